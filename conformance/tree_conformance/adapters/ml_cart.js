@@ -1,0 +1,87 @@
+// Adapter for ml-cart's DecisionTreeClassifier: `node ml_cart.js`.
+// The library is looked for in the current folder's node_modules, then on NODE_PATH.
+"use strict";
+
+const { createRequire } = require("node:module");
+const path = require("node:path");
+
+function load(name) {
+  try {
+    return createRequire(path.resolve("adapter.js"))(name);
+  } catch {
+    console.error("ml-cart is missing: install it with `npm install ml-cart` in this folder");
+    process.exit(2);
+  }
+}
+
+const { DecisionTreeClassifier } = load("ml-cart");
+
+const HELLO = {
+  protocol: 1,
+  name: "ml-cart",
+  version: load("ml-cart/package.json").version,
+  profile: { base: "article", equality: "high", min_leaf_weight: 0 },
+  supports: ["gini", "max_depth", "probabilities", "tree"],
+};
+
+// A leaf's distribution ends at the last class it saw; the reply lists them all.
+function shares(distribution, classes) {
+  const stored = distribution.getRow(0);
+  return classes.map((_, code) => stored[code] ?? 0);
+}
+
+// The library stores no class counts, so the training rows are counted down its own splits.
+function describe(root, { attributes, classes, rows, labels }) {
+  const queue = [[root, rows.map((_, index) => index)]];
+  const nodes = [];
+  for (const [node, members] of queue) {
+    if (!node.left) {
+      const weights = shares(node.distribution, classes).map((share) => share * members.length);
+      nodes.push({ weights });
+      continue;
+    }
+    nodes.push({
+      weights: classes.map((name) => members.filter((index) => labels[index] === name).length),
+      attribute: attributes[node.splitColumn].name,
+      threshold: node.splitValue,
+      gain: node.gain,
+      children: [queue.length, queue.length + 1],
+    });
+    const isLow = (index) => rows[index][node.splitColumn] < node.splitValue;
+    queue.push([node.left, members.filter(isLow)]);
+    queue.push([node.right, members.filter((index) => !isLow(index))]);
+  }
+  return nodes;
+}
+
+function fit(request) {
+  const { classes, rows, labels, queries, options } = request;
+  const model = new DecisionTreeClassifier({
+    minNumSamples: 1,
+    gainThreshold: 1e-12, // Just above rounding noise.
+    maxDepth: options?.max_depth ?? Infinity,
+  });
+  model.train(rows, labels.map((label) => classes.indexOf(label)));
+  return {
+    labels: queries.length ? model.predict(queries).map((code) => classes[code]) : [],
+    probabilities: queries.map((query) => shares(model.root.classify(query), classes)),
+    nodes: describe(model.root, request),
+  };
+}
+
+function answer(line) {
+  try {
+    const request = JSON.parse(line);
+    return request.op === "hello" ? HELLO : fit(request);
+  } catch (error) {
+    return { error: String(error) };
+  }
+}
+
+// Lines are split here because newer releases of readline also break at U+2028 within a name.
+let pending = "";
+process.stdin.setEncoding("utf8").on("data", (chunk) => {
+  const lines = (pending + chunk).split("\n");
+  pending = lines.pop();
+  for (const line of lines) console.log(JSON.stringify(answer(line)));
+});

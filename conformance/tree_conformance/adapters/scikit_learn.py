@@ -1,0 +1,124 @@
+"""Adapter for scikit-learn's DecisionTreeClassifier, 1.3 or later: `python scikit_learn.py`."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from typing import Any
+
+try:
+    import numpy as np
+    import sklearn
+    from sklearn.tree import DecisionTreeClassifier
+except ImportError:
+    print("scikit-learn is missing: install it with `pip install scikit-learn`", file=sys.stderr)
+    sys.exit(2)
+
+Json = dict[str, Any]
+
+HELLO = {
+    "protocol": 1,
+    "name": "scikit-learn",
+    "version": sklearn.__version__,
+    "profile": {
+        "base": "article",
+        "precision": "float32",
+        "least_gap": 1e-7,
+        "gap_score": "each-side",
+        "gap_training": "learned-side",
+        "gap_query": "stored-side",
+        "zero_gain": "split",
+        "limit_counts": "rows",
+        "min_leaf_weight": 0,
+    },
+    "supports": [
+        "gini",
+        "entropy",
+        "missing",
+        "weights",
+        "max_depth",
+        "min_leaf_weight",
+        "probabilities",
+        "tree",
+    ],
+}
+# `tree_.value` holds class weights in 1.3, and shares of the node's weight from 1.4 on.
+STORES_SHARES = not sklearn.__version__.startswith("1.3.")
+
+
+def number(value: float) -> float | str:
+    """JSON has no bare infinity or NaN."""
+    return float(value) if math.isfinite(value) else str(value)
+
+
+def per_class(values: Any, model: Any, request: Json) -> list[float | str]:
+    """The library lists only the classes it saw; the reply lists them all."""
+    seen = dict(zip(model.classes_, values))
+    return [number(seen.get(code, 0)) for code in range(len(request["classes"]))]
+
+
+def describe(index: int, model: Any, request: Json) -> Json:
+    tree = model.tree_
+    weight, impurity = tree.weighted_n_node_samples, tree.impurity
+    weights = tree.value[index, 0] * (weight[index] if STORES_SHARES else 1)
+    node: Json = {"weights": per_class(weights, model, request)}
+    children = [int(tree.children_left[index]), int(tree.children_right[index])]
+    if children[0] < 0:
+        return node
+    return node | {
+        "attribute": request["attributes"][tree.feature[index]]["name"],
+        "threshold": number(tree.threshold[index]),
+        "children": children,
+        "missing_to": 0 if tree.missing_go_to_left[index] else 1,
+        # From the stored impurities, so that a stale one shows.
+        "gain": number(impurity[index] - weight[children] @ impurity[children] / weight[index]),
+    }
+
+
+def learner(request: Json) -> Any:
+    options = request.get("options") or {}
+    depth = options.get("max_depth")
+    return DecisionTreeClassifier(
+        criterion=options.get("criterion") or "gini",
+        max_depth=depth or None,
+        # The library rejects depth 0, so ask for more rows than the root has.
+        min_samples_split=len(request["rows"]) + 1 if depth == 0 else 2,
+        min_samples_leaf=max(1, math.ceil(options.get("min_leaf_weight") or 0)),
+        random_state=0,
+    )
+
+
+def overflows_float32(table: Any) -> bool:
+    with np.errstate(over="ignore"):
+        return bool(np.isinf(table.astype(np.float32)).any())
+
+
+def fit(request: Json) -> Json:
+    rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+    if overflows_float32(rows) or overflows_float32(queries):
+        return {"refused": "a value is beyond the range of float32"}
+    classes = request["classes"]
+    codes = [classes.index(label) for label in request["labels"]]
+    model = learner(request).fit(rows, codes, sample_weight=request.get("weights"))
+    labels = model.predict(queries) if len(queries) else []
+    probabilities = model.predict_proba(queries) if len(queries) else []
+    return {
+        "labels": [classes[code] for code in labels],
+        "probabilities": [per_class(row, model, request) for row in probabilities],
+        "nodes": [describe(index, model, request) for index in range(model.tree_.node_count)],
+    }
+
+
+def main() -> None:
+    for line in sys.stdin.buffer:
+        try:
+            request = json.loads(line)
+            reply = HELLO if request["op"] == "hello" else fit(request)
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {error}"}
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()
