@@ -1,0 +1,56 @@
+"""The article's examples. Where it gives only figures, a table is built to yield them."""
+
+from collections.abc import Sequence
+from typing import Final
+
+from .table import Attribute, Table, build_table
+
+Counts = dict[object, tuple[int, int]]
+"""For each value, how many students borrow often, and how many rarely."""
+
+
+def _fruits(attributes: list[Attribute], rows: Sequence[Sequence[object]], pears: int) -> Table:
+    labels = ["pear"] * pears + ["apple"] * (len(rows) - pears)
+    return build_table(attributes, rows, labels, label="fruit")
+
+
+def _students(attributes: list[Attribute], columns: list[Counts]) -> Table:
+    cells = [[v for k in (0, 1) for v, n in c.items() for _ in range(n[k])] for c in columns]
+    often, rarely = map(sum, zip(*columns[0].values()))
+    labels = ["often"] * often + ["rarely"] * rarely
+    return build_table(attributes, list(zip(*cells)), labels, label="borrows")
+
+
+_WEIGHT: Final = Attribute("weight")
+_GRAMS: Final = range(120, 220, 10)
+
+FRUITS: Final = _fruits([_WEIGHT], [[g] for g in _GRAMS], pears=4)
+"""Section 1.2: ten fruits, of which the four lightest are pears."""
+
+COLOURED_FRUITS: Final = _fruits(
+    [_WEIGHT, Attribute("colour", "discrete")],
+    [[g, "green" if g <= 150 or g == 180 else "red"] for g in _GRAMS],
+    pears=4,
+)
+"""Section 2.3, surrogates: the pears are green, and the apples red but for one."""
+
+ALLOCATION: Final = _fruits([_WEIGHT], [[g] for g in [*range(80, 180, 10), None]], pears=8)
+"""Section 2.3, allocation: 80% of the weighed fruits lie below 155; one apple was not weighed."""
+
+LIBRARY: Final = _students(
+    [Attribute("year", "discrete"), Attribute("major", "discrete"), Attribute("days")],
+    [
+        {1: (27, 0), 2: (9, 9), 3: (9, 9), 4: (0, 27), None: (5, 5)},
+        {"art": (14, 5), "law": (5, 35), "maths": (15, 5), "physics": (16, 0), None: (0, 5)},
+        {7: (44, 11), 30: (6, 39)},
+    ],
+)
+"""Q1: 90, 95 and 100 of 100 students know these attributes, which gain (Gini) 0.3, 0.25, 0.22."""
+
+STUDENTS: Final = _students([Attribute("year")], [{1: (27, 3), 2: (27, 3), 3: (6, 9), 4: (6, 9)}])
+"""Q3: years 1-2 hold 60 students and years 3-4 hold 30; 0.9 and 0.4 of them borrow often."""
+
+STUDENTS_WITH_GAPS: Final = _students(
+    [Attribute("year")], [{1: (27, 3), 2: (27, 3), 3: (6, 9), 4: (6, 9), None: (6, 4)}]
+)
+"""Q2: the same students, and ten more whose year is unknown."""
