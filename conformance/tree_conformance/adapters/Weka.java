@@ -10,6 +10,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.StringReader;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -46,7 +47,9 @@ public class Weka {
       try {
         Object request = new Json(line).read();
         reply = get(request, "op").equals("hello") ? hello : fit(request, j48);
-      } catch (Exception | StackOverflowError | OutOfMemoryError error) {
+      } catch (InvocationTargetException wrapper) {
+        reply = Map.of("error", wrapper.getCause().toString());
+      } catch (Exception error) {
         reply = Map.of("error", error.toString());
       }
       System.out.println(Json.write(reply));
