@@ -1,0 +1,14 @@
+# The midpoint overflows to infinity, so every row goes left and growth never ends.
+# Not meant: C5Classifier._best_split (c50py/tree.py) scores a cut between the two values, and the
+# class documents it as a "midpoint between distinct values".
+import sys
+
+from c50py import C5Classifier
+
+rows, labels = [[1e308], [1e308], [1.5e308], [1.5e308]], [0, 0, 1, 1]
+try:
+    got = C5Classifier(pruning=False).fit(rows, labels).predict(rows).tolist()
+except RecursionError as error:
+    got = repr(error)
+print(f"expected {labels}, got {got}")
+sys.exit(0 if got == labels else 1)
