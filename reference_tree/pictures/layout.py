@@ -1,0 +1,45 @@
+"""Placing a tree's nodes from left to right, so that none overlap on any level."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+Outline = list[tuple[float, float]]
+"""How far left and right a subtree reaches on each of its levels."""
+
+
+def levels(children: Sequence[Sequence[int]]) -> list[list[int]]:
+    """The nodes at each depth, the root's first."""
+    found = [[0]]
+    while below := [child for node in found[-1] for child in children[node]]:
+        found.append(below)
+    return found
+
+
+def _side_by_side(outlines: Sequence[Outline]) -> tuple[list[float], Outline]:
+    """Push each subtree up against those before it: their positions, and their joint outline."""
+    positions: list[float] = []
+    joint: Outline = []
+    for outline in outlines:
+        x = max((right - left for (_, right), (left, _) in zip(joint, outline)), default=0)
+        moved = [(left + x, right + x) for left, right in outline]
+        joint = [((a or b)[0], (b or a)[1]) for a, b in zip_longest(joint, moved)]
+        positions.append(x)
+    return positions, joint
+
+
+def centres(children: Sequence[Sequence[int]], widths: Sequence[float]) -> list[float]:
+    """Each node's centre, with parents midway over their children and the left edge at 0."""
+    order = [node for level in levels(children) for node in level]
+    xs = [0.0] * len(widths)
+    outlines: dict[int, Outline] = {}
+    for node in reversed(order):
+        positions, joint = _side_by_side([outlines.pop(child) for child in children[node]])
+        middle, half = max(positions, default=0) / 2, widths[node] / 2
+        for child, x in zip(children[node], positions):
+            xs[child] = x - middle
+        outlines[node] = [(-half, half), *((a - middle, b - middle) for a, b in joint)]
+    xs[0] = -min(left for left, _ in outlines[0])
+    for node in order:
+        for child in children[node]:
+            xs[child] += xs[node]
+    return xs
