@@ -66,3 +66,9 @@ class Tree:
     def shares(self, node: Node) -> list[Fraction]:
         """The weight of each path out of a node: its children's totals over their sum."""
         return proportions(self.nodes[child].weight for child in node.children)
+
+    def _repr_svg_(self) -> str:
+        """A notebook shows a tree as its picture."""
+        from .pictures import tree_svg  # Imported here because pictures build on this module.
+
+        return str(tree_svg(self))

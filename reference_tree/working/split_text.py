@@ -1,0 +1,116 @@
+"""A node's working as text: the node, each attribute's candidates, and the decision."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Final
+
+from ..prediction import likeliest
+from .candidates import AttributeWorking, Trial
+from .figures import equation, figure, quotient
+from .gaps_text import preparation_lines, routing_lines
+from .phrases import FEW_CLASSES, answer, by_class, condition, question
+from .text import SHORT_LIST, columns, head, listing, name, plural, rest
+
+if TYPE_CHECKING:
+    from .split import SplitWorking
+
+_REASONS: Final = {
+    "pure": "all its rows have one class [D4]",
+    "max_depth": "it lies at max_depth [D5]",
+    "no candidate": "no attribute has two different known values here [D4]",
+    "none admissible": "no split leaves a known weight of {limit} or more in two branches [D6]",
+    "no gain": "no admissible split has a gain above zero [D4]",
+}
+
+
+def split_lines(working: SplitWorking) -> Iterator[str]:
+    """The whole working, in the order that the grower does it."""
+    yield from preparation_lines(working)
+    yield from _node(working)
+    for attribute in working.attributes:
+        yield ""
+        yield from _attribute(working, attribute)
+    yield ""
+    if working.stop:
+        yield _leaf(working, _REASONS[working.stop])
+    else:
+        yield from _decision(working)
+        yield from routing_lines(working)
+
+
+def _node(working: SplitWorking) -> Iterator[str]:
+    step, table = working.step, working.step.sample.table
+    shown = working.route if working.everything else working.route[-SHORT_LIST:]
+    route = ["..."] * (len(shown) < step.depth) + [condition(table.attributes, *s) for s in shown]
+    weights = by_class(table.classes, step.sample.class_weights(), working.everything)
+    yield f"Node {step.index}, at depth {step.depth}: {' and '.join(route) or 'the root'}"
+    yield from columns(
+        [
+            ["rows", f"{len(step.sample.parts):,}"],
+            ["total weight", f"{figure(step.sample.weight())} ({', '.join(weights)})"],
+            [working.options.criterion, figure(working.impurity)],
+        ]
+    )
+
+
+def _attribute(working: SplitWorking, of: AttributeWorking) -> Iterator[str]:
+    sample = working.step.sample
+    title = name(sample.table.attributes[of.attribute].name)
+    shown = f", the best {len(of.candidates)} shown" if len(of.candidates) < of.count else ""
+    yield f"{title}: {plural(of.count, 'candidate')}{shown}"
+    yield "  " + equation(
+        f"rho = known / total = {quotient(of.known_weight, sample.weight())}", of.rho
+    )
+    if of.impurity is not None and of.rho < 1:
+        yield "  " + equation(f"{working.options.criterion} of the known rows", of.impurity)
+    if of.candidates:
+        yield from _candidates(working, of)
+
+
+def _candidates(working: SplitWorking, of: AttributeWorking) -> list[str]:
+    """A line per branch. Without gaps the score is the gain, and needs no column."""
+    classes, everything = working.step.sample.table.classes, working.everything
+    present = [k for k, weight in enumerate(working.step.node.weights) if weight]
+    few = len(present) <= FEW_CLASSES
+
+    def counts(weights: Sequence[Fraction]) -> list[str]:
+        if few:
+            return [figure(weights[k]) for k in present]
+        return [", ".join(by_class(classes, weights, everything))]
+
+    heading = [name(classes[k]) for k in present] if few else ["classes"]
+    totals = ["weighted", "gain", "rho x gain"][: 3 if of.rho < 1 else 2]
+    rows = [["branch", *heading, working.options.criterion, *totals]]
+    verdicts = {c.split: "tied" if n else "best" for n, c in enumerate(working.best)}
+    for trial in of.candidates:
+        first = len(rows)
+        for b, weights in enumerate(head(trial.branches, everything)):
+            rows.append([answer(trial.split, b), *counts(weights), figure(trial.impurities[b])])
+        rows[first] += [*_totals(trial)[: len(totals)], _verdict(trial, verdicts.get(trial.split))]
+    return columns(rows) + rest(of.candidates[-1].branches, everything, "branch")
+
+
+def _totals(trial: Trial) -> list[str]:
+    return [figure(trial.weighted_impurity), figure(trial.gain), figure(trial.score)]
+
+
+def _verdict(trial: Trial, rank: str | None) -> str:
+    if not trial.admissible:
+        return "(a branch is too light)"
+    return f"<- {rank}" if rank else ""
+
+
+def _decision(working: SplitWorking) -> Iterator[str]:
+    attributes = working.step.sample.table.attributes
+    winner, *tied = (question(attributes, candidate.split) for candidate in working.best)
+    yield equation(f"Best split: {winner}, with rho x gain", working.best[0].score)
+    if tied:
+        yield f"  Tied with it: {listing(tied, working.everything)}"
+        yield "  The earliest column wins a tie, then the lowest threshold [D2]."
+
+
+def _leaf(working: SplitWorking, reason: str) -> str:
+    label = name(working.step.sample.table.classes[likeliest(working.step.node.weights)])
+    return f"It is a leaf, and answers {label}: {reason.format(limit=figure(working.limit))}."
