@@ -1,8 +1,57 @@
-"""How a decision tree handles continuous and missing values, in exact arithmetic."""
+"""How a decision tree handles continuous and missing values, in exact arithmetic.
 
-from .api import fit
+`gain` and `grow` name modules here, so their functions are imported from them:
+`from reference_tree.gain import gain`.
+"""
+
+from . import article
+from .api import Prediction, fit, predict, probabilities, to_table
+from .arithmetic import exact
 from .errors import InputError
+from .files.loading import load
+from .files.model import save
+from .files.summary import Summary
+from .files.tables import read_table, summarise
+from .gain import rho, score, weighted_impurity
+from .impurity import entropy, gini
+from .missing.filling import mean, median, mode
+from .missing.surrogates import agreement
+from .prediction import likeliest, mix
+from .routing import shares
 from .table import Attribute, Table, build_table
-from .tree import Tree
+from .thresholds import midpoints
+from .tree import Options, Tree
 
-__all__ = ["Attribute", "InputError", "Table", "Tree", "build_table", "fit"]
+__all__ = [
+    "Attribute",
+    "InputError",
+    "Options",
+    "Prediction",
+    "Summary",
+    "Table",
+    "Tree",
+    "agreement",
+    "article",
+    "build_table",
+    "entropy",
+    "exact",
+    "fit",
+    "gini",
+    "likeliest",
+    "load",
+    "mean",
+    "median",
+    "midpoints",
+    "mix",
+    "mode",
+    "predict",
+    "probabilities",
+    "read_table",
+    "rho",
+    "save",
+    "score",
+    "shares",
+    "summarise",
+    "to_table",
+    "weighted_impurity",
+]

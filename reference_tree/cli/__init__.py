@@ -1,0 +1,39 @@
+"""The `reference-tree` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from typing import Final, NoReturn
+
+from . import fit, predict
+from .common import guarded, printable
+
+COMMANDS: Final = {
+    "fit": (fit, "grow a tree from a table"),
+    "predict": (predict, "print each row's label and class probabilities as CSV"),
+}
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {printable(message)} (see --help)\n")
+
+
+def _parser() -> ArgumentParser:
+    about = "Decision trees with continuous and missing values, in exact arithmetic."
+    parser = _Parser(prog="reference-tree", description=about)
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (module, purpose) in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+
+    def run() -> int:
+        args = _parser().parse_args(argv)
+        return int(args.run(args))
+
+    return guarded("reference-tree", run)

@@ -1,0 +1,163 @@
+"""What the commands share: arguments, a progress line, and turning errors into one line."""
+
+import io
+import os
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..arithmetic import exact
+from ..errors import InputError
+from ..files.kinds import GAPS
+from ..files.numerals import MARKS
+from ..files.tables import summarise
+from ..impurity import CRITERIA
+from ..missing import METHODS
+from ..table import Table
+from ..tree import Options
+
+
+def typed(argument: str) -> str:
+    """An argument as it was typed, though an ASCII locale could not decode it."""
+    return argument.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def _markers(argument: str) -> list[str]:
+    return sorted({marker.strip() for marker in typed(argument).split(",")} - {""})
+
+
+def add_file_arguments(parser: ArgumentParser) -> None:
+    """How a data file is written."""
+    add = parser.add_argument_group("how the file is written").add_argument
+    gaps = f"what marks a gap, besides an empty cell (default: {','.join(GAPS)})"
+    add("--gaps", type=_markers, metavar="A,B", help=gaps)
+    add("--decimal", choices=MARKS, metavar="MARK", help="'.' or ',' (default: found out)")
+    add("--encoding", metavar="NAME", help="such as utf-8 or gbk (default: found out)")
+
+
+def add_table_arguments(parser: ArgumentParser) -> None:
+    """How to read a training table. The caller adds the positional argument `data`."""
+    add = parser.add_argument_group("columns").add_argument
+    add("--label", type=typed, metavar="COLUMN", help="the classes (default: the last column)")
+    add("--weight", type=typed, metavar="COLUMN", help="each row's weight (default: 1)")
+    for flag, purpose in (("--discrete", "read as names"), ("--ignore", "leave out")):
+        text = f"{purpose}; may be repeated"
+        add(flag, type=typed, action="append", default=[], metavar="COLUMN", help=text)
+    add_file_arguments(parser)
+
+
+def add_option_arguments(parser: ArgumentParser) -> None:
+    """How to grow a tree."""
+    add, usual = parser.add_argument_group("growing").add_argument, "default: %(default)s"
+    add("--criterion", choices=list(CRITERIA), default=Options.criterion, help=usual)
+    add("--missing", choices=list(METHODS), default=Options.missing, help=usual)
+    add("--max-depth", type=int, metavar="N", help="the root is at depth 0 (default: no limit)")
+    least = "the known weight that two branches need (default: 1, or the mean weight if less)"
+    add("--min-leaf-weight", metavar="W", help=least)
+
+
+def table_from(args: Namespace) -> Table:
+    """Read `args.data`, and say on standard error what was understood."""
+    summary = summarise(
+        args.data,
+        label=args.label,
+        weight=args.weight,
+        discrete=args.discrete,
+        ignore=args.ignore,
+        gaps=args.gaps,
+        decimal=args.decimal,
+        encoding=args.encoding,
+    )
+    tell(str(summary))
+    return summary.table
+
+
+def options_from(args: Namespace) -> Options:
+    """The options that `add_option_arguments` asked for."""
+    try:
+        limit = None if args.min_leaf_weight is None else exact(args.min_leaf_weight)
+    except InputError as error:
+        raise InputError(f"--min-leaf-weight: {error}") from None
+    return Options(args.criterion, args.missing, args.max_depth, limit)
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def tell(message: str, end: str = "\n") -> None:
+    """Write to standard error. That nobody listens there is no reason to lose the work."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(message, end=end, file=sys.stderr, flush=True)
+
+
+class Progress:
+    """One line on a terminal, rewritten in place and wiped at the end. Quick work shows none.
+
+    Use it as `with Progress() as progress:`, and call `progress("1,200 nodes")` at will.
+    """
+
+    PATIENCE, INTERVAL = 0.5, 0.1
+
+    def __init__(self) -> None:
+        self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._due, self._width = time.monotonic() + self.PATIENCE, 0
+
+    def __enter__(self) -> "Progress":
+        return self
+
+    def __call__(self, text: str) -> None:
+        if self._on_terminal and time.monotonic() >= self._due:
+            tell("\r" + text.ljust(self._width), end="")
+            self._due, self._width = time.monotonic() + self.INTERVAL, len(text)
+
+    def __exit__(self, *error: object) -> None:
+        if self._width:
+            tell("\r" + " " * self._width + "\r", end="")
+
+
+def _prepare_output() -> None:
+    """Files and pipes get UTF-8 in any locale. A terminal gets escapes for what it cannot show."""
+    if sys.stdout is None:
+        raise InputError("standard output is closed")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        if not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _settle_output() -> None:
+    """Output that cannot be written is dropped, or Python would complain of it on exit."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _problem(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    return "out of memory" if isinstance(error, MemoryError) else str(error)
+
+
+def guarded(prog: str, function: Callable[[], int]) -> int:
+    """Run a command. The exit status is 2 on bad input, 130 on Ctrl-C, 141 on a closed pipe."""
+    try:
+        _prepare_output()
+        status = function()
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        return 141
+    except KeyboardInterrupt:
+        status, problem = 130, "interrupted"
+    except (InputError, OSError, MemoryError) as error:
+        status, problem = 2, _problem(error)
+    finally:
+        _settle_output()
+    tell(f"{prog}: {printable(problem)}")
+    return status

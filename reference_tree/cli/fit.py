@@ -1,0 +1,53 @@
+"""Grow a tree from a table, and write its model file."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ..files.model import model_text, save
+from ..files.sheet import counted
+from ..files.writing import check_output
+from ..grow import Step, grow
+from ..tree import Tree
+from .common import (
+    Progress,
+    add_option_arguments,
+    add_table_arguments,
+    options_from,
+    table_from,
+    tell,
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a CSV file, or - for standard input")
+    parser.add_argument(
+        "-o", "--output", default="-", metavar="MODEL.json", help="default: standard output"
+    )
+    add_table_arguments(parser)
+    add_option_arguments(parser)
+
+
+def _status(step: Step) -> str:
+    return f"growing: node {step.index:,}, at depth {step.depth:,}"
+
+
+def _report(tree: Tree) -> None:
+    if count := tree.left_out.incomplete:
+        tell(f"left out {counted(count, 'row')} with a gap")
+    leaves = sum(not node.children for node in tree.nodes)
+    tell(f"grew {counted(len(tree.nodes), 'node')}, {counted(leaves, 'leaf', 'leaves')}")
+
+
+def run(args: Namespace) -> int:
+    options = options_from(args)
+    if args.output != "-":
+        check_output(args.output, args.data)
+    table = table_from(args)
+    with Progress() as progress:
+        tree = grow(table, options, progress=lambda step: progress(_status(step)))
+    _report(tree)
+    if args.output == "-":
+        sys.stdout.write(model_text(tree, args.gaps))
+    else:
+        save(tree, args.output, gaps=args.gaps)
+    return 0

@@ -1,0 +1,54 @@
+"""Print each row's label and class probabilities as CSV."""
+
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Final
+
+from ..errors import InputError
+from ..files.loading import read_model
+from ..files.numerals import plain
+from ..files.queries import Queries, read_queries
+from ..prediction import bulk
+from ..tree import Tree
+from .common import Progress, add_file_arguments, printable, tell
+
+# A spreadsheet set to other separators starts a new cell after `;`, a tab or a line end.
+_FORMULA: Final = re.compile(r'(^|[;\t\r\n])(?=[ "]*[-=+@－＝＋＠])')
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL.json", help="a model file that `fit` wrote")
+    parser.add_argument("data", metavar="DATA", help="a CSV file, or - for standard input")
+    add_file_arguments(parser)
+
+
+def _cell(text: str) -> str:
+    """A user's text as a CSV cell that neither a spreadsheet nor a terminal will act on."""
+    if not plain(text) and text.strip("+-"):
+        text = _FORMULA.sub(r"\1'", text)
+    if sys.stdout.isatty():
+        text = printable(text)
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[,"\r\n]', text) else text
+
+
+def _write(tree: Tree, queries: Queries) -> None:
+    labels = {name: _cell(name) for name in tree.classes}
+    print(_cell(tree.label), *(_cell(f"P({name})") for name in tree.classes), sep=",")
+    with Progress() as progress:
+        for done, (label, probabilities) in enumerate(bulk(tree, queries.rows)):
+            print(",".join([labels[label], *map(repr, probabilities)]))
+            if not done % 100 and not sys.stdout.isatty():
+                progress(f"predicting: row {done:,} of {len(queries.rows):,}")
+
+
+def run(args: Namespace) -> int:
+    if args.model == args.data == "-":
+        raise InputError("only one of the model and the data can come from standard input")
+    tree, trained_gaps = read_model(args.model)
+    gaps = trained_gaps if args.gaps is None else args.gaps
+    queries = read_queries(tree, args.data, gaps=gaps, decimal=args.decimal, encoding=args.encoding)
+    for note in queries.notes:
+        tell(note)
+    _write(tree, queries)
+    return 0

@@ -1,0 +1,101 @@
+"""Named columns of text: what a file or a Python object becomes before anything is understood."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import TypeVar
+
+from ..errors import InputError
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One cell per row. An empty cell is a gap."""
+
+    name: str
+    cells: Sequence[str]
+    typed: bool = False
+    """Whether the cells were Python numbers, so that their spelling needs no guess."""
+    order: tuple[str, ...] = ()
+    """The declared values of a categorical column."""
+
+    def known(self) -> Counter[str]:
+        """How often each value occurs, in order of first appearance."""
+        return Counter(filter(None, self.cells))
+
+    def mapped(self, function: Callable[[str], T]) -> list[T]:
+        """A function of each cell, worked out once per distinct cell."""
+        results = {cell: function(cell) for cell in dict.fromkeys(self.cells)}
+        return list(map(results.__getitem__, self.cells))
+
+    def rewritten(self, function: Callable[[str], str]) -> "Column":
+        return replace(self, cells=self.mapped(function))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Columns of equal length, and for a file, how it was written."""
+
+    columns: Sequence[Column]
+    size: int
+    lines: Sequence[int] = ()
+    """The line of the file on which each row starts."""
+    encoding: str | None = None
+    separator: str | None = None
+    notes: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for name, count in Counter(column.name for column in self.columns).items():
+            if count > 1:
+                raise InputError(f"{count} columns are named {quoted(name)}; rename all but one")
+
+    def find(self, name: object, purpose: str) -> Column:
+        """The column of this name. The error for an unknown one suggests the nearest."""
+        for column in self.columns:
+            if name == column.name:
+                return column
+        names = {clean(column.name): column for column in self.columns}
+        if (wanted := clean(str(name))) in names:
+            return names[wanted]
+        raise InputError(f"no column {quoted(wanted)} {purpose}; {_suggestion(wanted, names)}")
+
+    def error(self, column: Column, cell: str, problem: str) -> InputError:
+        """An error that says where a cell first occurs."""
+        row = column.cells.index(cell)
+        line = f" (line {self.lines[row]})" if self.lines else ""
+        return InputError(f"row {row + 1}{line}, column {quoted(column.name)}: {problem}")
+
+
+def _suggestion(wanted: str, names: Iterable[str]) -> str:
+    folded = {name.casefold(): name for name in names}
+    if nearest := get_close_matches(wanted.casefold(), folded, n=1):
+        return f"did you mean {quoted(folded[nearest[0]])}?"
+    return f"the columns are {listed(folded.values())}"
+
+
+def clean(text: str) -> str:
+    """Text without what cannot be seen: spaces around it, their kind, how accents are composed."""
+    if text.isascii():
+        return text.strip()
+    visible = text.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "")
+    return unicodedata.normalize("NFC", visible).strip()
+
+
+def quoted(text: str) -> str:
+    """A user's text for a message: short, on one line, with no control characters."""
+    return repr(text[:60]) + "..." * (len(text) > 60)
+
+
+def listed(texts: Iterable[str], most: int = 8) -> str:
+    """The first few of some texts, for a message."""
+    every = list(texts)
+    return ", ".join(map(quoted, every[:most])) + ", ..." * (len(every) > most)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A number with its noun: `1 row`, `1,200 rows`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
