@@ -1,17 +1,19 @@
 """The same boxes and edges in Graphviz's DOT language."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from ..working.text import inert
 from .boxes import Box, Edge
 from .svg import ACCENT, GREY, PALE, PALE_ACCENT
 
 # Graphviz reads backslash codes and HTML entities inside a quoted label.
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+_ESCAPES: Final = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
 def _label(lines: Sequence[str]) -> str:
-    return 'label="' + "\\n".join(inert(line).translate(_ESCAPES) for line in lines) + '"'
+    padded = (f" {inert(line).translate(_ESCAPES)} " for line in lines)
+    return 'label="' + "\\n".join(padded) + '"'
 
 
 def dot(boxes: Sequence[Box], edges: Sequence[Edge]) -> str:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..impurity import CRITERIA
 from ..search import Candidate, tied_best
 from ..thresholds import Cut
-from ..working.candidates import Column
+from ..working.column import Column
 from ..working.figures import equation, measurement
 from ..working.query import position_of
 from ..working.split import SplitWorking
@@ -21,7 +21,8 @@ from .svg import ACCENT, GREY, INK, Svg
 
 _MOST_POINTS: Final = 300
 _PLOT_WIDTH: Final = 560
-_TOP, _BOTTOM = 64, 324
+_TOP: Final = 64
+_BOTTOM: Final = 324
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,7 @@ def _points(working: SplitWorking, attribute: str) -> list[Candidate]:
     column = Column(sample, j, CRITERIA[working.options.criterion], working.limit)
     if not column.cuts:
         raise InputError(f"{attribute!r} has no two different values at node {working.step.index}")
-    points = {c.split: c for c in [*column.peaks(_MOST_POINTS), *column.contenders()]}
-    return sorted(points.values(), key=_threshold)
+    return list(column.scored({*column.peaks(_MOST_POINTS), *column.best_few()}))
 
 
 def _grid(x: _Axis, y: _Axis) -> Iterator[str]:

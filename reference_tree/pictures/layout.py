@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
+from statistics import median
 
 Outline = list[tuple[float, float]]
 """How far left and right a subtree reaches on each of its levels."""
@@ -28,13 +29,13 @@ def _side_by_side(outlines: Sequence[Outline]) -> tuple[list[float], Outline]:
 
 
 def centres(children: Sequence[Sequence[int]], widths: Sequence[float]) -> list[float]:
-    """Each node's centre, with parents midway over their children and the left edge at 0."""
+    """Each node's centre, with parents over their middle children and the left edge at 0."""
     order = [node for level in levels(children) for node in level]
     xs = [0.0] * len(widths)
     outlines: dict[int, Outline] = {}
     for node in reversed(order):
         positions, joint = _side_by_side([outlines.pop(child) for child in children[node]])
-        middle, half = max(positions, default=0) / 2, widths[node] / 2
+        middle, half = median(positions or [0]), widths[node] / 2
         for child, x in zip(children[node], positions):
             xs[child] = x - middle
         outlines[node] = [(-half, half), *((a - middle, b - middle) for a, b in joint)]

@@ -1,13 +1,14 @@
 """A fitted tree as boxes and edges: class weights in the boxes, weights and shares on the edges."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from heapq import heappop, heappush
 from typing import Final
 
 from ..gain import total
 from ..prediction import likeliest
 from ..tree import Tree
-from ..working.figures import figure
+from ..working.figures import decimal, figure
 from ..working.phrases import answer, by_class
 from ..working.query import Query
 from ..working.text import name, plural
@@ -19,6 +20,15 @@ from .svg import Svg
 MOST_NODES: Final = 150
 MOST_LEVELS: Final = 20
 MOST_BRANCHES: Final = 16
+
+
+def _amount(weight: Fraction) -> str:
+    """Weights go without their fractions, to keep boxes narrow. A small tilde looks like minus."""
+    return decimal(weight).replace("~", "≈")
+
+
+def _share(share: Fraction) -> str:
+    return figure(share).replace("~", "≈")
 
 
 def _drawn_children(tree: Tree, index: int, trail: Trail) -> list[int]:
@@ -50,11 +60,11 @@ def _box(tree: Tree, index: int, trail: Trail, is_open: bool) -> Box:
         heading = f"-> {name(tree.classes[likeliest(node.weights)])}"
     else:
         heading = f"{name(tree.attributes[node.rule.split.attribute].name)}?"
-    lines = [f"[{index}] {heading}", *by_class(tree.classes, node.weights)]
+    lines = [f"[{index}] {heading}", *by_class(tree.classes, node.weights, write=_amount)]
     if node.rule and not is_open:
         lines.append(f"... {plural(nodes_below(tree, index), 'node')} below")
     if index in trail.leaves:
-        lines.append(f"path weight {figure(trail.leaves[index])}")
+        lines.append(f"path {_share(trail.leaves[index])}")
     return Box(lines, index in trail.nodes)
 
 
@@ -65,14 +75,14 @@ def _edge_lines(tree: Tree, index: int, drawn: list[int]) -> Iterator[list[str]]
         if child in drawn:
             yield [
                 answer(node.rule.split, branch),
-                f"total {figure(tree.nodes[child].weight)}",
-                f"share {figure(share)}",
+                f"total {_amount(tree.nodes[child].weight)}",
+                f"share {_share(share)}",
             ]
 
 
 def _folded(tree: Tree, hidden: set[int], trail: Trail) -> Box:
     weight = total([tree.nodes[child].weight for child in hidden])
-    lines = [plural(len(hidden), "more branch"), f"total {figure(weight)}"]
+    lines = [plural(len(hidden), "more branch"), f"total {_amount(weight)}"]
     return Box(lines, not hidden.isdisjoint(trail.nodes))
 
 

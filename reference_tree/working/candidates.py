@@ -1,27 +1,15 @@
-"""One attribute's candidate splits at a node, with the figures that the definitions give them.
+"""What each attribute offers a node: its rho, and its candidates with their working."""
 
-Scoring 100,000 cuts exactly takes minutes, so float estimates pick out those worth showing.
-No estimate is ever shown: every figure comes from `gain` and `impurity`.
-"""
-
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
-from heapq import nlargest
-from operator import add, sub
-from typing import Final
 
 from .. import gain
 from ..arithmetic import Measure
 from ..impurity import Impurity
-from ..sample import Sample
-from ..search import Candidate, admissible, assess, tied_best
-from ..sweep import Estimator, admissible_cuts
-from ..thresholds import cut_between, splits
+from ..search import Candidate, assess
+from ..thresholds import Split, splits
+from .column import Column
 from .text import SHORT_LIST
-
-BEST_FEW: Final = 5
 
 
 @dataclass(frozen=True)
@@ -50,56 +38,6 @@ class AttributeWorking:
     """All of them, or the best few of a long list, by threshold."""
 
 
-@dataclass(frozen=True)
-class Column:
-    """An attribute at a node. A cut is named by the position of the last row below it."""
-
-    sample: Sample
-    attribute: int
-    impurity: Impurity
-    limit: Fraction
-
-    @cached_property
-    def rows(self) -> list[int]:
-        return self.sample.known(self.attribute)
-
-    @cached_property
-    def cuts(self) -> list[int]:
-        ranks = [self.sample.table.ranks[self.attribute][i] for i in self.rows]
-        return [p for p in range(len(ranks) - 1) if ranks[p] != ranks[p + 1]]
-
-    def scored(self, cuts: Iterable[int]) -> Iterator[Candidate]:
-        """What `search.assess` gives for these cuts, from one running tally of the rows."""
-        sample, rows, weight = self.sample, self.rows, self.sample.weight()
-        known, low, start = sample.class_weights(rows), sample.class_weights([]), 0
-        for cut in sorted(cuts):
-            low = tuple(map(add, low, sample.class_weights(rows[start : cut + 1])))
-            branches, start = (low, tuple(map(sub, known, low))), cut + 1
-            yield Candidate(
-                cut_between(sample, self.attribute, rows[cut], rows[cut + 1]),
-                branches,
-                gain.score(branches, weight, self.impurity),
-                admissible(map(gain.total, branches), self.limit),
-            )
-
-    def contenders(self) -> list[Candidate]:
-        """Every cut that may be among the best few; admissible ones, if there are any."""
-        estimator = Estimator(self.sample, self.impurity)
-        estimates, _ = estimator.cuts(self.rows)
-        sizes = [self.sample.parts[i] for i in self.rows]
-        allowed = admissible_cuts(sizes, self.sample.parts_reaching(self.limit))
-        cuts = [p for p in self.cuts if p in allowed] or self.cuts
-        least = nlargest(BEST_FEW, (estimates[p] for p in cuts))[-1] - 2 * estimator.error
-        return list(self.scored(p for p in cuts if estimates[p] >= least))
-
-    def peaks(self, most: int) -> list[Candidate]:
-        """For a plot: every cut, or of too many the highest in each run of neighbours."""
-        estimates, _ = Estimator(self.sample, self.impurity).cuts(self.rows)
-        run = 1 + len(self.cuts) // most
-        runs = (self.cuts[start : start + run] for start in range(0, len(self.cuts), run))
-        return list(self.scored(max(cuts, key=estimates.__getitem__) for cuts in runs))
-
-
 def _trial(candidate: Candidate, impurity: Impurity) -> Trial:
     branches = candidate.branches
     return Trial(
@@ -110,32 +48,25 @@ def _trial(candidate: Candidate, impurity: Impurity) -> Trial:
     )
 
 
-def _best_few(scored: list[Candidate]) -> list[Candidate]:
-    # Tied scores may differ in their last digits, and the winner is the first of them.
-    tied = set(tied_best([candidate.score for candidate in scored]))
-    ranked = sorted(range(len(scored)), key=lambda n: scored[n].score, reverse=True)
-    best = [*sorted(tied), *(n for n in ranked if n not in tied)][:BEST_FEW]
-    return [scored[n] for n in sorted(best)]
-
-
-def _candidates(column: Column, everything: bool) -> tuple[int, list[Candidate], list[Candidate]]:
-    """How many there are, all that could win, and those to show."""
+def _candidates(
+    column: Column, everything: bool
+) -> tuple[int, list[Candidate], dict[Split, Measure]]:
+    """How many there are, those to show, and the scores of all that could win."""
     sample = column.sample
     if not sample.table.attributes[column.attribute].continuous:
         found = splits(sample, column.attribute)
-        scored = [assess(sample, split, column.impurity, column.limit) for split in found]
+        shown = [assess(sample, split, column.impurity, column.limit) for split in found]
     elif everything or len(column.cuts) <= SHORT_LIST:
-        scored = list(column.scored(column.cuts))
+        shown = list(column.scored(column.cuts))
     else:
-        scored = column.contenders()
-        return len(column.cuts), scored, _best_few(scored)
-    return len(scored), scored, scored
+        return len(column.cuts), list(column.scored(column.best_few())), column.contenders()
+    return len(shown), shown, {c.split: c.score for c in shown if c.admissible}
 
 
-def work_out(column: Column, everything: bool) -> tuple[AttributeWorking, list[Candidate]]:
-    """An attribute's working, and all of its candidates that could win or tie."""
+def work_out(column: Column, everything: bool) -> tuple[AttributeWorking, dict[Split, Measure]]:
+    """An attribute's working, and the scores of its admissible splits that could win or tie."""
     sample, rows = column.sample, column.rows
-    count, contenders, shown = _candidates(column, everything)
+    count, shown, contenders = _candidates(column, everything)
     working = AttributeWorking(
         attribute=column.attribute,
         known_weight=sample.weight(rows),

@@ -14,7 +14,7 @@ from .split import SplitWorking, explain_split
 
 
 def _threshold(working: SplitWorking, printed: str) -> Comparison:
-    cut = working.best[0].split
+    cut = working.winner and working.winner.split
     assert isinstance(cut, Cut)
     return Comparison("best threshold", printed, cut.threshold)
 

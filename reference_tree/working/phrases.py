@@ -1,6 +1,6 @@
 """The words for a tree's parts, shared by the explanations and the pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Final
 
@@ -61,14 +61,17 @@ def heaviest_few(weights: Sequence[Fraction], few: int) -> list[int]:
 
 
 def by_class(
-    classes: Sequence[str], weights: Sequence[Fraction], everything: bool = False
+    classes: Sequence[str],
+    weights: Sequence[Fraction],
+    everything: bool = False,
+    write: Callable[[Fraction], str] = figure,
 ) -> list[str]:
     """Each class that is present with its weight; of many, the heaviest few.
 
     >>> by_class(["apple", "pear", "plum"], [Fraction(6), Fraction(1, 2), Fraction(0)])
-    ['apple 6', 'pear 1/2 = 0.5']
+    ['apple: 6', 'pear: 1/2 = 0.5']
     """
     shown = heaviest_few(weights, len(weights) if everything else FEW_CLASSES)
     hidden = sum(map(bool, weights)) - len(shown)
-    entries = [f"{name(classes[k])} {figure(weights[k])}" for k in shown]
+    entries = [f"{name(classes[k])}: {write(weights[k])}" for k in shown]
     return [*entries, plural(hidden, "more class")] if hidden else entries

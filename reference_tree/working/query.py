@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from fractions import Fraction
 
 from .. import prediction
-from ..errors import InputError
+from ..files.queries import read_queries
+from ..files.sheet import Column, Sheet
 from ..missing.filling import fill
-from ..table import Attribute, Row, read_row
+from ..table import Attribute, Row
 from ..thresholds import Split
 from ..tree import Tree
 from .gaps import How, decider
@@ -59,20 +59,19 @@ class PredictionWorking(Printable):
 
 
 def position_of(attributes: Sequence[Attribute], wanted: str) -> int:
-    """Where the attribute of this name stands."""
-    names = [attribute.name for attribute in attributes]
-    if wanted not in names:
-        hints = [f"; did you mean {near!r}?" for near in get_close_matches(str(wanted), names, 1)]
-        raise InputError(f"there is no attribute {wanted!r:.60}{''.join(hints)}")
-    return names.index(wanted)
+    """Where the attribute of this name stands. The error for a misspelt one suggests another."""
+    columns = [Column(attribute.name, ()) for attribute in attributes]
+    return columns.index(Sheet(columns, 0).find(wanted, "among the attributes"))
 
 
-def read_query(tree: Tree, query: Query) -> Row:
-    """A query as a row. A misspelt name is an error, not a gap."""
-    if not isinstance(query, Mapping):
-        return read_row(tree.attributes, query)
-    values = {position_of(tree.attributes, key): value for key, value in query.items()}
-    return read_row(tree.attributes, [values.get(j) for j in range(len(tree.attributes))])
+def read_query(
+    tree: Tree, query: Query, gaps: Sequence[str] | None = None, decimal: str | None = None
+) -> Row:
+    """A query's values, read as `predict` reads them. A misspelt name is an error, not a gap."""
+    if isinstance(query, Mapping):
+        values = {position_of(tree.attributes, key): value for key, value in query.items()}
+        query = [values.get(j) for j in range(len(tree.attributes))]
+    return read_queries(tree, [query], gaps=gaps, decimal=decimal).rows[0]
 
 
 def _turns(tree: Tree, index: int, given: Row) -> list[Turn]:

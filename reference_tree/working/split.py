@@ -5,18 +5,20 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from ..api import to_table
 from ..arithmetic import Measure, Number, exact
 from ..errors import InputError
 from ..grow import Step, at_max_depth, is_pure, steps
 from ..impurity import CRITERIA
 from ..missing import METHODS
 from ..missing.surrogates import Offer
-from ..search import Candidate, tied_best, unit
+from ..search import Candidate, assess, tied_best, unit
 from ..table import Table
 from ..thresholds import Split
 from ..tree import Options
 from . import gaps
-from .candidates import AttributeWorking, Column, work_out
+from .candidates import AttributeWorking, work_out
+from .column import Column
 from .split_text import split_lines
 from .text import Printable
 
@@ -37,8 +39,9 @@ class SplitWorking(Printable):
     impurity: Measure
     attributes: tuple[AttributeWorking, ...]
     """Empty if the node is pure or at `max_depth`, since nothing is tried there."""
-    best: tuple[Candidate, ...]
-    """The winner, then every split that ties with it."""
+    winner: Candidate | None
+    tied: tuple[Split, ...]
+    """The other splits that score as much as the winner."""
     stop: Stop | None
     branches: tuple[gaps.Branch, ...]
     offers: tuple[Offer, ...]
@@ -53,7 +56,7 @@ class SplitWorking(Printable):
 
 
 def explain_split(
-    table: Table,
+    data: object,
     node: int = 0,
     *,
     everything: bool = False,
@@ -65,24 +68,27 @@ def explain_split(
     """The working at a node of the tree that `fit` grows with the same options.
 
     >>> from reference_tree.article import FRUITS
-    >>> explain_split(FRUITS).best[0].score
+    >>> explain_split(FRUITS).winner.score
     Fraction(12, 25)
     """
     given = None if min_leaf_weight is None else exact(min_leaf_weight)
     options = Options(criterion, missing, max_depth, given)
+    table, impurity = to_table(data), CRITERIA[criterion]
     prepared, fills = METHODS[missing].prepare(table)
     limit = unit(prepared) if given is None else given
     step, route = _grow_to(node, prepared, options)
     attributes, best, stop = _search(step, options, limit, everything)
-    branches = gaps.branches_of(step, best[0]) if best else ()
+    winner = assess(step.sample, best[0], impurity, limit) if best else None
+    branches = gaps.branches_of(step, winner) if winner else ()
     return SplitWorking(
         step=step,
         route=route,
         options=options,
         limit=limit,
-        impurity=CRITERIA[criterion](step.sample.class_weights()),
+        impurity=impurity(step.sample.class_weights()),
         attributes=attributes,
-        best=best,
+        winner=winner,
+        tied=best[1:],
         stop=stop,
         branches=branches,
         offers=gaps.surrogate_offers(step),
@@ -108,7 +114,7 @@ def _grow_to(
 
 def _search(
     step: Step, options: Options, limit: Fraction, everything: bool
-) -> tuple[tuple[AttributeWorking, ...], tuple[Candidate, ...], Stop | None]:
+) -> tuple[tuple[AttributeWorking, ...], tuple[Split, ...], Stop | None]:
     if is_pure(step.sample):
         return (), (), "pure"
     if at_max_depth(step.depth, options.max_depth):
@@ -118,8 +124,8 @@ def _search(
         for j in range(len(step.sample.table.attributes))
     ]
     attributes = tuple(working for working, _ in worked)
-    allowed = [c for _, contenders in worked for c in contenders if c.admissible]
-    if best := tuple(allowed[n] for n in tied_best([c.score for c in allowed])):
+    allowed = [pair for _, contenders in worked for pair in contenders.items()]
+    if best := tuple(allowed[n][0] for n in tied_best([score for _, score in allowed])):
         return attributes, best, None
     if allowed:
         return attributes, (), "no gain"

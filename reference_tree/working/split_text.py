@@ -7,6 +7,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Final
 
 from ..prediction import likeliest
+from ..search import Candidate
+from ..thresholds import Split
 from .candidates import AttributeWorking, Trial
 from .figures import equation, figure, quotient
 from .gaps_text import preparation_lines, routing_lines
@@ -33,11 +35,11 @@ def split_lines(working: SplitWorking) -> Iterator[str]:
         yield ""
         yield from _attribute(working, attribute)
     yield ""
+    if working.winner:
+        yield from _decision(working, working.winner)
+        yield from routing_lines(working)
     if working.stop:
         yield _leaf(working, _REASONS[working.stop])
-    else:
-        yield from _decision(working)
-        yield from routing_lines(working)
 
 
 def _node(working: SplitWorking) -> Iterator[str]:
@@ -67,6 +69,8 @@ def _attribute(working: SplitWorking, of: AttributeWorking) -> Iterator[str]:
         yield "  " + equation(f"{working.options.criterion} of the known rows", of.impurity)
     if of.candidates:
         yield from _candidates(working, of)
+    if not all(trial.admissible for trial in of.candidates):
+        yield f"  Too light: two branches need a known weight of {figure(working.limit)} [D6]."
 
 
 def _candidates(working: SplitWorking, of: AttributeWorking) -> list[str]:
@@ -83,12 +87,12 @@ def _candidates(working: SplitWorking, of: AttributeWorking) -> list[str]:
     heading = [name(classes[k]) for k in present] if few else ["classes"]
     totals = ["weighted", "gain", "rho x gain"][: 3 if of.rho < 1 else 2]
     rows = [["branch", *heading, working.options.criterion, *totals]]
-    verdicts = {c.split: "tied" if n else "best" for n, c in enumerate(working.best)}
+    tied = set(working.tied)
     for trial in of.candidates:
         first = len(rows)
         for b, weights in enumerate(head(trial.branches, everything)):
             rows.append([answer(trial.split, b), *counts(weights), figure(trial.impurities[b])])
-        rows[first] += [*_totals(trial)[: len(totals)], _verdict(trial, verdicts.get(trial.split))]
+        rows[first] += [*_totals(trial)[: len(totals)], _verdict(trial, working.winner, tied)]
     return columns(rows) + rest(of.candidates[-1].branches, everything, "branch")
 
 
@@ -96,17 +100,17 @@ def _totals(trial: Trial) -> list[str]:
     return [figure(trial.weighted_impurity), figure(trial.gain), figure(trial.score)]
 
 
-def _verdict(trial: Trial, rank: str | None) -> str:
-    if not trial.admissible:
-        return "(a branch is too light)"
-    return f"<- {rank}" if rank else ""
+def _verdict(trial: Trial, winner: Candidate | None, tied: set[Split]) -> str:
+    if winner and trial.split == winner.split:
+        return "<- best"
+    return "<- tied" if trial.split in tied else "" if trial.admissible else "(too light)"
 
 
-def _decision(working: SplitWorking) -> Iterator[str]:
+def _decision(working: SplitWorking, winner: Candidate) -> Iterator[str]:
     attributes = working.step.sample.table.attributes
-    winner, *tied = (question(attributes, candidate.split) for candidate in working.best)
-    yield equation(f"Best split: {winner}, with rho x gain", working.best[0].score)
-    if tied:
+    best = question(attributes, winner.split)
+    yield equation(f"Best split: {best}, with rho x gain", winner.score)
+    if tied := [question(attributes, split) for split in working.tied]:
         yield f"  Tied with it: {listing(tied, working.everything)}"
         yield "  The earliest column wins a tie, then the lowest threshold [D2]."
 
