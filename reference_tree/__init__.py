@@ -16,17 +16,28 @@ from .gain import rho, score, weighted_impurity
 from .impurity import entropy, gini
 from .missing.filling import mean, median, mode
 from .missing.surrogates import agreement
+from .pictures import gain_svg, tree_dot, tree_svg
 from .prediction import likeliest, mix
 from .routing import shares
 from .table import Attribute, Table, build_table
 from .thresholds import midpoints
 from .tree import Options, Tree
+from .working import (
+    PredictionWorking,
+    SplitWorking,
+    explain_article,
+    explain_prediction,
+    explain_split,
+    outline,
+)
 
 __all__ = [
     "Attribute",
     "InputError",
     "Options",
     "Prediction",
+    "PredictionWorking",
+    "SplitWorking",
     "Summary",
     "Table",
     "Tree",
@@ -35,7 +46,11 @@ __all__ = [
     "build_table",
     "entropy",
     "exact",
+    "explain_article",
+    "explain_prediction",
+    "explain_split",
     "fit",
+    "gain_svg",
     "gini",
     "likeliest",
     "load",
@@ -44,6 +59,7 @@ __all__ = [
     "midpoints",
     "mix",
     "mode",
+    "outline",
     "predict",
     "probabilities",
     "read_table",
@@ -53,5 +69,7 @@ __all__ = [
     "shares",
     "summarise",
     "to_table",
+    "tree_dot",
+    "tree_svg",
     "weighted_impurity",
 ]

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from fractions import Fraction
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import prediction
@@ -77,7 +78,8 @@ def fit(
     3
     """
     limit = None if min_leaf_weight is None else exact(min_leaf_weight)
-    options = Options(criterion, missing, max_depth, limit)
+    depth = int(max_depth) if isinstance(max_depth, Integral) else max_depth  # NumPy's, too
+    options = Options(criterion, missing, depth, limit)
     return grow(to_table(data, labels, weights, columns=columns, **how), options)
 
 

@@ -4,12 +4,14 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import Final, NoReturn
 
-from . import fit, predict
+from . import explain, fit, predict, show
 from .common import guarded, printable
 
 COMMANDS: Final = {
     "fit": (fit, "grow a tree from a table"),
     "predict": (predict, "print each row's label and class probabilities as CSV"),
+    "explain": (explain, "show the working of a split, a prediction or the article's examples"),
+    "show": (show, "print a model's tree, or draw it"),
 }
 
 

@@ -60,7 +60,9 @@ def find_header(rows: Sequence[Record], wanted: Collection[str]) -> Record:
     if not rows:
         raise InputError("the file is empty")
     titles = _titles(rows)
-    best = max([*rows[titles:], *rows[:titles]], key=lambda r: len(set(r.cells) & set(wanted)))
-    if not wanted and _filled(best) > 1:
+    if not wanted and _filled(rows[titles]) > 1:
         _check_alone(rows[titles:])
-    return best
+    named = [len(set(row.cells).intersection(wanted)) for row in rows]
+    # One name alone may be a class that was given for the label's column.
+    others = [i for i, like in enumerate(_likeness(rows)) if named[i] > 1 or not any(like)]
+    return rows[max([titles, *others], key=named.__getitem__)]

@@ -1,6 +1,7 @@
 """What a column holds: gaps, numbers, names, or nothing to learn from."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -62,9 +63,10 @@ def is_identifier(column: Column) -> bool:
 
 
 def lookalikes(values: Iterable[str]) -> tuple[str, str] | None:
-    """Two values that differ only in letter case or in how a number is spelt."""
+    """Two values that differ only in letter case or width, a full stop, or a number's spelling."""
     seen: dict[object, str] = {}
     for value in values:
-        if (first := seen.setdefault(meaning(value.casefold()), value)) != value:
+        folded = unicodedata.normalize("NFKC", value).casefold().rstrip(".。")
+        if (first := seen.setdefault(meaning(folded), value)) != value:
             return first, value
     return None

@@ -1,11 +1,11 @@
 """Numbers as people write them: decimal commas, grouped thousands, full-width digits.
 
-`1.234` and `1,234` each have two readings. The other numbers of the file and its separator
-decide between them; where those are silent or disagree, the user is asked.
+`1.234` and `1,234` each have two readings. The file's other numbers decide between them, else
+its separator does; where that is no guide, the user is asked.
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Final
 
@@ -22,7 +22,6 @@ _ASCII: Final = {
 _SWAP: Final = str.maketrans(".,", ",.")
 _PLAIN: Final = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _GROUPED: Final = re.compile(r"[+-]?[1-9]\d{0,2}([, '])(\d\d\1)*\d{3}(\1\d{3})*(\.\d*)?", re.ASCII)
-_TWO_READINGS: Final = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _INFINITY: Final = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -59,41 +58,42 @@ def meaning(cell: str) -> Fraction | str:
     return text.lower() if text.lower() in ("true", "false") else text
 
 
-def _witnesses(cells: Iterable[str]) -> dict[str, str]:
-    """For each decimal mark, the first cell that can be read with it alone."""
-    found: dict[str, str] = {}
-    for cell in cells:
-        text = _ascii(cell)
+_Place = tuple[Column, str]
+
+
+def _signed(columns: Iterable[Column]) -> Iterator[tuple[_Place, str]]:
+    """The cells that hold a point or a comma, each with its ASCII spelling."""
+    for column in columns:
+        for cell in () if column.typed else column.known():
+            if "." in (text := _ascii(cell)) or "," in text:
+                yield (column, cell), text
+
+
+def _evident_marks(sheet: Sheet, columns: Sequence[Column]) -> set[str]:
+    """The decimal mark, if some cell can be read with one alone. A file has one or the other."""
+    first: dict[str, _Place] = {}
+    for place, text in _signed(columns):
         for mark, other in (".,", ",."):
-            telling = mark not in found and (mark in text or text.count(other) > 1)
-            if telling and plain(text, mark) and not plain(text, other):
-                found[mark] = cell
-    return found
+            if mark not in first and plain(text, mark) and not plain(text, other):
+                first[mark] = place
+    if len(first) > 1:
+        (_, earlier), (column, cell) = first.values()
+        problem = f"{quoted(cell)} and {quoted(earlier)} have different decimal marks"
+        raise sheet.error(column, cell, f"{problem}; correct one, or use --discrete")
+    return set(first)
 
 
-def _customary(separator: str | None, sign: str) -> set[str]:
-    """Decimal commas go with semicolons, and decimal points with every other separator."""
-    return {sign} if (sign == ",") == (separator == ";") else set()
-
-
-def _mark(sheet: Sheet, column: Column, own: dict[str, str], in_file: set[str]) -> str:
-    if len(own) > 1:
-        first, second = own.values()
-        problem = f"{quoted(second)} and {quoted(first)} have different decimal marks"
-        raise sheet.error(column, second, f"{problem}; correct one, or use --discrete")
-    return next(iter(own)) if own else _mark_from_outside(sheet, column, in_file)
-
-
-def _mark_from_outside(sheet: Sheet, column: Column, in_file: set[str]) -> str:
-    marks = {"."}
-    for cell in column.known():
-        if match := _TWO_READINGS.fullmatch(_ascii(cell)):
-            marks = in_file | _customary(sheet.separator, match[1])
-            if len(marks) != 1:
-                readings = f"{plain(cell, '.')} or {plain(cell, ',')}"
-                problem = f"{quoted(cell)} may mean {readings}; give --decimal . or --decimal ,"
-                raise sheet.error(column, cell, problem)
-    return marks.pop()
+def _decimal_mark(sheet: Sheet, columns: Sequence[Column]) -> str:
+    if evident := _evident_marks(sheet, columns):
+        return evident.pop()
+    # Decimal commas go with semicolons, and decimal points with every other separator.
+    customary = "," if sheet.separator == ";" else "."
+    for (column, cell), text in _signed(columns):
+        if customary not in text and plain(text):
+            readings = f"{plain(text, '.')} or {plain(text, ',')}"
+            problem = f"{quoted(cell)} may mean {readings}; give --decimal . or --decimal ,"
+            raise sheet.error(column, cell, problem)
+    return customary
 
 
 def _numbers(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
@@ -114,12 +114,5 @@ def read_numbers(
     """The exact values of a sheet's columns of numbers, by name."""
     if decimal is not None and decimal not in MARKS:
         raise InputError(f"decimal is {decimal!r:.40}; choose '.' or ','")
-    own = [
-        {".": ""} if c.typed else {decimal: ""} if decimal else _witnesses(c.known())
-        for c in columns
-    ]
-    in_file = {mark for marks in own for mark in marks}
-    return {
-        column.name: _numbers(sheet, column, _mark(sheet, column, marks, in_file))
-        for column, marks in zip(columns, own)
-    }
+    mark = decimal or _decimal_mark(sheet, columns)
+    return {c.name: _numbers(sheet, c, "." if c.typed else mark) for c in columns}

@@ -9,7 +9,7 @@ from ..table import Attribute, Row, Value
 from ..tree import Tree
 from .kinds import blanked
 from .layout import read_sheet
-from .numerals import meaning, read_numbers
+from .numerals import is_numeral, meaning, read_numbers
 from .objects import sheet_of
 from .sheet import Column, Sheet, clean, counted, listed, quoted
 from .tables import Names, markers
@@ -29,12 +29,25 @@ def _needed(tree: Tree) -> set[int]:
     return {rule.split.attribute for rule in rules} | stand_ins
 
 
+def _matching(tree: Tree, sheet: Sheet) -> list[Column | None]:
+    """Each attribute's column. Letter case counts only where it tells two names apart."""
+    wanted = [clean(attribute.name) for attribute in tree.attributes]
+    given = {clean(column.name): column for column in sheet.columns}
+    counts = Counter(name.casefold() for name in [*wanted, *given])
+    spare = {name.casefold(): given[name] for name in given.keys() - set(wanted)}
+    unique = {name: column for name, column in spare.items() if counts[name] == 2}
+    return [given.get(name) or unique.get(name.casefold()) for name in wanted]
+
+
 def _columns(tree: Tree, sheet: Sheet) -> Iterator[Column]:
     """A column that the tree never asks about may be absent."""
-    present, needed = {clean(column.name) for column in sheet.columns}, _needed(tree)
-    for j, attribute in enumerate(tree.attributes):
-        if clean(attribute.name) in present or j in needed:
-            yield sheet.find(attribute.name, "in the data, and the tree needs it")
+    needed = _needed(tree)
+    for j, (attribute, column) in enumerate(zip(tree.attributes, _matching(tree, sheet))):
+        if j in needed:
+            yield column or sheet.find(attribute.name, "in the data, and the tree needs it")
+        # A column that was empty in training is continuous for want of evidence.
+        elif column and (not attribute.continuous or any(map(is_numeral, column.cells))):
+            yield column
         else:
             yield Column(attribute.name, [""] * sheet.size)
 

@@ -1,5 +1,6 @@
 """Writing a file whole or not at all, and never over the input."""
 
+import errno
 import os
 import shutil
 from contextlib import suppress
@@ -22,6 +23,9 @@ def write_whole(path: Path, text: str) -> None:
 
 
 def _replace(target: str, data: bytes) -> None:
+    # Renaming over a file needs no right to write it, but a read-only file is meant to stay.
+    if os.path.exists(target) and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     draft = os.path.join(os.path.dirname(target), f".{os.urandom(8).hex()}.tmp")
     try:
         with open(draft, "xb") as file:

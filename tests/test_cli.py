@@ -1,0 +1,193 @@
+"""The `fit` and `predict` commands, and the manual that describes them."""
+
+import csv
+import doctest
+import io
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from reference_tree import arithmetic, load, tree
+from reference_tree.cli import COMMANDS, common, main
+from reference_tree.files import model, records, source, tables
+
+TESTS = Path(__file__).parent
+MANUAL = (TESTS.parent / "reference_tree" / "README.md").read_text(encoding="utf-8")
+COMMAND = [sys.executable, "-m", "reference_tree"]
+FRUITS = "weight,fruit\n120,pear\n130,pear\n130,pear\n190,apple\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(TESTS / "data" / "penguins.csv", tmp_path)
+    Path("fruits.csv").write_text(FRUITS)
+
+
+@pytest.fixture
+def run(capsys, monkeypatch):
+    def command(line, given=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given.encode())))
+        try:
+            status = main(shlex.split(line))
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return command
+
+
+def test_the_manuals_commands(run):
+    session = "".join(re.findall(r"```console\n(.*?)```", MANUAL, re.DOTALL))
+    examples = [part.split("\n", 1) for part in session.split("$ reference-tree ")[1:]]
+    assert examples
+    for line, shown in examples:
+        status, out, err = run(line)
+        assert status == 0
+        assert doctest.OutputChecker().check_output(shown, err + out, doctest.ELLIPSIS), err + out
+
+
+def test_the_manuals_python():
+    examples = doctest.DocTestParser().get_doctest(MANUAL, {}, "README.md", None, 0)
+    result = doctest.DocTestRunner().run(examples)
+    assert result.attempted
+    assert not result.failed
+
+
+def test_the_manual_has_every_flag_and_limit(run):
+    for flag in set(re.findall(r"--[a-z-]+", run("fit --help")[1])) - {"--help", "--output"}:
+        assert f"`{flag}" in MANUAL
+    assert f"{source.MAX_BYTES >> 20} MiB" in MANUAL
+    sizes = (records.MAX_CELLS, tables.MAX_CLASSES, tree.MAX_NODES, csv.field_size_limit())
+    for limit in (*sizes, arithmetic.MAX_DIGITS, model.MAX_STORED_DIGITS):
+        assert f" {limit:,}" in MANUAL
+
+
+@pytest.mark.parametrize("name", ["", *COMMANDS])
+def test_help(run, name):
+    status, out, _ = run(f"{name} --help")
+    assert status == 0
+    assert f"reference-tree {name}" in out
+
+
+def test_every_penguin_is_answered(run):
+    run("fit penguins.csv --label species -o p.json")
+    status, out, _ = run("predict p.json penguins.csv")
+    _, *answers = csv.reader(io.StringIO(out))
+    assert (status, len(answers)) == (0, 344)
+    assert all(sum(map(float, answer[1:])) == pytest.approx(1) for answer in answers)
+
+
+def test_standard_input_and_output(run):
+    status, text, _ = run("fit -", FRUITS)
+    assert (status, json.loads(text)["nodes"][0]["threshold"]) == (0, 160)
+    Path("m.json").write_text(text)
+    _, out, _ = run("predict m.json -", "weight\n160\n?\n")
+    assert out == "fruit,P(apple),P(pear)\npear,0.0,1.0\npear,0.25,0.75\n"
+
+
+def test_options_reach_the_tree_and_deleted_rows_are_counted(run):
+    flags = "--missing delete --criterion entropy --max-depth 2 --min-leaf-weight 2.5"
+    _, _, err = run(f"fit penguins.csv --label species {flags} -o p.json")
+    assert load("p.json").options == tree.Options("entropy", "delete", 2, 2.5)
+    assert "left out 11 rows with a gap" in err
+
+
+def test_predict_uses_the_gap_markers_that_fit_was_given(run):
+    run("fit fruits.csv --gaps -999 -o m.json")
+    assert run("predict m.json -", "weight\n-999\n")[1].endswith("pear,0.25,0.75\n")
+    assert run("predict m.json - --gaps=", "weight\n-999\n")[1].endswith("pear,0.0,1.0\n")
+
+
+@pytest.mark.parametrize(
+    ("label", "cell"),
+    [
+        *[(same, same) for same in ("-1", "+1", "-1.5e3", "-", ">50K", "a-b", 'a,"b"', "a\nb")],
+        *[(formula, f"'{formula}") for formula in ("=1+1", "+A1", "-1+A1", "@SUM(A1)")],
+        ("a;=A1", "a;'=A1"),
+    ],
+)
+def test_a_label_cannot_act_as_a_formula(run, label, cell):
+    csv.writer(table := io.StringIO(), quoting=csv.QUOTE_ALL).writerows([["x", "=y"], [1, label]])
+    run("fit - -o m.json", table.getvalue())
+    header, answer = csv.reader(io.StringIO(run("predict m.json -", "x\n1\n")[1]))
+    assert (header[0], answer) == ("'=y", [cell, "1.0"])
+
+
+def test_a_label_cannot_steer_a_terminal(run, monkeypatch):
+    _, _, err = run("fit - -o m.json", "x,y\n1,\x1b[2Ja\n")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    _, out, _ = run("predict m.json -", "x\n1\n")
+    assert "\x1b" not in err + out
+    assert r"\x1b[2Ja,1.0" in out
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "required"),
+        ("fit absent.csv", "absent.csv: No such file"),
+        ("fit fruits.csv --missing guess", "invalid choice"),
+        ("fit fruits.csv --max-depth -1", "max_depth"),
+        ("fit fruits.csv --min-leaf-weight inf", "--min-leaf-weight"),
+        ("fit fruits.csv --label fruits", "did you mean 'fruit'"),
+        ("fit fruits.csv -o ./fruits.csv", "is the input"),
+        ("fit fruits.csv -o absent/m.json", "no folder 'absent'"),
+        ("fit fruits.csv -o .", "is a folder"),
+        ("predict fruits.csv fruits.csv", "not a model file"),
+        ("predict - -", "only one"),
+    ],
+)
+def test_bad_input_gets_one_line(run, line, message):
+    status, out, err = run(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+    assert Path("fruits.csv").read_text() == FRUITS
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "message"),
+    [(KeyboardInterrupt, 130, "interrupted"), (MemoryError, 2, "out of memory")],
+)
+def test_a_stopped_fit_leaves_the_old_model(run, monkeypatch, failure, status, message):
+    def stop(self, text):
+        raise failure
+
+    Path("m.json").write_text("old")
+    monkeypatch.setattr(common.Progress, "__call__", stop)
+    found, _, err = run("fit fruits.csv -o m.json")
+    assert (found, err.splitlines()[-1]) == (status, f"reference-tree: {message}")
+    assert Path("m.json").read_text() == "old"
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_on_a_terminal_alone_and_is_wiped(run, monkeypatch, terminal):
+    monkeypatch.setattr(common.Progress, "PATIENCE", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    _, _, err = run("fit fruits.csv")
+    assert ("\rgrowing: node 0" in err, " \rgrew" in err) == (terminal, terminal)
+
+
+def test_a_closed_pipe_is_quiet(run):
+    run("fit fruits.csv -o m.json")
+    reading, writing = os.pipe()
+    os.close(reading)
+    line = [*COMMAND, "predict", "m.json", "fruits.csv"]
+    done = subprocess.run(line, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_chinese_in_an_ascii_locale():
+    Path("t.csv").write_bytes("水果,重量\n梨,120\n苹果,190\n".encode("gbk"))
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    text = subprocess.check_output([*COMMAND, "fit", "t.csv", "--label", "水果"], env=plain)
+    out = subprocess.check_output([*COMMAND, "predict", "-", "t.csv"], input=text, env=plain)
+    assert out.decode() == "水果,P(梨),P(苹果)\n梨,1.0,0.0\n苹果,0.0,1.0\n"

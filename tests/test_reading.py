@@ -1,0 +1,242 @@
+"""Files as people save them give the clean table, or a message that names the cause."""
+
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from reference_tree import InputError, fit, predict, read_table, summarise
+from reference_tree.files import records, source, tables
+from reference_tree.files.queries import read_queries
+
+CLEAN = "weight,colour,fruit\n120.5,green,pear\n,red,apple\n1300,,apple\n-4,green,pear\n"
+ROWS = ((Fraction(241, 2), "green"), (None, "red"), (1300, None), (-4, "green"))
+EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+CHINESE = "重量,水果\n120,梨\n160,苹果\n"
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def first_column(table):
+    return [row[0] for row in table.rows]
+
+
+FORMS = {
+    "clean": CLEAN,
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "Excel's Unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "UTF-16 without a mark": CLEAN.encode("utf-16-be"),
+    "old Mac line ends": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.strip(),
+    "bars": CLEAN.replace(",", "|"),
+    "decimal commas": EUROPEAN,
+    "points between thousands": EUROPEAN.replace("1300", "1.300"),
+    "commas between thousands": CLEAN.replace("1300", '"1,300"'),
+    "spaces between thousands": EUROPEAN.replace("1300", "1\u202f300"),
+    "semicolons with points": CLEAN.replace(",", ";"),
+    "quoted decimal comma": CLEAN.replace("120.5", '"120,5"'),
+    "sep line": "sep=;\n" + EUROPEAN,
+    "spaces": CLEAN.replace(",", " , "),
+    "tabs as padding": CLEAN.replace(",", ",\t"),
+    "spaces around quotes": CLEAN.replace("green", ' "green" '),
+    "non-breaking spaces": CLEAN.replace(",", "\xa0,").encode("cp1252"),
+    "empty rows": "\n" + CLEAN.replace("\n", "\n\n,,\n  \n"),
+    "title": "Fruit; weighed\n\n" + CLEAN,
+    "padded titles": "Fruit,,\nExported,2024-05-01,\n,,\n" + CLEAN,
+    "comment": "# one, two, three, four\n" + CLEAN,
+    "trailing empty columns": CLEAN.replace("\n", ",,\n"),
+    "trailing separators on rows": CLEAN.replace("pear\n", "pear,\n"),
+    "index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.split())),
+    "wide digits and minus": CLEAN.replace("120.5", "１２０．５").replace("-", "−"),
+    "exponent": CLEAN.replace("1300", "1.3E+03"),
+    **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("?", "na", "N/A", "NAN", "Null", "#N/A")},
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_table(saved, form):
+    table = read_table(saved(FORMS[form]))
+    assert [attribute.name for attribute in table.attributes] == ["weight", "colour"]
+    assert (table.rows, table.labels, table.classes) == (ROWS, (1, 0, 0, 1), ("apple", "pear"))
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_queries(saved, form):
+    tree = fit(saved(CLEAN))
+    rows = read_queries(tree, saved(FORMS[form])).rows
+    assert tuple(row for row in rows if row != (None, None)) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "classes"),
+    [
+        (CHINESE, "gb18030", ("梨", "苹果")),
+        (CHINESE, "utf-8", ("梨", "苹果")),
+        ("x,y\n1,café\n2,thé\n", "cp1252", ("café", "thé")),
+        ("x,y\n1,cafe\u0301\n2,café\n", "utf-8", ("café",)),
+    ],
+)
+@pytest.mark.parametrize("rows_before", [0, 2500])
+def test_the_encoding_is_found_however_late_it_shows(saved, text, encoding, classes, rows_before):
+    filler = f"{'1' * 100},a\n" * rows_before
+    summary = summarise(saved(("x,y\n" + filler + text.split("\n", 1)[1]).encode(encoding)))
+    assert (summary.encoding, summary.table.classes[bool(filler) :]) == (encoding, classes)
+
+
+def test_an_encoding_can_be_given(saved):
+    path = saved("x,y\n1,да\n2,нет\n".encode("cp1251"))
+    assert read_table(path, encoding="cp1251").classes == ("да", "нет")
+
+
+@pytest.mark.parametrize(
+    ("text", "how", "value"),
+    [
+        ("x,y\n1.234,a\n", {}, "1.234"),
+        ("x;y\n1,234;a\n", {}, "1.234"),
+        ("x;y\n0.234;a\n", {}, "0.234"),
+        ("x;z;y\n1.234;0.5;a\n", {}, "1.234"),
+        ("x;z;y\n1.234;0,5;a\n", {}, "1234"),
+        ("x;y\n1.234;a\n1.234.567;b\n", {}, "1234"),
+        ("x;y\n1.234;a\n", {"decimal": "."}, "1.234"),
+        ("x;y\n1.234;a\n", {"decimal": ","}, "1234"),
+        ('x,y\n"1,23,456",a\n', {}, "123456"),
+        ("x;y\n1'234.5;a\n", {}, "1234.5"),
+        ("x,y\n1e400,a\n", {}, "1e400"),
+    ],
+)
+def test_a_number_is_read_as_its_file_writes_numbers(saved, text, how, value):
+    assert read_table(saved(text), **how).rows[0][0] == Fraction(value)
+
+
+COLOURS = "red,apple\ngreen,pear\n" * 3
+REFUSED = [
+    ("x;y\n1.234;a\n2;b\n", {}, r"line 2.*'1.234' may mean 1.234 or 1234; give --decimal"),
+    ('x,y\n"1,234",a\n2,b\n', {}, "may mean 1234 or 1.234"),
+    ("x;y\n1,5;a\n2.5;b\n", {}, "line 3.*different decimal marks"),
+    ('x,z,y\n0.5,"1,2",a\n', {}, "column 'z'.*different decimal marks"),
+    ("x;y\n1.5;a\n", {"decimal": ","}, "no number with a decimal comma"),
+    ("x,y\n120,a\n12o.5,b\n130,a\n", {}, r"row 2 \(line 3\), column 'x': '12o.5'.*--discrete"),
+    ("x,y\n1,a\n2,b\n-,a\n-,a\n-,b\n", {}, "'-' is not a number.*--gaps"),
+    ("x,y\n" + "".join(f"{i}%,a\n" for i in range(6)), {}, "'0%' is not a number"),
+    ("x,y\n1,a\n10²,b\n", {}, "is not a number"),
+    ("x,y\n1,a\n-Infinity,b\n", {}, "line 3.*not a finite number"),
+    ("x,y\n1e999999999,a\n", {}, "past the limit of 1e400"),
+    (f"x,y\n{'1' * 1001},a\n", {}, "limit of 1000 digits"),
+    ("x,z,y\n1,2,a\n1,b\n3,4,a\n", {}, r"line 3 has 2 cells, but the header \(line 1\) names 3"),
+    ("x,y\n120,5,pear\n130,5,apple\n", {}, "line 2 has 3 cells"),
+    ('x,y\n1,"a\n2,b\n3,c\n', {}, "line 2: a stray quote"),
+    ("x,x,y\n1,2,a\n", {}, "2 columns are named 'x'"),
+    ("x,,y\n1,2,a\n", {}, "column 2 has no name"),
+    ("x,y\n", {}, "no data rows"),
+    ("\n \n", {}, "empty"),
+    ("x y\n1 a\n", {}, "needs a label and another column.*'x y'"),
+    ("x,y\n1,\n", {}, "no usable row"),
+    ("120,pear\n130,pear\n190,apple\n", {}, "line 1 looks like data"),
+    ("Fruit,spring survey\ncolour,fruit\n" + COLOURS, {}, "lines 1 and 2 both look like a header"),
+    ("colour,fruit\n" + COLOURS + "colour,fruit\n", {"label": "fruit"}, "line 8 repeats"),
+    ("y,x\na,1\nb,2\nTotal,3\n", {"label": "y"}, "line 4 looks like a row of totals"),
+    ("x,w,y\n1,1,a\n2,-1,b\n", {"weight": "w"}, "line 3.*'w': the weight is negative"),
+    ("x,w,y\n1,1,a\n2,?,b\n", {"weight": "w"}, "line 3.*the weight is missing"),
+    (CLEAN, {"label": "Fruits"}, "no column 'Fruits' for --label; did you mean 'fruit'"),
+    (CLEAN, {"label": "apple"}, "no column 'apple'"),
+    (CLEAN, {"discrete": "zzz"}, "the columns are 'weight', 'colour', 'fruit'"),
+    (CLEAN, {"label": "weight", "weight": "weight"}, "cannot also be the weight"),
+    (CLEAN, {"encoding": "hex"}, "not a known text encoding"),
+    (CHINESE.encode("gbk"), {"encoding": "utf-8"}, "not utf-8 text"),
+    (b"PK\x03\x04\x14\x00\x06\x00" + bytes(40), {}, "save a workbook as CSV"),
+    (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(40), {}, "save a workbook as CSV"),
+]
+
+
+@pytest.mark.parametrize(("text", "how", "message"), REFUSED, ids=[r[2] for r in REFUSED])
+def test_a_doubtful_file_is_refused_with_its_cause(saved, text, how, message):
+    with pytest.raises(InputError, match=message):
+        read_table(saved(text), **how)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit"), [(source, "MAX_BYTES"), (records, "MAX_CELLS"), (tables, "MAX_CLASSES")]
+)
+def test_a_limit_is_named(saved, monkeypatch, module, limit):
+    monkeypatch.setattr(module, limit, 1)
+    with pytest.raises(InputError, match="past the limit of"):
+        read_table(saved(CLEAN))
+
+
+def test_naming_the_label_finds_the_header_below_a_title_as_wide_as_it(saved):
+    table = read_table(saved("Fruit,spring survey\ncolour,fruit\n" + COLOURS), label="fruit")
+    assert (table.attributes[0].name, len(table.rows)) == ("colour", 6)
+
+
+def test_a_quoted_cell_keeps_its_separators_and_line_ends(saved):
+    table = read_table(saved('x,y\r\n"a;b,\r\n""c""",p\r\nd,q\r\n'))
+    assert first_column(table) == ['a;b,\n"c"', "d"]
+
+
+def test_gap_markers_can_be_set(saved):
+    path = saved("x,region\n-999.0,NA\n2,EU\n3,EU\n")
+    assert "1 row without a label (if 'NA' is a class, set --gaps)" in str(summarise(path))
+    table = read_table(path, gaps=["-999"])
+    assert (first_column(table), table.classes) == ([None, 2, 3], ("EU", "NA"))
+
+
+def test_rows_left_out_have_no_say_in_a_kind(saved):
+    table = read_table(saved("x,w,y\n1,2/3,a\nlost,0,b\nsee above,,\n"), weight="w")
+    assert (table.rows, table.weights) == (((1,),), (Fraction(2, 3),))
+    assert (table.left_out.unlabelled, table.left_out.weightless) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("rows", "how", "left_out"), [(19, {}, ()), (20, {}, ("id",)), (20, {"discrete": "id"}, ())]
+)
+def test_text_that_differs_in_twenty_rows_is_left_out(saved, rows, how, left_out):
+    summary = summarise(saved("id,x,y\n" + "".join(f"n{i},{i},a\n" for i in range(rows))), **how)
+    assert summary.identifiers == left_out
+    assert len(summary.table.attributes) == 2 - len(left_out)
+
+
+def test_the_summary_counts_the_gaps_of_the_penguins():
+    summary = summarise(Path(__file__).parent / "data/penguins.csv", label="species", ignore="year")
+    assert list(summary.gaps.values()) == [0, 2, 2, 2, 2, 11]
+    for line in ("344 rows", "'sex': discrete, 2 values, 11 gaps", "left out column 'year'"):
+        assert line in str(summary)
+
+
+def test_the_summary_points_out_values_that_look_alike(saved):
+    assert "'Red', 'red' count as different" in str(summarise(saved("x,y\nred,a\nRed,b\n")))
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("weight\n120,5\n190,5\n", ["pear", "apple"]),
+        ('weight\n120\n\n""\n\n', ["pear", "apple", "apple"]),
+        ("note,WEIGHT\nx,120\n,\n\ny,130\n", ["pear", "apple", "pear"]),
+    ],
+)
+def test_answers_line_up_with_the_rows_of_a_query_file(saved, text, labels):
+    tree = fit({"weight": [120, 180, 190], "fruit": ["pear", "apple", "apple"]})
+    assert [answer.label for answer in predict(tree, saved(text))] == labels
+
+
+def test_a_query_finds_its_discrete_value_under_another_spelling(saved):
+    tree = fit(saved("x,y\n1,a\n2,b\nNA,c\ntrue,d\n"), discrete="x", gaps=[])
+    queries = read_queries(tree, saved("x\n2.0\nNA\nTRUE\n?\n3\n"))
+    assert queries.rows == [("2",), ("NA",), ("true",), (None,), ("3",)]
+    assert "no branch takes '3'" in queries.notes[0]
+
+
+def test_a_query_file_needs_just_the_columns_that_the_tree_asks_about(saved):
+    tree = fit(saved("weight,note,fruit\n120,,pear\n190,,apple\n"))
+    for text in ("weight\n125\n", "note,weight\nripe,125\n"):
+        assert predict(tree, saved(text)) == [("pear", [0, 1])]
+    with pytest.raises(InputError, match=r"no column 'weight'.*did you mean 'weigth'"):
+        predict(tree, saved("weigth,note\n125,\n"))
