@@ -1,0 +1,13 @@
+"""What can stop a judgement, by whose fault it is. Bad input is `reference_tree.InputError`."""
+
+
+class AdapterError(Exception):
+    """The adapter broke the protocol. That fails one table, and the run goes on."""
+
+
+class CannotRun(Exception):
+    """The adapter does not start, hangs, or breaks the protocol every time. The run ends."""
+
+
+class Undecided(Exception):
+    """The judge cannot tell whether an answer is right. It is neither a pass nor a failure."""

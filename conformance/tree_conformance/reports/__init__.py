@@ -1,0 +1,1 @@
+"""A run's report for the terminal, as JSON, as JUnit XML, and as a web page."""

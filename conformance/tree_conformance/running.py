@@ -1,0 +1,123 @@
+"""A run: the checks' results, with their failures gathered into causes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from .checks.check import Check, Result, Search
+from .diagnosis import Mistake, diagnose
+from .dialects.profile import Profile
+from .errors import CannotRun
+from .findings import FAULTS
+from .known import KnownFailure
+from .reply import Hello
+from .request import Request
+from .session import Session, Trial
+from .shrinking import shrink
+from .traits import REQUEST_TRAITS, request_traits
+
+
+@dataclass
+class Cause:
+    """One thing to fix: its smallest table, and the checks that it fails."""
+
+    trial: Trial
+    results: list[Result]
+    mistake: Mistake | None = None
+
+    @property
+    def clause(self) -> str:
+        return self.mistake.clause if self.mistake else self.trial.finding.clause
+
+    def as_known_failure(self, name: str) -> KnownFailure:
+        """An entry that describes what all these failures have in common."""
+        trials = [self.trial, *(result.failure for result in self.results if result.failure)]
+        faults = sorted({f.fault for trial in trials for f in trial.judgement.findings})
+        entry = KnownFailure(name, self.trial.finding.message, tuple(faults), self.trial.request)
+        if self.mistake and self.mistake.changes:
+            reason = f"as if {self.mistake.as_if}"
+            return replace(entry, reason=reason, faults=tuple(FAULTS), as_if=self.mistake.changes)
+        common = frozenset.intersection(
+            *(request_traits(t.request) | t.finding.traits for t in trials)
+        )
+        return replace(entry, when=tuple(sorted(common)))
+
+
+@dataclass
+class Report:
+    """All that a run found."""
+
+    hello: Hello
+    profile: Profile
+    search: Search
+    rerun: Callable[[str], str]
+    """The command that runs just the check with this id."""
+    results: list[Result] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)
+    stopped: str | None = None
+    """Why the run ended early."""
+    stopped_on: Request | None = None
+
+    @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(result.verdict for result in self.results)
+
+    @property
+    def generated(self) -> list[Trial]:
+        drawn = (r for r in self.results if r.check.id.startswith(("generated/", "invariant/")))
+        return [trial for result in drawn for trial in result.trials]
+
+    @property
+    def reached(self) -> dict[str, int]:
+        """How many generated tables had each trait."""
+        counts = Counter(
+            trait for trial in self.generated for trait in request_traits(trial.request)
+        )
+        return {trait: counts[trait] for trait in REQUEST_TRAITS if counts[trait]}
+
+    @property
+    def status(self) -> int:
+        """The exit status. A run that checked nothing is not a success."""
+        if self.stopped:
+            return 2
+        if self.verdicts["fail"]:
+            return 1
+        return 0 if self.verdicts["pass"] or self.verdicts["known failure"] else 2
+
+
+def _merged(causes: Sequence[Cause], mistake: Mistake) -> Cause:
+    results = [result for cause in causes for result in cause.results]
+    return Cause(causes[0].trial, results, mistake)
+
+
+def diagnosed(report: Report) -> list[Cause]:
+    """The causes as one, if one known mistake explains every answer."""
+    seen = [trial for result in report.results for trial in result.trials]
+    mistake = diagnose(report.profile, [cause.trial for cause in report.causes], seen)
+    return [_merged(report.causes, mistake)] if mistake else report.causes
+
+
+def run(
+    session: Session,
+    checks: Iterable[Check],
+    search: Search,
+    rerun: Callable[[str], str] = "tree-conformance run --only {} TARGET".format,
+    progress: Callable[[Check], None] = lambda check: None,
+) -> Report:
+    """Failures of one family count as one cause, and only the first of them is shrunk."""
+    report, causes = Report(session.hello, session.profile, search, rerun), dict[object, Cause]()
+    try:
+        for check in checks:
+            progress(check)
+            result = check.run(session, replace(search, shrink=search.shrink and not causes))
+            report.results.append(result)
+            if failure := result.failure:
+                cause = causes.setdefault(failure.family, Cause(failure, []))
+                cause.results.append(result)
+                if search.shrink and len(cause.results) == 1:
+                    cause.trial = shrink(session, failure)
+    except CannotRun as error:
+        report.stopped, report.stopped_on = str(error), session.last
+    report.causes = list(causes.values())
+    report.causes = diagnosed(report)
+    return report

@@ -1,0 +1,150 @@
+"""What TARGET names, and talking to it."""
+
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final, Protocol
+
+from reference_tree.errors import InputError
+from reference_tree.missing import METHODS
+
+from .errors import AdapterError, CannotRun
+from .process import Process
+from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
+from .request import Request
+
+TIMEOUT: Final = 60.0
+
+Handler = Callable[[dict[str, Any]], dict[str, Any]]
+"""An adapter as a function from one message to its reply."""
+
+_HERE: Final = Path(__file__).parent
+_PYTHON: Final = ("python", "-B")
+_WEKA: Final = ("java", "-Xss64m", "-cp", os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+
+BUNDLED: Final = {
+    "reference": (_PYTHON, "reference.py"),
+    **{f"reference-{m}": (_PYTHON, f"reference.py {m}") for m in METHODS if m != "fractional"},
+    "scikit-learn": (_PYTHON, "scikit_learn.py"),
+    "c50py": (_PYTHON, "c50.py"),
+    "rpart": (("Rscript",), "rpart.R"),
+    "weka-j48": (_WEKA, "Weka.java j48"),
+    "weka-reptree": (_WEKA, "Weka.java reptree"),
+    "ml-cart": (("node",), "ml_cart.js"),
+}
+"""Each bundled target's program, and its file in `adapters` with any arguments."""
+
+_INSTALL: Final = {
+    "Rscript": "apt install r-cran-rpart r-cran-jsonlite",
+    "java": "apt install default-jdk-headless weka",
+    "node": "apt install nodejs npm && npm install ml-cart",
+}
+
+
+class Connection(Protocol):
+    def exchange(self, line: bytes) -> bytes: ...
+
+    def close(self, patience: float = ...) -> None: ...
+
+    def stderr(self) -> str: ...
+
+
+@dataclass(frozen=True)
+class _InProcess:
+    handle: Handler
+
+    def exchange(self, line: bytes) -> bytes:
+        return json.dumps(self.handle(json.loads(line))).encode()
+
+    def close(self, patience: float = 0) -> None:
+        """Nothing is held open."""
+
+    def stderr(self) -> str:
+        return ""
+
+
+class Target:
+    """An adapter, started when first asked and again after it breaks. Use it in a `with`."""
+
+    def __init__(
+        self, connect: Callable[[], Connection], known_failures: Path | None = None
+    ) -> None:
+        self._connect, self.known_failures = connect, known_failures
+        self._connection: Connection | None = None
+        self._hello: Hello | None = None
+
+    @classmethod
+    def of_handler(cls, make: Callable[[], Handler]) -> "Target":
+        """An adapter in this process. `make` gives a fresh one."""
+        return cls(lambda: _InProcess(make()))
+
+    @classmethod
+    def of_command(cls, command: Sequence[str], timeout: float = TIMEOUT) -> "Target":
+        return cls(lambda: Process(command, timeout))
+
+    @classmethod
+    def named(cls, name: str, python: str | None = None, timeout: float = TIMEOUT) -> "Target":
+        """A bundled adapter, or `module:Class`."""
+        if name not in BUNDLED and ":" not in name:
+            choices = ", ".join(BUNDLED)
+            raise InputError(f"no target {name!r}; use {choices}, module:Class, or -- COMMAND")
+        (program, *flags), adapter = BUNDLED.get(name, (_PYTHON, f"python_class.py {name}"))
+        if python and program != "python":
+            raise InputError(
+                f"--python picks the interpreter of a Python target, and {name} is not"
+            )
+        if program in _INSTALL and not shutil.which(program):
+            raise InputError(f"{name} needs {program}; on Debian: {_INSTALL[program]}")
+        script, *arguments = adapter.split(maxsplit=1)
+        program = (python or sys.executable) if program == "python" else program
+        command = [program, *flags, str(_HERE / "adapters" / script), *arguments]
+        known = _HERE / "known" / f"{name}.json"
+        return cls(
+            lambda: Process(command, timeout), known if name in BUNDLED and known.exists() else None
+        )
+
+    def __enter__(self) -> "Target":
+        return self
+
+    def __exit__(self, error: object, *rest: object) -> None:
+        self.close(patience=0 if error else 1)
+
+    def close(self, patience: float = 1) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close(patience)
+
+    def hello(self) -> Hello:
+        if self._connection is None or self._hello is None:
+            self._connection = self._connect()
+            try:
+                self._hello = read_hello(self._exchange({"op": "hello", "protocol": PROTOCOL}))
+            except AdapterError as error:
+                raise CannotRun(self._broken(error)) from None
+        return self._hello
+
+    def ask(self, request: Request) -> Reply:
+        self.hello()
+        try:
+            return read_reply(self._exchange(request.to_json()), request)
+        except AdapterError as error:
+            raise AdapterError(self._broken(error)) from None
+
+    def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
+        assert self._connection
+        try:
+            return read_line(self._connection.exchange(json.dumps(message).encode() + b"\n"))
+        except TimeoutError as error:
+            raise CannotRun(self._broken(error)) from None
+
+    def _broken(self, error: Exception) -> str:
+        """After a break its replies may be out of step with the requests, so it is stopped."""
+        connection = self._connection
+        self.close(patience=0)
+        stderr = connection and connection.stderr()
+        tail = f"\nits stderr ends:\n{stderr}" if stderr else ""
+        return f"the adapter broke the protocol: {error}{tail}"
