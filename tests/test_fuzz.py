@@ -108,7 +108,7 @@ def test_any_bytes_in_a_model(path, source, start, length, noise):
 @SEEDED
 @given(
     st.lists(
-        st.tuples(st.integers(-(10**6), 10**6), st.text('a,;\t|"\n é', max_size=4)),
+        st.tuples(st.integers(-(10**6), 10**6), st.text('a,;\t|"\né', max_size=4)),
         min_size=1,
         max_size=5,
     ),

@@ -177,8 +177,13 @@ def test_naming_the_label_finds_the_header_below_a_title_as_wide_as_it(saved):
 
 
 def test_a_quoted_cell_keeps_its_separators_and_line_ends(saved):
-    table = read_table(saved('x,y\r\n"a;b,\r\n""c""",p\r\nd,q\r\n'))
-    assert first_column(table) == ['a;b,\n"c"', "d"]
+    table = read_table(saved('x,y\r\n"a;b,\r\n""c"" ,d" ,p\r\n"" ,q\r\n'))
+    assert first_column(table) == ['a;b,\n"c" ,d', None]
+
+
+def test_lines_within_a_cell_do_not_outvote_the_separator(saved):
+    table = read_table(saved('x;y\n1,5;"a\nb,c"\n2,5;"d\ne,f"\n'))
+    assert (first_column(table), table.classes) == ([1.5, 2.5], ("a\nb,c", "d\ne,f"))
 
 
 def test_gap_markers_can_be_set(saved):

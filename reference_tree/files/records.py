@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -32,17 +31,25 @@ class Record(NamedTuple):
         return not any(map(clean, self.cells))
 
 
+def _lines(text: str, separator: str) -> Iterator[str]:
+    """The lines, without spaces after a closing quote, which a strict reader would refuse."""
+    between = re.escape(separator)
+    padded = re.compile(f'((?<!")(?:"")*"|(?:^|{between}) *"") +(?={between}|$)')
+    for match in _LINE.finditer(text):
+        yield padded.sub(r"\1", match[0]) if '" ' in match[0] else match[0]
+
+
 def _records(text: str, separator: str) -> Iterator[Record]:
-    # Strict, or a quote left open would swallow the rows after it; but spaces may follow a quote.
-    padding = re.compile(f'" +(?={re.escape(separator)}|$)')
-    lines = (padding.sub('"', line[0]) for line in _LINE.finditer(text))
-    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True), 1
+    # Strict, or a quote left open would swallow the rows after it.
+    lines, start = _lines(text, separator), 1
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
             yield Record(start, cells)
             start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"line {start}: a stray quote, or too long a cell ({error})") from None
+    except csv.Error:
+        long = f"a cell past the limit of {csv.field_size_limit():,} characters"
+        raise InputError(f"line {start}: a stray quote, or {long}") from None
 
 
 def opening(records: Iterator[Record]) -> Iterator[Record]:
@@ -51,29 +58,31 @@ def opening(records: Iterator[Record]) -> Iterator[Record]:
     return islice(filled, OPENING_ROWS)
 
 
-def _fitness(text: str, separator: str, wanted: Collection[str]) -> tuple[int, int, bool]:
-    """How many wanted names a separator brings out, and how many rows of one width."""
-    rows: list[Record] = []
-    with suppress(InputError):
+def _trial(text: str, separator: str) -> list[list[str]]:
+    """The opening rows under one separator. Where it fails to parse, a row of no cells."""
+    rows = []
+    try:
         for row in opening(_records(text, separator)):
-            rows.append(row)
-    named = max((len(set(row.cells).intersection(wanted)) for row in rows), default=0)
-    width, count = (Counter(len(row.cells) for row in rows).most_common(1) or [(0, 0)])[0]
+            rows.append(row.cells)
+    except InputError:
+        rows.append([])
+    return rows or [[]]
+
+
+def _fitness(rows: list[list[str]], wanted: Collection[str]) -> tuple[int, float, bool]:
+    """How many wanted names a separator brings out, and what share of rows have one width."""
+    header = max(rows, key=lambda row: (len(set(row).intersection(wanted)), len(row)))
+    named = len(set(header).intersection(wanted))
+    width, count = Counter(map(len, rows)).most_common(1)[0]
     # Where a comma is followed by a tab, the tab is padding.
-    padding = all(row.cells[0].endswith((",", ";")) for row in rows)
-    headed = any(len(row.cells) > 1 and not set(row.cells).isdisjoint(wanted) for row in rows)
-    return named, count if width > 1 and (headed or not named) else 0, not padding
+    padding = all(row[0].endswith((",", ";")) for row in rows if row)
+    # Under a header of one name, commas are decimal marks: no share may favour them.
+    regular = width > 1 and len(header) > 1
+    return named, count / len(rows) if regular else 0, not padding and len(header) > 1
 
 
 def _separator(text: str, wanted: Collection[str]) -> str:
-    present = [separator for separator in SEPARATORS if separator in text]
-    absent = [separator for separator in SEPARATORS if separator not in text]
-    fitness = {s: _fitness(text, s, wanted) for s in present + absent[:1]}
-    best = max(fitness, key=fitness.__getitem__)
-    named, regular, _ = fitness[best]
-    if named and not regular and absent and fitness[absent[0]][0] == named:
-        return absent[0]  # One column, whose commas are decimal marks.
-    return best
+    return max(SEPARATORS, key=lambda separator: _fitness(_trial(text, separator), wanted))
 
 
 def split(text: str, wanted: Collection[str] = ()) -> tuple[list[Record], str]:
