@@ -12,6 +12,7 @@ from reference_tree import article, fit
 from reference_tree.files.model import model_text, nodes_to_json
 from reference_tree.missing import METHODS
 from test_cases import CASES, SCHEMAS, SPEC, table_of, validator
+from tree_conformance.adapters.reference import answer
 from tree_conformance.clauses import CLAUSES
 from tree_conformance.process import MAX_REPLY
 
@@ -112,7 +113,7 @@ def test_json_examples_are_valid_and_true():
     ):
         validator(f"protocol.schema.json#/$defs/{kind}").validate(message)
         validator("protocol.schema.json").validate(message)
-    assert messages[3]["nodes"] == nodes_to_json(fit(table_of(messages[2])))
+    assert messages[3].items() <= answer(messages[2]).items()
     assert nodes == nodes_to_json(fit(article.FRUITS))
     (case,) = map(json.loads, blocks(PAGES["cases"], "json"))
     assert case == CASES[case["id"]]
