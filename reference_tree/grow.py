@@ -85,6 +85,5 @@ def grow(
     for step in steps(table, options, search):
         nodes.append(step.node)
         progress(step)
-    return Tree(
-        table.attributes, table.classes, tuple(nodes), fills, options, table.label, table.left_out
-    )
+    source = table.label, table.gap_markers, table.left_out
+    return Tree(table.attributes, table.classes, tuple(nodes), fills, options, *source)

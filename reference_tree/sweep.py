@@ -160,7 +160,7 @@ def _tallies(sample: Sample, rows: list[int], positions: list[int]) -> Iterator[
         yield [low, [n - m for n, m in zip(known, low)]]
 
 
-def _exact_scores(
+def exact_scores(
     sample: Sample, impurity: Impurity, shortlist: list[tuple[int, list[int], list[int]]]
 ) -> Iterator[Measure]:
     scores: dict[object, Measure] = {}
@@ -186,7 +186,7 @@ def best_split(sample: Sample, impurity: Impurity, limit: Fraction) -> Split | N
     shortlist, best = _shortlist(sample, estimator, limit)
     places = [(j, rows, p) for j, rows, positions in shortlist for p in positions]
     beyond_doubt = len(places) == 1 and best > 2 * estimator.error
-    winners = [0] if beyond_doubt else tied_best(list(_exact_scores(sample, impurity, shortlist)))
+    winners = [0] if beyond_doubt else tied_best(list(exact_scores(sample, impurity, shortlist)))
     if not winners:
         return None
     attribute, rows, position = places[winners[0]]

@@ -59,6 +59,8 @@ class Table:
     label: str = "label"
     """The name of the column that held the classes."""
     left_out: LeftOut = field(default=LeftOut(), compare=False)
+    gap_markers: tuple[str, ...] | None = field(default=None, compare=False)
+    """The text that stood for a gap in the source, if the user chose it. Queries are read alike."""
 
     def only(self, kept: Sequence[int]) -> "Table":
         """The same table with just the rows at these positions."""

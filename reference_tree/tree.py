@@ -61,6 +61,7 @@ class Tree:
     """Per attribute, the value that fills a query's gap, or None."""
     options: Options
     label: str = "label"
+    gap_markers: tuple[str, ...] | None = None
     left_out: LeftOut = field(default=LeftOut(), compare=False)
 
     def shares(self, node: Node) -> list[Fraction]:

@@ -54,9 +54,9 @@ def test_every_python_writes_the_same_bytes(method, path):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_the_penguins_come_back_equal_and_fit_the_schema(method, path):
-    table = read_table(DATA / "penguins.csv", label="species")
+    table = read_table(DATA / "penguins.csv", label="species", gaps=["NA"])
     tree = fit(table, missing=method, criterion="entropy", max_depth=5, min_leaf_weight="2/3")
-    save(tree, path, gaps=["NA"])
+    save(tree, path)
     assert load(path) == tree
     SCHEMA.validate(json.loads(path.read_bytes()))
 
@@ -170,3 +170,9 @@ def test_writing_keeps_a_link_and_a_mode(path):
     write_whole(link, "new")
     assert (link.is_symlink(), path.read_text()) == (True, "new")
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_tree_reads_its_queries_with_the_gap_markers_of_its_table(path):
+    save(fit([[1], [2], [3], [-999]], ["a", "b", "b", "b"], gaps=["-999"], max_depth=1), path)
+    # As a gap the query gets the root's shares; as a number it would get the low leaf's 3/4.
+    assert predict(load(path), [[-999]])[0].probabilities == pytest.approx([1 / 4, 3 / 4])

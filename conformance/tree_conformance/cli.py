@@ -7,10 +7,9 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from reference_tree.cli import _Parser as Parser
-from reference_tree.cli.common import add_table_arguments, guarded, tell
+from reference_tree.cli.common import Parser, add_table_arguments, guarded, tell
 from reference_tree.impurity import CRITERIA
-from reference_tree.working.text import inert
+from reference_tree.wording import inert
 
 from .errors import CannotRun
 from .targets import BUNDLED, TIMEOUT

@@ -11,7 +11,8 @@ from typing import Final
 from reference_tree.cli.common import Progress, options_from, table_from, tell
 from reference_tree.errors import InputError
 from reference_tree.files.writing import check_output, write_whole
-from reference_tree.working.text import columns, inert
+from reference_tree.wording import inert
+from reference_tree.working.text import columns
 
 from . import export as exporting
 from . import probing, running

@@ -11,7 +11,8 @@ from itertools import product
 from typing import Any, Final
 
 from reference_tree.table import Attribute
-from reference_tree.working.text import columns, plural
+from reference_tree.wording import plural
+from reference_tree.working.text import columns
 
 from .checks.cases import case_checks
 from .dialects.axes import AXES

@@ -24,7 +24,8 @@ _CLASSES: Final = (
     ["yes", "no", "Yes", "10", "9", "maybe", "b", "B", "a b", "1.0", "1", "é"],
 )
 _VALUES: Final = ([*"pqrstuvwx"], ["red", "green", "Red", "10", "9", "0", "blue", "a b", "青绿"])
-_SCALES: Final = ((0, 1), (-3, 1), (-0.5, 0.125), (-1, 0.25), (1, 2**-9), (-2048, 1024), (2**24, 1))
+_SCALES: Final = ((0, 1), (-3, 1), (-0.5, 0.125), (-1, 0.25), (1, 2**-9), (-2048, 1024))
+_BEYOND_FLOAT32: Final = (2**24, 1)
 _WEIGHTS: Final = (
     (1, 2, 3, 1),
     (1, 0.5, 2, 0.25, 1.5, 3),
@@ -75,17 +76,17 @@ def _pick(choices: Sequence[Any], byte: int) -> Any:
     return choices[byte % len(choices)]
 
 
-def _column(name: str, genes: bytes, shape: Shape, uses: Collection[str], gappy: bool) -> _Column:
+def _column(name: str, genes: bytes, shape: Shape, uses: Collection[str], wide: bool) -> _Column:
     kind, size, scale, noise, gaps, falling = genes
     values: Sequence[Cell]
     if "discrete" in uses and (kind % 2 == 0):
         names = _pick(_VALUES, scale)[: _pick((2, 3, 3, 4, 6), size) + 1]
         attribute, values = Attribute(name, "discrete", tuple(names)), names[1:]
     else:
-        start, step = _pick(_SCALES, scale)
+        start, step = _pick((*_SCALES, _BEYOND_FLOAT32) if wide else _SCALES, scale)
         count = _pick(shape.levels, size)
         attribute, values = Attribute(name), [plain(float(start + step * n)) for n in range(count)]
-    rate = _pick((48, 0, 80, 24, 128, 48, 200), gaps) * gappy
+    rate = _pick((48, 0, 80, 24, 128, 48, 200), gaps) * ("missing" in uses)
     return _Column(attribute, values, _pick(shape.noise, noise), rate, falling % 2 == 1)
 
 
@@ -179,10 +180,8 @@ def requests(
     uses = {f for f, g in zip(allowed, genes[8:]) if f in shape.always or g >= chance.get(f, 180)}
     width = draw(st.sampled_from(range(shape.columns[0], shape.columns[1] + 1)))
     names = [f"x{j}" for j in range(width)][:: -1 if genes[3] % 4 == 3 else 1]
-    columns = [
-        _column(name, draw(st.binary(min_size=6, max_size=6)), shape, uses, "missing" in uses)
-        for name in names
-    ]
+    column, wide = st.binary(min_size=6, max_size=6), profile.precision == "float64"
+    columns = [_column(name, draw(column), shape, uses, wide) for name in names]
     least = draw(st.sampled_from(range(shape.rows[0], shape.rows[1] + 1)))
     row = st.binary(min_size=4 + 2 * width, max_size=4 + 2 * width)
     rows = draw(st.lists(row, min_size=least, max_size=min(least + 3, shape.rows[1])))

@@ -1,6 +1,7 @@
 """Named facts about a request or a node. Reports count them, and known failures narrow by them."""
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Final
@@ -65,7 +66,10 @@ REQUEST_TRAITS: Final[dict[str, Callable[[Request], bool]]] = {
     "zero-values": _any_value(lambda x: x == 0),
     "fine-fractions": _any_value(lambda x: x % 0.125 != 0),
     "huge-values": _any_value(lambda x: abs(x) > 8e307),
-    "neighbouring-doubles": _any_neighbours(lambda low, high: math.nextafter(low, 2e308) == high),
+    "largest-double": _any_value(lambda x: x == sys.float_info.max),
+    "neighbouring-doubles": _any_neighbours(
+        lambda low, high: math.nextafter(low, math.inf) == high
+    ),
     "gaps": lambda r: _gappy_columns(r) >= 1,
     "gaps-in-several-columns": lambda r: _gappy_columns(r) >= 2,
     "weights": lambda r: len(set(r.row_weights) - {1}) > 0,

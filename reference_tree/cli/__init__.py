@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from typing import Final, NoReturn
+from typing import Final
 
 from . import explain, fit, predict, show
-from .common import guarded, printable
+from .common import Parser, guarded
 
 COMMANDS: Final = {
     "fit": (fit, "grow a tree from a table"),
@@ -15,14 +15,9 @@ COMMANDS: Final = {
 }
 
 
-class _Parser(ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {printable(message)} (see --help)\n")
-
-
 def _parser() -> ArgumentParser:
     about = "Decision trees with continuous and missing values, in exact arithmetic."
-    parser = _Parser(prog="reference-tree", description=about)
+    parser = Parser(prog="reference-tree", description=about)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, (module, purpose) in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)

@@ -7,6 +7,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
 from ..arithmetic import exact
 from ..errors import InputError
@@ -17,6 +18,14 @@ from ..impurity import CRITERIA
 from ..missing import METHODS
 from ..table import Table
 from ..tree import Options
+from ..wording import inert
+
+
+class Parser(ArgumentParser):
+    """A mistake on the command line gets one line, like any other bad input."""
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {inert(message)} (see --help)\n")
 
 
 def typed(argument: str) -> str:
@@ -81,11 +90,6 @@ def options_from(args: Namespace) -> Options:
     except InputError as error:
         raise InputError(f"--min-leaf-weight: {error}") from None
     return Options(args.criterion, args.missing, args.max_depth, limit)
-
-
-def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def tell(message: str, end: str = "\n") -> None:
@@ -159,5 +163,5 @@ def guarded(prog: str, function: Callable[[], int]) -> int:
         status, problem = 2, _problem(error)
     finally:
         _settle_output()
-    tell(f"{prog}: {printable(problem)}")
+    tell(f"{prog}: {inert(problem)}")
     return status

@@ -4,10 +4,10 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from ..files.model import model_text, save
-from ..files.sheet import counted
 from ..files.writing import check_output
 from ..grow import Step, grow
 from ..tree import Tree
+from ..wording import plural
 from .common import (
     Progress,
     add_option_arguments,
@@ -33,9 +33,9 @@ def _status(step: Step) -> str:
 
 def _report(tree: Tree) -> None:
     if count := tree.left_out.incomplete:
-        tell(f"left out {counted(count, 'row')} with a gap")
+        tell(f"left out {plural(count, 'row')} with a gap")
     leaves = sum(not node.children for node in tree.nodes)
-    tell(f"grew {counted(len(tree.nodes), 'node')}, {counted(leaves, 'leaf', 'leaves')}")
+    tell(f"grew {plural(len(tree.nodes), 'node')}, {plural(leaves, 'leaf', 'leaves')}")
 
 
 def run(args: Namespace) -> int:
@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
         tree = grow(table, options, progress=lambda step: progress(_status(step)))
     _report(tree)
     if args.output == "-":
-        sys.stdout.write(model_text(tree, args.gaps))
+        sys.stdout.write(model_text(tree))
     else:
-        save(tree, args.output, gaps=args.gaps)
+        save(tree, args.output)
     return 0

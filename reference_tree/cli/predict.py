@@ -6,12 +6,13 @@ from argparse import ArgumentParser, Namespace
 from typing import Final
 
 from ..errors import InputError
-from ..files.loading import read_model
+from ..files.loading import load
 from ..files.numerals import plain
 from ..files.queries import Queries, read_queries
 from ..prediction import bulk
 from ..tree import Tree
-from .common import Progress, add_file_arguments, printable, tell
+from ..wording import inert
+from .common import Progress, add_file_arguments, tell
 
 # A spreadsheet set to other separators starts a new cell after `;`, a tab or a line end.
 _FORMULA: Final = re.compile(r'(^|[;\t\r\n])(?=[ "]*[-=+@－＝＋＠])')
@@ -28,7 +29,7 @@ def _cell(text: str) -> str:
     if not plain(text) and text.strip("+-"):
         text = _FORMULA.sub(r"\1'", text)
     if sys.stdout.isatty():
-        text = printable(text)
+        text = inert(text)
     return '"' + text.replace('"', '""') + '"' if re.search(r'[,"\r\n]', text) else text
 
 
@@ -45,9 +46,10 @@ def _write(tree: Tree, queries: Queries) -> None:
 def run(args: Namespace) -> int:
     if args.model == args.data == "-":
         raise InputError("only one of the model and the data can come from standard input")
-    tree, trained_gaps = read_model(args.model)
-    gaps = trained_gaps if args.gaps is None else args.gaps
-    queries = read_queries(tree, args.data, gaps=gaps, decimal=args.decimal, encoding=args.encoding)
+    tree = load(args.model)
+    queries = read_queries(
+        tree, args.data, gaps=args.gaps, decimal=args.decimal, encoding=args.encoding
+    )
     for note in queries.notes:
         tell(note)
     _write(tree, queries)

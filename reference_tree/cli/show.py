@@ -7,13 +7,14 @@ from typing import Final
 
 from ..errors import InputError
 from ..files.kinds import GAPS
-from ..files.loading import read_model
+from ..files.loading import load
 from ..files.queries import read_queries
-from ..files.sheet import counted, quoted
+from ..files.sheet import quoted
 from ..files.writing import check_output, write_whole
 from ..pictures import tree_dot, tree_svg
 from ..table import Row
 from ..tree import Tree
+from ..wording import plural
 from ..working import outline
 from ..working.query import read_query
 from .common import add_file_arguments, tell, typed
@@ -67,7 +68,7 @@ def _row(tree: Tree, args: Namespace, gaps: tuple[str, ...] | None) -> Row:
         tree, args.queries, gaps=gaps, decimal=args.decimal, encoding=args.encoding
     )
     if not 1 <= args.row <= len(found.rows):
-        size = counted(len(found.rows), "row")
+        size = plural(len(found.rows), "row")
         raise InputError(f"there is no row {args.row}: the file has {size}, numbered from 1")
     for note in found.notes:
         tell(note)
@@ -80,8 +81,8 @@ def tree_and_query(model: str, args: Namespace) -> tuple[Tree, Row | None]:
         raise InputError("give a query either as --query NAME=VALUE or as --from DATA --row N")
     if model == args.queries == "-":
         raise InputError("only one of the model and the data can come from standard input")
-    tree, trained_gaps = read_model(model)
-    gaps = trained_gaps if args.gaps is None else args.gaps
+    tree = load(model)
+    gaps = tree.gap_markers if args.gaps is None else args.gaps
     if args.query is None:
         return tree, None if args.row is None else _row(tree, args, gaps)
     markers = GAPS if gaps is None else gaps

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from ..errors import InputError
+from ..wording import plural
 from .header import find_header
 from .numerals import is_numeral
 from .records import Record, opening, split
-from .sheet import Column, Sheet, clean, counted, quoted
+from .sheet import Column, Sheet, clean, quoted
 from .source import Path, decode, read_bytes
 
 _TOTALS: Final = ("total", "totals", "grand total", "sum", "合计", "总计", "合計", "總計")
@@ -24,7 +25,7 @@ def _queries(records: Sequence[Record], width: int) -> list[Record]:
 def _check_widths(rows: Sequence[Record], header: Record, width: int) -> None:
     for line, cells in rows:
         if len(cells) < width or any(map(clean, cells[width:])):
-            found = f"line {line} has {counted(len(cells), 'cell')}"
+            found = f"line {line} has {plural(len(cells), 'cell')}"
             raise InputError(f"{found}, but the header (line {header.line}) names {width}")
         if width > 1 and clean(cells[0]) == header.cells[0] and _repeats(cells, header, width):
             raise InputError(f"line {line} repeats the header; remove it")
@@ -51,7 +52,7 @@ def _columns(header: Record, rows: Sequence[Record], width: int) -> Iterator[Col
 def _notes(above: Sequence[Record], header: Record, columns: Sequence[Column]) -> Iterator[str]:
     if titles := [row for row in above if not row.empty]:
         first = next(filter(None, map(clean, titles[0].cells)))
-        yield f"skipped {counted(len(titles), 'line')} above the header, from {quoted(first)}"
+        yield f"skipped {plural(len(titles), 'line')} above the header, from {quoted(first)}"
     for j, column in enumerate(columns):
         if not column.name and any(column.cells):
             if j:

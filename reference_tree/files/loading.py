@@ -1,7 +1,7 @@
 """Reading the model file. Whatever loads is a tree that can be shown and used."""
 
 from collections.abc import Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from ..errors import InputError
 from ..gain import total
@@ -18,13 +18,6 @@ _QUESTIONS: Final = ("threshold", "values")
 
 _Columns = dict[str, tuple[int, frozenset[str] | None]]
 """By name, each attribute's position, and its values if it is discrete."""
-
-
-class Model(NamedTuple):
-    """A tree, and the gap markers of its training file if they were not the usual ones."""
-
-    tree: Tree
-    gaps: tuple[str, ...] | None
 
 
 def _attribute(entry: Any) -> tuple[Attribute, Value]:
@@ -117,7 +110,7 @@ def _check_shape(nodes: Sequence[Node]) -> None:
             )
 
 
-def _model(entry: Any) -> Model:
+def _model(entry: Any) -> Tree:
     record(entry, "the model", _KEYS, ["gaps"])
     require(type(entry["format"]) is int and entry["format"] == FORMAT, "its format is unknown")
     classes = names(entry["classes"], "the classes")
@@ -128,11 +121,11 @@ def _model(entry: Any) -> Model:
     _check_shape(nodes)
     options, label = _options(entry["options"]), text(entry["label"], "the label")
     gaps = names(entry["gaps"], "the gap markers") if "gaps" in entry else None
-    return Model(Tree(attributes, classes, nodes, fills, options, label), gaps)
+    return Tree(attributes, classes, nodes, fills, options, label, gaps)
 
 
-def read_model(path: Path) -> Model:
-    """All that a model file holds."""
+def load(path: Path) -> Tree:
+    """The tree in a model file, equal to the one that was saved. `-` is standard input."""
     data = read_bytes(path)
     try:
         entry = parse(data)
@@ -142,8 +135,3 @@ def read_model(path: Path) -> Model:
     except InputError as error:
         raise InputError(f"{str(path)!r} is damaged or not a model file: {error}") from None
     raise InputError(f"{str(path)!r} is in the newer format {version}; upgrade reference-tree")
-
-
-def load(path: Path) -> Tree:
-    """The tree in a model file, equal to the one that was saved. `-` is standard input."""
-    return read_model(path).tree

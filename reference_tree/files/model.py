@@ -1,7 +1,6 @@
 """Writing the model file. The same tree always gives the same bytes."""
 
 import json
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, Final
 
@@ -76,14 +75,14 @@ def _member(key: str, value: Any) -> str:
     return f' "{key}": {dump(value)}'
 
 
-def model_text(tree: Tree, gaps: Sequence[str] | None = None) -> str:
-    """A model file's text. `gaps` are the markers of the training file, if not the usual ones."""
+def model_text(tree: Tree) -> str:
+    """A model file's text."""
     model = {
         "format": FORMAT,
         "label": tree.label,
         "classes": tree.classes,
         "options": vars(tree.options) | {"min_leaf_weight": _value(tree.options.min_leaf_weight)},
-        **({} if gaps is None else {"gaps": list(gaps)}),
+        **({} if tree.gap_markers is None else {"gaps": tree.gap_markers}),
         "attributes": list(map(_attribute, tree.attributes, tree.fills)),
         "nodes": nodes_to_json(tree),
     }
@@ -92,6 +91,6 @@ def model_text(tree: Tree, gaps: Sequence[str] | None = None) -> str:
     return text
 
 
-def save(tree: Tree, path: Path, *, gaps: Sequence[str] | None = None) -> None:
+def save(tree: Tree, path: Path) -> None:
     """Write a model file, whole or not at all."""
-    write_whole(path, model_text(tree, gaps))
+    write_whole(path, model_text(tree))

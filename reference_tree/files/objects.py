@@ -8,7 +8,8 @@ from typing import Any, Final
 from ..arithmetic import exact, numeral
 from ..errors import InputError
 from ..table import is_gap
-from .sheet import Column, Sheet, counted, quoted
+from ..wording import plural
+from .sheet import Column, Sheet, quoted
 
 _GAP_TYPES: Final = ("NAType", "NaTType", "MaskedConstant")
 _TIME_TYPES: Final = ("datetime64", "timedelta64")
@@ -70,7 +71,7 @@ def _from_rows(rows: Sequence[Any], names: Sequence[str] | None) -> list[tuple[o
             raise InputError(f"row {i} is not a list of values; the data must be a list of rows")
         names = [f"x{j}" for j in range(len(row))] if names is None else names
         if len(row) != len(names):
-            raise InputError(f"row {i} has {counted(len(row), 'value')} for {len(names)} columns")
+            raise InputError(f"row {i} has {plural(len(row), 'value')} for {len(names)} columns")
     return list(zip(names or (), zip(*rows)))
 
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from ..table import Attribute, Row, Value
 from ..tree import Tree
+from ..wording import plural
 from .kinds import blanked
 from .layout import read_sheet
 from .numerals import is_numeral, meaning, read_numbers
 from .objects import sheet_of
-from .sheet import Column, Sheet, clean, counted, listed, quoted
+from .sheet import Column, Sheet, clean, listed, quoted
 from .tables import Names, markers
 
 
@@ -63,7 +64,7 @@ def _names(attribute: Attribute, column: Column) -> list[Value]:
 def _unseen(attribute: Attribute, column: Sequence[Value]) -> Iterator[str]:
     values = set(attribute.values)
     if unseen := Counter(v for v in column if isinstance(v, str) and v not in values):
-        where = f"column {quoted(attribute.name)}, {counted(unseen.total(), 'row')}"
+        where = f"column {quoted(attribute.name)}, {plural(unseen.total(), 'row')}"
         yield f"{where}: not seen in training, so no branch takes {listed(unseen)}"
 
 
@@ -74,7 +75,7 @@ def _queries(tree: Tree, sheet: Sheet, gaps: Sequence[str], decimal: str | None)
     values = [numbers[c.name] if a.continuous else _names(a, c) for a, c in pairs]
     notes = [note for a, column in zip(tree.attributes, values) for note in _unseen(a, column)]
     if empty := sum(not any(cells) for cells in zip(*(c.cells for c in sheet.columns))):
-        notes.append(f"answered {counted(empty, 'empty row')} as having every value missing")
+        notes.append(f"answered {plural(empty, 'empty row')} as having every value missing")
     return Queries(list(zip(*values)) or [()] * sheet.size, [*sheet.notes, *notes])
 
 
@@ -92,4 +93,6 @@ def read_queries(
         sheet = read_sheet(data, encoding, names, queries=True)
     elif not (sheet := sheet_of(data, names)).size:
         return Queries([], [])
-    return _queries(tree, sheet, markers(sheet, gaps), decimal)
+    return _queries(
+        tree, sheet, markers(sheet, tree.gap_markers if gaps is None else gaps), decimal
+    )

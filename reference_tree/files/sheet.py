@@ -94,8 +94,3 @@ def listed(texts: Iterable[str], most: int = 8) -> str:
     """The first few of some texts, for a message."""
     every = list(texts)
     return ", ".join(map(quoted, every[:most])) + ", ..." * (len(every) > most)
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """A number with its noun: `1 row`, `1,200 rows`."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

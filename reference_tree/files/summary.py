@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Final
 
 from ..table import Table
+from ..wording import plural
 from .kinds import lookalikes
-from .sheet import counted, listed, quoted
+from .sheet import listed, quoted
 
 _SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs"}
 
@@ -39,21 +40,21 @@ class Summary:
         table, separator = self.table, self.separator or ""
         between = _SEPARATORS.get(separator, repr(separator))
         written = f" ({self.encoding}, separated by {between})" if self.encoding else ""
-        yield counted(len(table.rows), "row") + written
-        classes = counted(len(table.classes), "class", "classes")
+        yield plural(len(table.rows), "row") + written
+        classes = plural(len(table.classes), "class", "classes")
         yield f"label {quoted(table.label)}: {classes} ({listed(table.classes)})"
         if self.weight is not None:
             yield f"weight {quoted(self.weight)}"
         for a, gaps in zip(table.attributes, self.gaps.values()):
-            values = "" if a.continuous else f", {counted(len(a.values), 'value')}"
-            yield f"  {quoted(a.name)}: {a.kind}{values}, {counted(gaps, 'gap')}"
+            values = "" if a.continuous else f", {plural(len(a.values), 'value')}"
+            yield f"  {quoted(a.name)}: {a.kind}{values}, {plural(gaps, 'gap')}"
 
     def _left_out(self) -> Iterator[str]:
         if count := self.table.left_out.unlabelled:
             hint = f" (if {listed(self.label_gaps)} is a class, set --gaps)"
-            yield f"left out {counted(count, 'row')} without a label{hint * bool(self.label_gaps)}"
+            yield f"left out {plural(count, 'row')} without a label{hint * bool(self.label_gaps)}"
         if count := self.table.left_out.weightless:
-            yield f"left out {counted(count, 'row')} of weight 0"
+            yield f"left out {plural(count, 'row')} of weight 0"
         for name in self.ignored:
             yield f"left out column {quoted(name)}, as asked"
         for name in self.identifiers:

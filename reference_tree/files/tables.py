@@ -149,7 +149,7 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     table = build_table(list(kinds), rows, labels, weights, label.order, label.name)
     used = {attribute.name for attribute in kinds}
     return Summary(
-        table=table,
+        table=table if how.get("gaps") is None else replace(table, gap_markers=tuple(gaps)),
         encoding=sheet.encoding,
         separator=sheet.separator,
         weight=weight.name if weight else None,

@@ -30,6 +30,11 @@ class Offer:
     agreement: Fraction
 
 
+def taken_by(sample: Sample, primary: Split) -> Taken:
+    """Where the primary split sends the rows that know its attribute."""
+    return {i: child for child, rows in enumerate(divide(sample, primary)[0]) for i in rows}
+
+
 def agreement(branches: Iterable[Sequence[int]]) -> int:
     """[S3] Each branch goes to the child that takes most of it. This is the weight so matched.
 
@@ -85,8 +90,7 @@ def value_offer(sample: Sample, taken: Taken, attribute: int) -> Offer:
 
 def offers(sample: Sample, primary: Split, unit: Fraction) -> Iterator[Offer]:
     """Each other attribute's best stand-in, in column order."""
-    taken = {i: child for child, rows in enumerate(divide(sample, primary)[0]) for i in rows}
-    least = large_enough(sample, unit)
+    taken, least = taken_by(sample, primary), large_enough(sample, unit)
     for j, attribute in enumerate(sample.table.attributes):
         if j == primary.attribute:
             continue

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from typing import Final
 
-from ..working.text import inert, width
+from ..wording import inert
+from ..working.text import width
 
 LINE_HEIGHT: Final = 16
 INK: Final = "#1f2328"

@@ -8,10 +8,11 @@ from typing import Final
 from ..gain import total
 from ..prediction import likeliest
 from ..tree import Tree
+from ..wording import plural
 from ..working.figures import decimal, figure
 from ..working.phrases import answer, by_class
 from ..working.query import Query
-from ..working.text import name, plural
+from ..working.text import name
 from ..working.tree_text import Trail, check_depth, nodes_below, trail_of
 from .boxes import Box, Edge, diagram
 from .dot import dot

@@ -17,7 +17,7 @@ from ..arithmetic import Measure
 from ..impurity import Impurity
 from ..sample import Sample
 from ..search import Candidate, admissible, tied_best
-from ..sweep import Estimator, _exact_scores, admissible_cuts
+from ..sweep import Estimator, admissible_cuts, exact_scores
 from ..thresholds import Split, cut_between
 
 BEST_FEW: Final = 5
@@ -75,7 +75,7 @@ class Column:
         cuts, estimates = self._allowed or self.cuts, self._estimates
         least = nlargest(BEST_FEW, (estimates[cut] for cut in cuts))[-1] - 2 * self._estimator.error
         near = [cut for cut in cuts if estimates[cut] >= least]
-        scores = _exact_scores(self.sample, self.impurity, [(self.attribute, self.rows, near)])
+        scores = exact_scores(self.sample, self.impurity, [(self.attribute, self.rows, near)])
         return dict(zip(near, scores))
 
     def contenders(self) -> dict[Split, Measure]:

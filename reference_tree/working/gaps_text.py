@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 from ..gain import total
 from ..missing.surrogates import MOST_SURROGATES, Offer
 from ..routing import Rule
+from ..wording import plural
 from .figures import equation, figure, quotient
 from .gaps import Journey
 from .phrases import cell, condition, destinations
-from .text import columns, head, listing, name, plural, rest
+from .text import columns, head, listing, name, rest
 
 if TYPE_CHECKING:
     from .split import SplitWorking

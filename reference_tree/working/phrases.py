@@ -7,8 +7,9 @@ from typing import Final
 from ..routing import Surrogate
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
+from ..wording import plural
 from .figures import figure, measurement
-from .text import listing, name, plural
+from .text import listing, name
 
 FEW_CLASSES: Final = 5
 

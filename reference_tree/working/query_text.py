@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from ..arithmetic import least_reaching
 from ..gain import total
+from ..wording import plural
 from .figures import equation, figure, ratio
 from .phrases import FEW_CLASSES, by_class, cell, condition, heaviest_few
-from .text import SHORT_LIST, columns, head, listing, name, plural
+from .text import SHORT_LIST, columns, head, listing, name
 
 if TYPE_CHECKING:
     from .query import PredictionWorking, Turn

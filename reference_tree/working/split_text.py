@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Final
 from ..prediction import likeliest
 from ..search import Candidate
 from ..thresholds import Split
+from ..wording import plural
 from .candidates import AttributeWorking, Trial
 from .figures import equation, figure, quotient
 from .gaps_text import preparation_lines, routing_lines
 from .phrases import FEW_CLASSES, answer, by_class, condition, question
-from .text import SHORT_LIST, columns, head, listing, name, plural, rest
+from .text import SHORT_LIST, columns, head, listing, name, rest
 
 if TYPE_CHECKING:
     from .split import SplitWorking

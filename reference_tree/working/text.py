@@ -8,6 +8,8 @@ from itertools import zip_longest
 from typing import Any, Final, TypeVar
 from unicodedata import category, east_asian_width
 
+from ..wording import inert, plural
+
 SHORT_LIST: Final = 12
 """A list of up to this many entries is shown whole."""
 _LONGEST_NAME: Final = 60
@@ -26,17 +28,6 @@ class Printable:
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
-
-
-def inert(text: str) -> str:
-    r"""Text with each control character written as its escape.
-
-    >>> print(inert("red\x1b[0m\n"))
-    red\x1b[0m\n
-    """
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or category(c) == "Zs" else ascii(c)[1:-1] for c in text)
 
 
 def name(text: str) -> str:
@@ -62,16 +53,6 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(width, column)) for column in zip_longest(*rows, fillvalue="")]
     padded = ([cell + " " * (w - width(cell)) for cell, w in zip(row, widths)] for row in rows)
     return ["  ".join(["", *cells]).rstrip() for cells in padded]
-
-
-def plural(count: int, noun: str) -> str:
-    """A count with its noun.
-
-    >>> plural(1, "row"), plural(5000, "more branch")
-    ('1 row', '5,000 more branches')
-    """
-    ending = "" if count == 1 else "es" if noun.endswith(("ch", "ss")) else "s"
-    return f"{count:,} {noun}{ending}"
 
 
 def head(entries: Sequence[T], everything: bool) -> Sequence[T]:

@@ -8,10 +8,11 @@ from typing import Final
 from ..errors import InputError
 from ..prediction import likeliest
 from ..tree import Node, Tree
+from ..wording import plural
 from .figures import figure
 from .phrases import by_class, cell, condition, destinations
 from .query import Query, read_query, trace
-from .text import Printable, listing, name, plural
+from .text import Printable, listing, name
 
 # Deeper levels are numbered instead: indenting them all would make a long chain's text quadratic.
 _DEEPEST_INDENT: Final = 24

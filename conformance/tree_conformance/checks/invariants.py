@@ -1,7 +1,8 @@
 """Invariants: what must hold whichever way ties are broken, and under which profiles.
 
 A pair of tables is not compared answer for answer, since a right learner may break a tie one way
-in each. Instead the answers to the restated table must be right answers to the original.
+in each. Instead both replies are judged. If only the restated table's is wrong, and would be wrong
+for the original too, the invariant is named as the cause.
 """
 
 from collections.abc import Callable
@@ -12,7 +13,6 @@ from typing import Final
 from ..dialects.problem import Problem
 from ..dialects.profile import Profile
 from ..findings import Finding
-from ..judge import judge
 from ..reply import Reply
 from ..request import Request
 from ..session import Session, Trial
@@ -83,16 +83,9 @@ class Restatement(Invariant):
         if (first := session.trial(pair.original)).verdict != "pass":
             return first
         trial = session.trial(pair.variant)
-        reply = trial.answers
-        if reply is None or trial.verdict == "undecided":
+        if trial.verdict != "fail" or trial.answers is None:
             return trial
-        order = pair.classes or tuple(range(len(request.classes)))
-        answers = Reply(
-            tuple(map(order.index, reply.labels)),
-            reply.probabilities and tuple(tuple(p[k] for k in order) for p in reply.probabilities),
-        )
-        findings = judge(pair.original, answers, session.profile).findings
-        return self.broken(session, trial, findings[0].message if findings else None)
+        return self.broken(session, trial, pair.difference(trial.answers, session.profile))
 
 
 class Independence(Invariant):

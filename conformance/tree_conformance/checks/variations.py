@@ -6,6 +6,8 @@ from random import Random
 from reference_tree.table import Attribute
 
 from ..dialects.profile import Profile
+from ..judge import judge
+from ..reply import Reply
 from ..request import Cell, Cells, Request, plain
 
 
@@ -17,6 +19,15 @@ class Variation:
     variant: Request
     classes: tuple[int, ...] = ()
     """Where each of the original's classes stands in the variant, if they moved."""
+
+    def difference(self, reply: Reply, profile: Profile) -> str | None:
+        """How the answers to the variant fail as answers to the original, if they do."""
+        order = self.classes or tuple(range(len(self.original.classes)))
+        answers = Reply(
+            tuple(map(order.index, reply.labels)),
+            reply.probabilities and tuple(tuple(p[k] for k in order) for p in reply.probabilities),
+        )
+        return next((f.message for f in judge(self.original, answers, profile).findings), None)
 
 
 def _shuffled(count: int, rng: Random) -> list[int]:

@@ -190,8 +190,10 @@ class Place:
     @cached_property
     def tolerance(self) -> float:
         """How near two scores must be to count as tied."""
-        slack = self.problem.epsilon and self.problem.epsilon / min(Fraction(1), self.weight)
-        return TOLERANCE + self.estimator.error + float(min(slack, 1000))
+        # Some learners apply their epsilon to gain x weight, so it counts for more in a light node.
+        epsilon = self.problem.profile.epsilon
+        slack = epsilon and epsilon / min(1.0, max(float(self.weight), epsilon / 1000))
+        return TOLERANCE + self.estimator.error + slack
 
     @cached_property
     def weight_slack(self) -> Fraction:

@@ -124,6 +124,8 @@ def answer(
         node, parent, weight = waiting.pop()
         if node.rule and wary:
             _check_clear(problem, node.rule, query)
+        if wary and node is not first and 0 < node.mass * problem.root.weight <= problem.epsilon:
+            raise Undecided("a query reaches a node that is lighter than the profile's epsilon")
         if node.rule and (branch := node.rule.route(query)) is not None:
             waiting.append((meet(node.children[branch]), node, weight))
         elif node.rule and routing in ("multi-path", "pooled"):

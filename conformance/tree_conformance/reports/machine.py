@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 from xml.etree import ElementTree
 
-from reference_tree.working.text import inert
+from reference_tree.wording import inert
 
 from ..checks.check import VERDICTS, Result
 from ..running import Cause, Report

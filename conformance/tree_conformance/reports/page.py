@@ -6,7 +6,7 @@ from html import escape
 from typing import Final
 
 from reference_tree.pictures import Box, Edge, diagram
-from reference_tree.working.text import inert
+from reference_tree.wording import inert
 
 from ..checks.check import VERDICTS, Result
 from ..clauses import CLAUSES

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
-from reference_tree.working.text import columns, inert, plural
+from reference_tree.wording import inert, plural
+from reference_tree.working.text import columns
 
 from ..checks.check import VERDICTS, Result
 from ..clauses import CLAUSES
