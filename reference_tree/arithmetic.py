@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -17,9 +18,11 @@ Measure = Fraction | Decimal
 
 MAX_DIGITS: Final = 1000
 MAX_EXPONENT: Final = 400
+ZERO: Final = Fraction(0)
 TOLERANCE: Final = Fraction(1, 10**30)
 FIFTY_DIGITS: Final = Context(prec=50)
 
+_ALMOST_ONE: Final = 1 - TOLERANCE
 _NUMERAL: Final = re.compile(
     r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eE]([+-]?\d+))?(?:/(\d+))?", re.ASCII
 )
@@ -33,6 +36,8 @@ def exact(number: object, digits: int = MAX_DIGITS, exponent: int = MAX_EXPONENT
     """
     if type(number) is Fraction:
         return number
+    if type(number) is int:
+        return Fraction(number)
     if isinstance(number, Rational):
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, Real | Decimal | str):
@@ -85,17 +90,23 @@ def least_reaching(limit: Fraction) -> Fraction:
     >>> least_reaching(Fraction(1)) == 1 - Fraction(1, 10**30)
     True
     """
-    return limit * (1 - TOLERANCE)
+    return limit * _ALMOST_ONE
 
 
-def stored(weight: Fraction) -> Fraction:
+def stored(weight: Fraction | int, denominator: int = 1) -> Fraction:
     """[A3] A model keeps a weight exact up to a denominator of 2^64, else as a float prints.
 
     >>> stored(Fraction(2, 3)), stored(Fraction(1, 2) + Fraction(1, 3**50))
     (Fraction(2, 3), Fraction(1, 2))
     """
-    if weight.denominator <= 2**64:
-        return weight
-    if 2**-1022 < weight < sys.float_info.max:
-        return Fraction(repr(float(weight)))
-    return Fraction(to_decimal(weight, Context(prec=17)))
+    if not weight:
+        return ZERO
+    top, bottom = weight.numerator, weight.denominator * denominator
+    # Cancelling long numbers is slow, and the twos alone usually show that it would not be enough.
+    twos_remain = bottom & -bottom > (top & -top) << 64
+    if not twos_remain and (reduced := Fraction(top, bottom)).denominator <= 2**64:
+        return reduced
+    with suppress(OverflowError):
+        if (nearest := top / bottom) >= sys.float_info.min:
+            return Fraction(*Decimal(repr(nearest)).as_integer_ratio())
+    return Fraction(Context(prec=17).divide(top, bottom))

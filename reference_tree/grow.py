@@ -33,7 +33,9 @@ def is_pure(sample: Sample) -> bool:
     >>> is_pure(Sample.of(FRUITS))
     False
     """
-    return len(set(map(sample.table.labels.__getitem__, sample.parts))) <= 1
+    labels = map(sample.table.labels.__getitem__, sample.parts)
+    first = next(labels, None)
+    return all(label == first for label in labels)
 
 
 def at_max_depth(depth: int, max_depth: int | None) -> bool:
@@ -58,7 +60,7 @@ def steps(table: Table, options: Options, search: Search = sweep.best_split) -> 
         children = dict(enumerate(partition(sample, rule) if rule else [], start=count))
         waiting.extend((child, depth + 1, rows) for child, rows in children.items())
         count = _within_limit(count + len(children))
-        weights = tuple(map(stored, sample.class_weights()))
+        weights = tuple(stored(part, sample.denominator) for part in sample.class_parts())
         yield Step(index, depth, sample, Node(weights, rule, tuple(children)))
 
 

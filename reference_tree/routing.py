@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import floor, lcm
+from math import gcd, lcm
 from typing import Final
 
-from .arithmetic import Number
+from .arithmetic import Number, exact
 from .impurity import proportions
 from .sample import Sample
 from .table import Row
@@ -61,19 +61,22 @@ def shares(known_weights: Iterable[Number]) -> list[Fraction]:
     >>> shares([60, 30])
     [Fraction(2, 3), Fraction(1, 3)]
     """
-    return bounded(proportions(known_weights))
+    weights = [exact(weight) for weight in known_weights]
+    scale = lcm(*(weight.denominator for weight in weights))
+    return bounded([weight.numerator * (scale // weight.denominator) for weight in weights])
 
 
-def bounded(exact_shares: list[Fraction]) -> list[Fraction]:
+def bounded(sizes: list[int]) -> list[Fraction]:
     """[A1] Shares finer than 2^-128 are rounded down, never to 0; the heaviest takes the rest.
 
-    >>> bounded(proportions([1, 3**100])) == [Fraction(1, 2**128), 1 - Fraction(1, 2**128)]
+    >>> bounded([1, 3**100]) == [Fraction(1, 2**128), 1 - Fraction(1, 2**128)]
     True
     """
-    if lcm(*(share.denominator for share in exact_shares)) <= FINEST_SHARE:
-        return exact_shares
-    steps = [max(1, floor(share * FINEST_SHARE)) if share else 0 for share in exact_shares]
-    steps[heaviest(exact_shares)] += FINEST_SHARE - sum(steps)
+    whole = sum(sizes)
+    if whole <= gcd(*sizes) * FINEST_SHARE:
+        return proportions(sizes)
+    steps = [size and max(1, size * FINEST_SHARE // whole) for size in sizes]
+    steps[heaviest(sizes)] += FINEST_SHARE - sum(steps)
     return [Fraction(step, FINEST_SHARE) for step in steps]
 
 
@@ -98,5 +101,5 @@ def partition(sample: Sample, rule: Rule) -> list[Sample]:
     for i in unplaced:
         branch = rule.route(sample.table.rows[i])
         (shared if branch is None else branches[branch]).append(i)
-    fractions = shares(map(sample.weight, branches)) if shared else [Fraction(1)] * len(branches)
+    fractions = shares(map(sample.size, branches)) if shared else [Fraction(1)] * len(branches)
     return [child(sample, rows, shared, share) for rows, share in zip(branches, fractions)]

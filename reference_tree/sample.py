@@ -1,16 +1,14 @@
 """The rows that reached one node, each with the weight that it has there."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import ceil, lcm
-from typing import Final
+from itertools import groupby
+from math import lcm
 
-from .arithmetic import least_reaching
+from .arithmetic import ZERO, least_reaching
 from .table import Table
-
-_NOTHING: Final = Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -43,8 +41,11 @@ class Sample:
         >>> Sample.of(FRUITS).weight([0, 1])
         Fraction(2, 1)
         """
-        parts = self.parts.values() if rows is None else map(self.parts.__getitem__, rows)
-        return Fraction(sum(parts), self.denominator)
+        return Fraction(self.size(rows), self.denominator)
+
+    def size(self, rows: Iterable[int] | None = None) -> int:
+        """The same weight, in parts."""
+        return sum(self.parts.values() if rows is None else map(self.parts.__getitem__, rows))
 
     def class_parts(self, rows: Iterable[int] | None = None) -> list[int]:
         """The weight of each class, in parts."""
@@ -56,14 +57,42 @@ class Sample:
     def class_weights(self, rows: Iterable[int] | None = None) -> tuple[Fraction, ...]:
         """The weight of each class among these rows, or among all of the node's."""
         totals = self.class_parts(rows)
-        return tuple(Fraction(total, self.denominator) if total else _NOTHING for total in totals)
+        return tuple(Fraction(total, self.denominator) if total else ZERO for total in totals)
 
     def parts_reaching(self, limit: Fraction) -> int:
         """The fewest parts whose weight reaches a limit."""
-        return ceil(least_reaching(limit) * self.denominator)
+        top, bottom = least_reaching(limit).as_integer_ratio()
+        return -(-top * self.denominator // bottom)
 
     def known(self, attribute: int) -> list[int]:
         """The rows that know an attribute, in order of its value."""
+        return self.gaps_and_known(attribute)[1]
+
+    def gaps_and_known(self, attribute: int) -> tuple[list[int], list[int]]:
+        """The rows that lack an attribute, and those that know it, in order of its value."""
         rank = self.table.ranks[attribute].__getitem__
         rows = sorted(self.parts, key=rank)
-        return rows[bisect_left(rows, 0, key=rank) :]
+        gaps = bisect_left(rows, 0, key=rank)
+        return rows[:gaps], rows[gaps:]
+
+    def grouped(self, attribute: int, rows: list[int]) -> list[list[int]]:
+        """Sorted rows, gathered by value."""
+        return [list(same) for _, same in groupby(rows, self.table.ranks[attribute].__getitem__)]
+
+
+def admissible_cuts(size: Callable[[int], int], rows: list[int], least: int) -> range:
+    """The positions after which a cut leaves a size of `least` or more on each side."""
+    return range(
+        _reaching(size, rows, least) - 1, len(rows) - _reaching(size, reversed(rows), least)
+    )
+
+
+def _reaching(size: Callable[[int], int], rows: Iterable[int], least: int) -> int:
+    """How many rows it takes to reach a size: at least one; more than all if they never do."""
+    count = 0
+    for i in rows:
+        count += 1
+        least -= size(i)
+        if least <= 0:
+            return count
+    return count + 1

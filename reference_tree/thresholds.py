@@ -1,5 +1,6 @@
 """The questions that a node can ask (article 1.2 and 1.3, first step)."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -105,11 +106,14 @@ def splits(sample: Sample, attribute: int) -> list[Split]:
 
 
 def divide(sample: Sample, split: Split) -> tuple[list[list[int]], list[int]]:
-    """The rows that each branch takes, and the rows that the split cannot place."""
-    branches: list[list[int]] = [[] for _ in range(split.size)]
-    unplaced: list[int] = []
+    """The rows that each branch takes, in order of value, and those that the split cannot place."""
     rows, attribute = sample.table.rows, split.attribute
-    for i in sample.parts:
+    unplaced, known = sample.gaps_and_known(attribute)
+    if sample.table.attributes[attribute].continuous:
+        low = bisect_left(known, 1, key=lambda i: split.branch(rows[i][attribute]) or 0)
+        return [known[:low], known[low:]], unplaced
+    branches: list[list[int]] = [[] for _ in range(split.size)]
+    for i in known:
         branch = split.branch(rows[i][attribute])
         (unplaced if branch is None else branches[branch]).append(i)
     return branches, unplaced

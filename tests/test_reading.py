@@ -234,7 +234,7 @@ def test_answers_line_up_with_the_rows_of_a_query_file(saved, text, labels):
 
 def test_a_query_finds_its_discrete_value_under_another_spelling(saved):
     tree = fit(saved("x,y\n1,a\n2,b\nNA,c\ntrue,d\n"), discrete="x", gaps=[])
-    queries = read_queries(tree, saved("x\n2.0\nNA\nTRUE\n?\n3\n"))
+    queries = read_queries(tree, saved("x\n2.0\nNA\nTRUE\n?\n3\n"), gaps=["?", "NA"])
     assert queries.rows == [("2",), ("NA",), ("true",), (None,), ("3",)]
     assert "no branch takes '3'" in queries.notes[0]
 

@@ -36,7 +36,7 @@ def is_tie_free(problem: Problem) -> bool:
             answer(problem, query, problem.root, trees.first_junction, wary=True)
     except Undecided:
         return False
-    return problem.fill_doubt() is None
+    return problem.doubt() is None
 
 
 def _strings(values: Any) -> Any:

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Final
 
-from reference_tree.sweep import groups
-
 from .dialects.problem import Place
 from .request import Request
 
@@ -107,5 +105,5 @@ def mixed_repeats(place: Place, attributes: set[int]) -> bool:
     return any(
         len({sample.table.labels[i] for i in same}) > 1
         for attribute in attributes
-        for same in groups(sample, attribute, sample.known(attribute))
+        for same in sample.grouped(attribute, sample.known(attribute))
     )

@@ -4,16 +4,15 @@ A row is *shared* if it knows both the primary split's attribute and the candida
 Weights here are in the sample's parts.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, pairwise
-from operator import sub
+from operator import add
 from typing import Final
 
 from ..routing import Rule, Surrogate, heaviest
-from ..sample import Sample
+from ..sample import Sample, admissible_cuts
 from ..thresholds import Split, by_value, cut_between, divide
 
 MOST_SURROGATES: Final = 5
@@ -35,7 +34,7 @@ def taken_by(sample: Sample, primary: Split) -> Taken:
     return {i: child for child, rows in enumerate(divide(sample, primary)[0]) for i in rows}
 
 
-def agreement(branches: Iterable[Sequence[int]]) -> int:
+def agreement(branches: Iterable[Iterable[int]]) -> int:
     """[S3] Each branch goes to the child that takes most of it. This is the weight so matched.
 
     >>> agreement([[4, 1], [0, 5]])  # green: 4 light and 1 heavy; red: 5 heavy
@@ -54,38 +53,55 @@ def large_enough(sample: Sample, unit: Fraction) -> int:
     return sample.parts_reaching(2 * unit)
 
 
-def weight_below(sample: Sample, taken: Taken, rows: list[int], child: int) -> list[int]:
-    """After each of these rows, the shared weight so far that the primary sends to one child."""
-    return list(accumulate([sample.parts[i] if taken.get(i) == child else 0 for i in rows]))
+def sent(sample: Sample, taken: Taken, rows: Iterable[int]) -> dict[int, int]:
+    """The weight of these rows that the primary sends to each child, in the children's order."""
+    weights: dict[int, int] = {}
+    for i in rows:
+        if i in taken:
+            weights[taken[i]] = weights.get(taken[i], 0) + sample.parts[i]
+    return dict(sorted(weights.items()))
 
 
-def cut_offer(sample: Sample, taken: Taken, size: int, attribute: int, least: int) -> Offer | None:
-    """The midpoint of highest agreement, the lowest on a tie."""
+def offer(sample: Sample, taken: Taken, split: Split, branches: list[list[int]]) -> Offer:
+    """A candidate with each branch led to the child that takes most of it, the first on a tie."""
+    weights = [sent(sample, taken, rows) for rows in branches]
+    to = tuple(max(branch, key=branch.__getitem__) for branch in weights)
+    matched = agreement(branch.values() for branch in weights)
+    return Offer(Surrogate(split, to), Fraction(matched, sample.denominator))
+
+
+def _running_agreement(sample: Sample, taken: Taken, rows: list[int]) -> Iterator[int]:
+    """The agreement of a branch that holds the first row, the first two, and so on."""
+    parts, weights, most = sample.parts, defaultdict[int, int](int), 0
+    for i in rows:
+        if i in taken:
+            child = taken[i]
+            weights[child] = weight = weights[child] + parts[i]
+            if weight > most:
+                most = weight
+        yield most
+
+
+def cut_offer(
+    sample: Sample, taken: Taken, attribute: int, size: Callable[[int], int], least: int
+) -> Offer | None:
+    """The midpoint of highest agreement, the lowest on a tie, with a size of `least` each side."""
     rows, rank = sample.known(attribute), sample.table.ranks[attribute]
-    below = list(zip(*(weight_below(sample, taken, rows, child) for child in range(size))))
-    best, best_agreement = None, 0
-    for position, (i, following) in enumerate(pairwise(rows)):
-        if rank[i] != rank[following]:
-            low, high = below[position], tuple(map(sub, below[-1], below[position]))
-            matched = agreement((low, high))
-            if matched > best_agreement and min(sum(low), sum(high)) >= least:
-                best, best_agreement = (i, following, heaviest(low), heaviest(high)), matched
-    if best is None:
+    allowed = admissible_cuts(lambda i: size(i) if i in taken else 0, rows, least)
+    cuts = [p for p in allowed if rank[rows[p]] != rank[rows[p + 1]]]
+    if not cuts:
         return None
-    surrogate = Surrogate(cut_between(sample, attribute, *best[:2]), best[2:])
-    return Offer(surrogate, Fraction(best_agreement, sample.denominator))
+    below, above = (list(_running_agreement(sample, taken, part)) for part in (rows, rows[:0:-1]))
+    best = max(cuts, key=list(map(add, below, reversed(above))).__getitem__)
+    cut = cut_between(sample, attribute, rows[best], rows[best + 1])
+    return offer(sample, taken, cut, [rows[: best + 1], rows[best + 1 :]])
 
 
 def value_offer(sample: Sample, taken: Taken, attribute: int) -> Offer:
     """One branch per value among the shared rows, however light."""
     shared = [i for i in sample.known(attribute) if i in taken]
-    branches: defaultdict[object, Counter[int]] = defaultdict(Counter)
-    for i in shared:
-        branches[sample.table.rows[i][attribute]][taken[i]] += sample.parts[i]
-    to = tuple(max(sorted(branch), key=branch.__getitem__) for branch in branches.values())
-    matched = agreement([*branch.values()] for branch in branches.values())
-    surrogate = Surrogate(by_value(sample, attribute, shared), to)
-    return Offer(surrogate, Fraction(matched, sample.denominator))
+    split = by_value(sample, attribute, shared)
+    return offer(sample, taken, split, sample.grouped(attribute, shared))
 
 
 def offers(sample: Sample, primary: Split, unit: Fraction) -> Iterator[Offer]:
@@ -96,8 +112,8 @@ def offers(sample: Sample, primary: Split, unit: Fraction) -> Iterator[Offer]:
             continue
         if not attribute.continuous:
             yield value_offer(sample, taken, j)
-        elif offer := cut_offer(sample, taken, primary.size, j, least):
-            yield offer
+        elif best := cut_offer(sample, taken, j, sample.parts.__getitem__, least):
+            yield best
 
 
 def ranked(offered: Iterable[Offer], heaviest_weight: Fraction) -> tuple[Surrogate, ...]:
@@ -106,9 +122,9 @@ def ranked(offered: Iterable[Offer], heaviest_weight: Fraction) -> tuple[Surroga
     >>> ranked([Offer("colour", 9), Offer("shape", 6), Offer("size", 10)], heaviest_weight=6)
     ('size', 'colour')
     """
-    useful = [offer for offer in offered if offer.agreement > heaviest_weight]
-    useful.sort(key=lambda offer: -offer.agreement)
-    return tuple(offer.surrogate for offer in useful[:MOST_SURROGATES])
+    useful = [one for one in offered if one.agreement > heaviest_weight]
+    useful.sort(key=lambda one: -one.agreement)
+    return tuple(one.surrogate for one in useful[:MOST_SURROGATES])
 
 
 def with_surrogates(sample: Sample, primary: Split, unit: Fraction) -> Rule:

@@ -14,10 +14,11 @@ from typing import Final
 
 from .. import gain
 from ..arithmetic import Measure
+from ..estimates import Estimator
 from ..impurity import Impurity
-from ..sample import Sample
+from ..sample import Sample, admissible_cuts
 from ..search import Candidate, admissible, tied_best
-from ..sweep import Estimator, admissible_cuts, exact_scores
+from ..sweep import exact_scores
 from ..thresholds import Split, cut_between
 
 BEST_FEW: Final = 5
@@ -65,8 +66,8 @@ class Column:
 
     @cached_property
     def _allowed(self) -> list[int]:
-        sizes = [self.sample.parts[i] for i in self.rows]
-        allowed = admissible_cuts(sizes, self.sample.parts_reaching(self.limit))
+        least = self.sample.parts_reaching(self.limit)
+        allowed = admissible_cuts(self.sample.parts.__getitem__, self.rows, least)
         return [cut for cut in self.cuts if cut in allowed]
 
     @cached_property

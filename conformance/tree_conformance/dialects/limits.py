@@ -1,11 +1,11 @@
 """The leaf limit, as each dialect counts it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from reference_tree.sweep import admissible_cuts
+from reference_tree.sample import admissible_cuts
 
 from .problem import TOLERANCE, Place
 
@@ -20,17 +20,17 @@ class Limit:
     maybe: int
     sure: int
 
-    def sizes(self, rows: list[int]) -> Iterable[int]:
-        """What each row counts for."""
-        if self.place.problem.profile.limit_counts == "rows":
-            return [1] * len(rows)
-        return map(self.place.sample.parts.__getitem__, rows)
+    @property
+    def size(self) -> Callable[[int], int]:
+        """What a row counts for."""
+        by_rows = self.place.problem.profile.limit_counts == "rows"
+        return (lambda row: 1) if by_rows else self.place.sample.parts.__getitem__
 
     def cuts(self, rows: list[int]) -> tuple[range, range]:
         """The positions after which a cut may be admissible, and those where it surely is."""
-        maybe = admissible_cuts(self.sizes(rows), self.maybe)
-        same = self.sure == self.maybe
-        return maybe, maybe if same else admissible_cuts(self.sizes(rows), self.sure)
+        return admissible_cuts(self.size, rows, self.maybe), admissible_cuts(
+            self.size, rows, self.sure
+        )
 
     def reached_by(self, sizes: Iterable[int]) -> bool | None:
         """Whether two branches reach the limit. None if rounding decides."""

@@ -7,8 +7,6 @@ from fractions import Fraction
 from operator import add
 from typing import Final
 
-from reference_tree.sweep import groups
-
 from ..errors import Undecided
 from . import c45
 from .limits import Limit, leaf_limit
@@ -45,7 +43,7 @@ class Offer:
 
 
 def plain_gain(place: Place, branches: list[list[float]]) -> float:
-    """The gain of branches given as `Place.counts`, discounted by their share of the node."""
+    """The gain of branches given as `Estimator.counts`, discounted by their share of the node."""
     return sum(map(place.purity, branches)) - place.purity([sum(c) for c in zip(*branches)])
 
 
@@ -120,12 +118,14 @@ def _value_offers(
     place: Place, attribute: int, known: list[int], gaps: list[int], limit: Limit
 ) -> Iterator[Offer]:
     """Best first."""
-    values = groups(place.sample, attribute, known)
+    values = place.sample.grouped(attribute, known)
     if len(values) < 2:
         return
     multiway = place.problem.profile.discrete == "multiway"
     ways = [([[v] for v in range(len(values))], True)] if multiway else _two_groups(place, values)
-    tallies = [[*place.counts(rows), sum(limit.sizes(rows))] for rows in [*values, gaps]]
+    tallies = [
+        [*place.estimator.counts(rows), sum(map(limit.size, rows))] for rows in [*values, gaps]
+    ]
     found = []
     for sides, tried in ways:
         for to in range(len(sides)) if gaps else [None]:

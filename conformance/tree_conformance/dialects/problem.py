@@ -9,13 +9,14 @@ from itertools import accumulate
 from typing import Final
 
 from reference_tree.arithmetic import exact
+from reference_tree.estimates import Estimator
 from reference_tree.impurity import entropy, gini
 from reference_tree.missing import METHODS
 from reference_tree.missing.filling import fill
 from reference_tree.sample import Sample
 from reference_tree.search import unit
-from reference_tree.sweep import Estimator, groups
 from reference_tree.table import Row, Value, build_table
+from reference_tree.thresholds import Split, divide
 
 from ..request import Cells, Request
 from .profile import Profile
@@ -76,7 +77,7 @@ class Problem:
         self.limit = self.unit if limit == "unit" else exact(limit)
         self.epsilon, self.least_gap = exact(profile.epsilon), exact(profile.least_gap)
         root = Sample.of(self.table)
-        self.exact_sums = root.denominator.bit_count() == 1 and sum(root.parts.values()) < 2**53
+        self.exact_sums = root.denominator.bit_count() == 1 and root.size() < 2**53
         self.root = Place(self, root)
 
     def _read(self, row: Cells) -> Row:
@@ -141,8 +142,18 @@ class Problem:
             slack += split.zone[1] - split.zone[0]
         return 0 < distance <= self.epsilon or (slack > 0 and distance <= slack)
 
-    def fill_doubt(self) -> str | None:
-        """How rounding may change a fill, or its order among the values, if it may."""
+    def doubt(self) -> str | None:
+        """How rounding may have changed the whole tree, if it may."""
+        weights, gaps = self.table.weights, any(-1 in ranks for ranks in self.table.ranks)
+        if (
+            gaps
+            and self.profile.gap_training == "fractional"
+            and max(weights) > min(weights) * 2**90
+        ):
+            return "the weights are so far apart that the spec's own rounding of shares shows"
+        return self._fill_doubt()
+
+    def _fill_doubt(self) -> str | None:
         root = Sample.of(self.given)
         for j, value in enumerate(self.fills):
             if value is None:
@@ -157,7 +168,7 @@ class Problem:
         return None
 
     def _evenly_weighed(self, root: Sample, attribute: int) -> bool:
-        weights = [root.weight(same) for same in groups(root, attribute, root.known(attribute))]
+        weights = [root.weight(same) for same in root.grouped(attribute, root.known(attribute))]
         whole = sum(weights)
         if not self.table.attributes[attribute].continuous:
             return sum(max(weights) - weight <= whole * _SUM_ROUNDING for weight in weights) > 1
@@ -206,14 +217,11 @@ class Place:
         rank = self.sample.table.ranks[attribute]
         return [i for i in self.sample.parts if rank[i] < 0]
 
+    def branches(self, split: Split) -> list[list[int]]:
+        """The rows that each branch takes by the split alone, in order of value."""
+        return divide(self.sample, split)[0]
+
     def purity(self, counts: list[float]) -> float:
-        """A group's purity, as the sweep defines it, from its `counts`."""
+        """A group's purity, from its `Estimator.counts`."""
         entries = [(k, count) for k, count in enumerate(counts) if count]
         return self.estimator.running(entries, len(counts))[-1] if entries else 0.0
-
-    def counts(self, rows: list[int]) -> list[float]:
-        """These rows' share of the node's weight, for each class that the node holds."""
-        counts = [0.0] * self.estimator.classes
-        for k, weight in map(self.estimator.entries.__getitem__, rows):
-            counts[k] += weight
-        return counts

@@ -34,12 +34,12 @@ class Choices:
 
 
 def _rho(place: Place, offer: Offer) -> float:
-    return sum(sum(place.counts(rows)) for rows in offer.branches)
+    return sum(sum(place.estimator.counts(rows)) for rows in offer.branches)
 
 
 def _shared_first(place: Place, offer: Offer) -> tuple[float, float]:
-    gaps, rho = place.counts(place.gaps(offer.attribute)), _rho(place, offer)
-    branches = [place.counts(rows) for rows in offer.branches]
+    gaps, rho = place.estimator.counts(place.gaps(offer.attribute)), _rho(place, offer)
+    branches = [place.estimator.counts(rows) for rows in offer.branches]
     filled = [[n + gap * sum(known) / rho for n, gap in zip(known, gaps)] for known in branches]
     return plain_gain(place, filled), 1.0
 
@@ -56,7 +56,7 @@ GAP_SCORES: Final[dict[str, Callable[[Place, Offer], tuple[float, float]]]] = {
 def split_information(place: Place, offer: Offer) -> float:
     """The entropy of the branches' sizes, where the rows with a gap count as one more branch."""
     gaps = place.gaps(offer.attribute) if offer.missing_to is None else []
-    sizes = [sum(place.counts(rows)) for rows in [*offer.scored_branches(place), gaps]]
+    sizes = [sum(place.estimator.counts(rows)) for rows in [*offer.scored_branches(place), gaps]]
     return max(-sum(size * log2(size) for size in sizes if size), 1e-100)
 
 

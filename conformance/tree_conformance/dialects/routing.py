@@ -13,14 +13,14 @@ from ..errors import Undecided
 from .offers import Offer
 from .problem import Place, Problem
 from .splits import Threshold
-from .surrogates import sorted_branches, surrogates
+from .surrogates import surrogates
 
 N = TypeVar("N")
 
 
 def known_weights(place: Place, split: Split) -> list[Fraction]:
     """Each branch's weight before any gap is routed."""
-    return [place.sample.weight(rows) for rows in sorted_branches(place, split)]
+    return [place.sample.weight(rows) for rows in place.branches(split)]
 
 
 def training_rule(

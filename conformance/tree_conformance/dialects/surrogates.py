@@ -1,92 +1,70 @@
 """A split's surrogates: the article's, or those of rpart, whose size rule counts rows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import accumulate
+from typing import Final
 
-from reference_tree.missing.surrogates import Offer, offers, ranked, taken_by
-from reference_tree.routing import Surrogate, heaviest
-from reference_tree.sweep import groups
-from reference_tree.thresholds import ByValue, Cut, Split, cut_between
+from reference_tree.missing.surrogates import (
+    Offer,
+    Taken,
+    cut_offer,
+    offers,
+    ranked,
+    sent,
+    taken_by,
+    value_offer,
+)
+from reference_tree.routing import Surrogate
+from reference_tree.thresholds import ByValue, Cut, Split
 
 from .problem import Place
 from .splits import Groups, Threshold
 
-Taken = dict[int, int]
-
-
-def sorted_branches(place: Place, split: Split) -> list[list[int]]:
-    """The rows that each branch takes, in order of value."""
-    branches: list[list[int]] = [[] for _ in range(split.size)]
-    rows = place.sample.table.rows
-    for same in groups(place.sample, split.attribute, place.sample.known(split.attribute)):
-        branch = split.branch(rows[same[0]][split.attribute])
-        if branch is not None:
-            branches[branch] += same
-    return branches
+_LEAST_ROWS: Final = 2
 
 
 def _in_dialect(place: Place, split: Split) -> Threshold | Groups:
     if isinstance(split, ByValue):
         return Groups(split.attribute, tuple((value,) for value in split.values))
     assert isinstance(split, Cut)
-    low, high = sorted_branches(place, split)
+    low, high = place.branches(split)
     values = (place.problem.number(i, split.attribute) for i in (low[-1], high[0]))
     return place.problem.cut(split.attribute, *values)
 
 
-def _sent(place: Place, taken: Taken, rows: Sequence[int], size: int) -> list[int]:
-    """The weight of these rows that the primary sends to each child."""
-    sent = [0] * size
-    for i in rows:
-        if i in taken:
-            sent[taken[i]] += place.sample.parts[i]
-    return sent
-
-
-def _cuts_by_rows(place: Place, taken: Taken, size: int, attribute: int) -> Iterator[Offer]:
-    sample = place.sample
-    values = groups(sample, attribute, sample.known(attribute))
-    counts = list(accumulate(sum(i in taken for i in rows) for rows in values))
-    whole, low, best = _sent(place, taken, sample.known(attribute), size), [0] * size, 0
-    for rows, following, count in zip(values, values[1:], counts):
-        low = [a + b for a, b in zip(low, _sent(place, taken, rows, size))]
-        high = [a - b for a, b in zip(whole, low)]
-        if 2 <= count <= counts[-1] - 2 and max(low) + max(high) > best:
-            best, cut = max(low) + max(high), cut_between(sample, attribute, rows[0], following[0])
-            surrogate = Surrogate(cut, (heaviest(low), heaviest(high)))
-            yield Offer(surrogate, Fraction(best, sample.denominator))
-
-
 def _values_by_rows(
-    place: Place, taken: Taken, size: int, attribute: int, shown: Sequence[Surrogate]
-) -> Iterator[Offer]:
-    sample = place.sample
+    place: Place, taken: Taken, attribute: int, shown: Sequence[Surrogate]
+) -> Offer | None:
+    """The article's offer, but for its size rule and for values that are evenly divided."""
+    sample, plain = place.sample, value_offer(place.sample, taken, attribute)
+    hint = next((s for s in shown if s.split.attribute == attribute), plain.surrogate)
     shared = [i for i in sample.known(attribute) if i in taken]
-    whole, values = _sent(place, taken, shared, size), groups(sample, attribute, shared)
-    names = tuple(str(sample.table.rows[rows[0]][attribute]) for rows in values)
-    hint = next((s for s in shown if s.split.attribute == attribute), None)
-    to, matched, rows_sent = [], 0, [0] * size
-    for name, rows in zip(names, values):
-        sent, branch = _sent(place, taken, rows, size), hint.split.branch(name) if hint else None
-        liked = hint.to[branch] if hint and branch is not None else 0
+    whole, to, rows_sent = sent(sample, taken, shared), [], Counter[int]()
+    for rows in sample.grouped(attribute, shared):
+        weights = sent(sample, taken, rows)
+        branch = hint.split.branch(sample.table.rows[rows[0]][attribute])
+        liked = None if branch is None else hint.to[branch]
         # An evenly divided value follows the heavier side; if that ties too, either is right.
-        to.append(max(range(size), key=lambda child: (sent[child], whole[child], child == liked)))
-        matched += max(sent)
+        to.append(max(weights, key=lambda child: (weights[child], whole[child], child == liked)))
         rows_sent[to[-1]] += len(rows)
-    if sorted(rows_sent)[-2] >= 2:
-        surrogate = Surrogate(ByValue(attribute, names), tuple(to))
-        yield Offer(surrogate, Fraction(matched, sample.denominator))
+    if sum(count >= _LEAST_ROWS for count in rows_sent.values()) < 2:
+        return None
+    return Offer(Surrogate(plain.surrogate.split, tuple(to)), plain.agreement)
 
 
 def _offers_by_rows(place: Place, primary: Split, shown: Sequence[Surrogate]) -> Iterator[Offer]:
     taken = taken_by(place.sample, primary)
     for j, attribute in enumerate(place.sample.table.attributes):
-        if j != primary.attribute and attribute.continuous:
-            yield from list(_cuts_by_rows(place, taken, primary.size, j))[-1:]
-        elif j != primary.attribute:
-            yield from _values_by_rows(place, taken, primary.size, j, shown)
+        if j == primary.attribute:
+            continue
+        if attribute.continuous:
+            offer = cut_offer(place.sample, taken, j, lambda row: 1, _LEAST_ROWS)
+        else:
+            offer = _values_by_rows(place, taken, j, shown)
+        if offer:
+            yield offer
 
 
 def surrogates(

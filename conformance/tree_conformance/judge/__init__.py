@@ -30,6 +30,6 @@ def judge(
             judgement = Judgement(check_answers(problem, reply))
     except Undecided as reason:
         return Judgement(undecided=str(reason))
-    if judgement.findings and (doubt := problem.fill_doubt()):
+    if judgement.findings and (doubt := problem.doubt()):
         return Judgement(undecided=doubt)
     return judgement

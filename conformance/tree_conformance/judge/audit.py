@@ -15,7 +15,6 @@ from ..dialects.problem import TOLERANCE, Place, Problem
 from ..dialects.ranking import Choices, choices, gains_nothing, must_stop
 from ..dialects.routing import Junction, answer, children, fork, known_weights, leaf, training_rule
 from ..dialects.splits import Groups, Threshold
-from ..dialects.surrogates import sorted_branches
 from ..errors import Undecided
 from ..findings import Finding, Judgement
 from ..reply import Reply, ReportedNode
@@ -104,7 +103,7 @@ class Audit:
 
     def _offer(self, place: Place, node: ReportedNode, split: Threshold | Groups) -> Offer:
         """How a reported split divides the rows."""
-        branches = sorted_branches(place, split)
+        branches = place.branches(split)
         offer = Offer(split.attribute, [b for b in branches if b or isinstance(split, Threshold)])
         if self.problem.profile.gap_score != "each-side" or not place.gaps(split.attribute):
             return offer

@@ -56,7 +56,7 @@ def rated(place: Place, offer: Offer) -> Rated:
     """The profile's score of any split, right or wrong."""
     known = [i for rows in offer.branches for i in rows]
     limit = limit_for(place, offer.attribute, known, leaf_limit(place, place.problem.limit))
-    gain = plain_gain(place, list(map(place.counts, offer.scored_branches(place))))
+    gain = plain_gain(place, list(map(place.estimator.counts, offer.scored_branches(place))))
     charge = penalty(place, offer.attribute, known, limit) if limit else 0.0
     return rate(place, replace(offer, gain=gain, penalty=charge))
 
@@ -65,7 +65,7 @@ def _too_small(place: Place, offer: Offer) -> bool:
     known = [i for rows in offer.branches for i in rows]
     limit = limit_for(place, offer.attribute, known, leaf_limit(place, place.problem.limit))
     branches = offer.scored_branches(place)
-    return not limit or limit.reached_by(sum(limit.sizes(rows)) for rows in branches) is False
+    return not limit or limit.reached_by(sum(map(limit.size, rows)) for rows in branches) is False
 
 
 def wrong_split(place: Place, split: Threshold | Groups, own: Rated, right: Choices) -> Complaint:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from ..dialects.offers import Offer
 from ..dialects.problem import Place, Problem
 from ..dialects.splits import Groups, Threshold
-from ..dialects.surrogates import sorted_branches
 from ..reply import Question, ReportedNode
 from . import words
 
@@ -26,7 +25,7 @@ def in_value_order(place: Place, node: ReportedNode) -> ReportedNode:
     if question is None or not question.values:
         return node
     rank = place.sample.table.ranks[question.attribute]
-    branches = sorted_branches(place, as_split(place.problem, question))
+    branches = place.branches(as_split(place.problem, question))
     order = sorted(
         range(len(branches)), key=lambda b: rank[branches[b][0]] if branches[b] else math.inf
     )

@@ -10,7 +10,6 @@ from reference_tree.routing import Rule, Surrogate
 from ..dialects.problem import Place
 from ..dialects.routing import known_weights
 from ..dialects.splits import Groups, Threshold
-from ..dialects.surrogates import sorted_branches
 from . import words
 from .shapes import Complaint, misplaced
 
@@ -25,8 +24,8 @@ def _same(place: Place, got: Surrogate | None, due: Surrogate | None) -> bool:
         ]
         return sends[0] == sends[1]
     assert isinstance(got.split, Threshold)
-    branches = sorted_branches(place, got.split)
-    alike = got.to == due.to and branches == sorted_branches(place, due.split)
+    branches = place.branches(got.split)
+    alike = got.to == due.to and branches == place.branches(due.split)
     return alike and misplaced(place, got.split, branches) is None
 
 
@@ -34,7 +33,7 @@ def _shared_and_matched(
     place: Place, rule: Rule, one: Surrogate
 ) -> tuple[list[Fraction], Fraction]:
     """The shared weight on each of a surrogate's branches, and its agreement."""
-    taken, branches = taken_by(place.sample, rule.split), sorted_branches(place, one.split)
+    taken, branches = taken_by(place.sample, rule.split), place.branches(one.split)
     shared = [place.sample.weight(i for i in rows if i in taken) for rows in branches]
     matched = (i for rows, child in zip(branches, one.to) for i in rows if taken.get(i) == child)
     return shared, place.sample.weight(matched)
