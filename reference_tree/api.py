@@ -98,6 +98,8 @@ def predict(
     [Prediction(label='apple', probabilities=[0.6, 0.4])]
     """
     if isinstance(data, Table):
+        if data.attributes == tree.attributes:
+            return [Prediction(*answer) for answer in prediction.bulk(tree, data.rows)]
         data = {a.name: column for a, column in zip(data.attributes, zip(*data.rows))} or data.rows
     queries = read_queries(tree, data, gaps=gaps, decimal=decimal, encoding=encoding)
     return [Prediction(*answer) for answer in prediction.bulk(tree, queries.rows)]

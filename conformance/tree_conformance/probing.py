@@ -78,7 +78,9 @@ def _witnesses() -> Iterator[Request]:
         yield _one_column([low, low, low + gap, low + gap], "aabb")
     yield _one_column([0, 0, 1, 1], "abab", (2, 2, 2 + 2**-9, 2))
     yield _one_column([n // 2 for n in range(140)], "aabb" * 35)
-    yield _one_column([0, 0, 1, 10, 10], "aaabb", (1, 1, 0, 1, 1))
+    yield _one_column([0, 0, *range(1, 20), 20, 20], "a" * 21 + "bb", (1, 1, *[0] * 19, 1, 1))
+    colour, rows = Attribute("x", "discrete", tuple("pqr")), tuple((value,) for value in "pqqqr")
+    yield Request((colour,), ("a", "b"), rows, tuple("aabbb"), None, {"min_leaf_weight": 2}, rows)
 
 
 def _tables(supports: frozenset[str], seed: int) -> list[Request]:

@@ -33,7 +33,7 @@ console.log(process.cpuUsage(start).user / 1e6);
 
 
 def benchmark_table(count, gap_rate):
-    """Ten normal columns to three decimals, and three noisy classes that depend on three of them."""
+    """Ten normal columns to three decimals, and three noisy classes set by three of them."""
     rng, rows, labels = random.Random(1), [], []
     for _ in range(count):
         row = [round(rng.gauss(0, 1), 3) for _ in range(10)]

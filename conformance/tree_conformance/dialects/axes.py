@@ -87,6 +87,7 @@ _AXES: Final = (
             "empty-leaf": "a value that the node never saw got the node's own answer",
             "either-group": "values that the node never saw joined one of the two groups",
         },
+        lenient="either-group",
     ),
     Axis(
         "prepare",
