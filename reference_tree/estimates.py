@@ -59,8 +59,12 @@ class Estimator:
         labels, whole = sample.table.labels, sample.size()
         # Numbered afresh, so that a node pays only for the classes that it holds.
         present = {k: n for n, k in enumerate(set(map(labels.__getitem__, sample.parts)))}
+        # Dividing long integers is slow, and their top 400 bits are more than enough.
+        shift = max(whole.bit_length() - 400, 0)
+        scale = 1 / (whole >> shift)
         self.entries = {
-            i: (present[labels[i]], part / whole + _LIGHTEST) for i, part in sample.parts.items()
+            i: (present[labels[i]], (part >> shift) * scale + _LIGHTEST)
+            for i, part in sample.parts.items()
         }
         self.classes, self.running = len(present), _RUNNING[impurity]
         self.error = _ERROR_PER_ROW * (len(sample.parts) + 10)

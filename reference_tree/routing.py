@@ -91,7 +91,7 @@ def child(sample: Sample, whole: list[int], shared: list[int], share: Fraction) 
     parts = {i: sample.parts[i] * bottom for i in whole}
     if top:
         parts.update({i: sample.parts[i] * top for i in shared})
-    return Sample(sample.table, parts, sample.denominator * bottom)
+    return Sample(sample.table, parts, sample.denominator * bottom, sample.orders)
 
 
 def partition(sample: Sample, rule: Rule) -> list[Sample]:

@@ -21,6 +21,10 @@ class Sample:
     table: Table
     parts: dict[int, int] = field(repr=False)
     denominator: int
+    inherited: dict[int, list[int]] = field(default_factory=dict, repr=False, compare=False)
+    """The parent's `orders`. Filtering one is quicker than sorting afresh."""
+    orders: dict[int, list[int]] = field(default_factory=dict, repr=False, compare=False)
+    """The rows sorted by each attribute that has been asked for, gaps first."""
 
     @classmethod
     def of(cls, table: Table) -> "Sample":
@@ -71,7 +75,13 @@ class Sample:
     def gaps_and_known(self, attribute: int) -> tuple[list[int], list[int]]:
         """The rows that lack an attribute, and those that know it, in order of its value."""
         rank = self.table.ranks[attribute].__getitem__
-        rows = sorted(self.parts, key=rank)
+        if (rows := self.orders.get(attribute)) is None:
+            above = self.inherited.get(attribute, ())
+            if 0 < len(above) <= 3 * len(self.parts):
+                rows = list(filter(self.parts.__contains__, above))
+            else:
+                rows = sorted(self.parts, key=rank)
+            self.orders[attribute] = rows
         gaps = bisect_left(rows, 0, key=rank)
         return rows[:gaps], rows[gaps:]
 
