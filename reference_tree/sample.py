@@ -23,7 +23,9 @@ class Sample:
     denominator: int
     inherited: dict[int, list[int]] = field(default_factory=dict, repr=False, compare=False)
     """The parent's `orders`. Filtering one is quicker than sorting afresh."""
-    orders: dict[int, list[int]] = field(default_factory=dict, repr=False, compare=False)
+    orders: dict[int, list[int]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
     """The rows sorted by each attribute that has been asked for, gaps first."""
 
     @classmethod

@@ -6,7 +6,7 @@ from typing import Final
 FAULTS: Final = {
     "split": "choice",
     "leaf": "choice",
-    "gain": "choice",
+    "gain": "gain",
     "threshold": "threshold",
     "branches": "branches",
     "weights": "weights",

@@ -22,16 +22,20 @@ class Cause:
     """One thing to fix: its smallest table, and the checks that it fails."""
 
     trial: Trial
-    results: list[Result]
+    failures: dict[Check, Trial]
     mistake: Mistake | None = None
 
     @property
     def clause(self) -> str:
         return self.mistake.clause if self.mistake else self.trial.finding.clause
 
+    @property
+    def first_check(self) -> Check:
+        return next(iter(self.failures))
+
     def as_known_failure(self, name: str) -> KnownFailure:
         """An entry that describes what all these failures have in common."""
-        trials = [self.trial, *(result.failure for result in self.results if result.failure)]
+        trials = [self.trial, *self.failures.values()]
         faults = sorted({f.fault for trial in trials for f in trial.judgement.findings})
         entry = KnownFailure(name, self.trial.finding.message, tuple(faults), self.trial.request)
         if self.mistake and self.mistake.changes:
@@ -86,8 +90,13 @@ class Report:
 
 
 def _merged(causes: Sequence[Cause], mistake: Mistake) -> Cause:
-    results = [result for cause in causes for result in cause.results]
-    return Cause(causes[0].trial, results, mistake)
+    """A wrong choice or answer shows what a mistake does better than a wrong reported gain."""
+    causes = sorted(causes, key=lambda cause: cause.trial.family == "gain")
+    checks = [check for cause in causes for check in cause.failures]
+    failures = {
+        c: next(cause.failures[c] for cause in causes if c in cause.failures) for c in checks
+    }
+    return Cause(causes[0].trial, failures, mistake)
 
 
 def diagnosed(report: Report) -> list[Cause]:
@@ -105,16 +114,16 @@ def run(
     progress: Callable[[Check], None] = lambda check: None,
 ) -> Report:
     """Failures of one family count as one cause, and only the first of them is shrunk."""
-    report, causes = Report(session.hello, session.profile, search, rerun), dict[object, Cause]()
+    report, causes = Report(session.hello, session.profile, search, rerun), dict[str, Cause]()
     try:
         for check in checks:
             progress(check)
-            result = check.run(session, replace(search, shrink=search.shrink and not causes))
+            result = check.run(session, replace(search, reported=frozenset(causes)))
             report.results.append(result)
-            if failure := result.failure:
-                cause = causes.setdefault(failure.family, Cause(failure, []))
-                cause.results.append(result)
-                if search.shrink and len(cause.results) == 1:
+            for family, failure in result.failures.items():
+                cause = causes.setdefault(family, Cause(failure, {}))
+                cause.failures[check] = failure
+                if search.shrink and len(cause.failures) == 1:
                     cause.trial = shrink(session, failure)
     except CannotRun as error:
         report.stopped, report.stopped_on = str(error), session.last

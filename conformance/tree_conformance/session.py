@@ -52,6 +52,12 @@ class Trial:
         return self.judgement.findings[0]
 
     @property
+    def in_short(self) -> str:
+        """Why a table failed: in its check's own terms if it has any, such as expected and got."""
+        own = [finding for finding in self.judgement.findings if finding.node is None]
+        return (own[-1] if own else self.finding).message
+
+    @property
     def family(self) -> str | None:
         return FAULTS[self.finding.fault] if self.judgement.findings else None
 

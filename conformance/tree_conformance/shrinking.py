@@ -16,6 +16,7 @@ from .session import Session, Trial
 
 Edit = Callable[[Request], Request]
 
+_FEW_ROWS: Final = 12
 _ATTEMPTS: Final = 1500
 _ATTEMPTS_WITH_RESTARTS: Final = 60
 
@@ -67,25 +68,40 @@ def _with_cell(i: int, j: int, source: int, request: Request) -> Request:
     return replace(request, rows=(*request.rows[:i], row, *request.rows[i + 1 :]))
 
 
+def _with_label(i: int, k: int, request: Request) -> Request:
+    labels = (*request.labels[:i], request.classes[k], *request.labels[i + 1 :])
+    return replace(request, labels=labels)
+
+
 def _edits(request: Request) -> Iterator[Edit]:
     rows = range(len(request.rows))
     yield from (partial(Request.with_rows, kept=kept) for kept in _without(len(rows)))
     yield from (partial(Request.with_columns, kept=k) for k in _without(len(request.attributes)))
     yield from (partial(_without_option, option) for option in request.options)
     yield partial(replace, weights=None)
-    if len(rows) <= 12:
+    if len(rows) <= _FEW_ROWS:
         pairs = ((a, b) for a in rows for b in rows[a + 1 :] if len(rows) > 2)
         yield from (partial(Request.with_rows, kept=sorted({*rows} - {*pair})) for pair in pairs)
     yield from (partial(_with_queries, kept) for kept in _without(len(request.queries)))
     yield from (_tidied, _renumbered)
-    for i in rows[:12]:
-        for j, column in enumerate(zip(*request.rows)):
-            if column[i] is None and (known := [k for k in rows if column[k] is not None]):
-                yield partial(_with_cell, i, j, known[0])
+    if len(rows) <= _FEW_ROWS:
+        yield from _simplifications(request)
+
+
+def _simplifications(request: Request) -> Iterator[Edit]:
+    """Fewer gaps, values and classes, which often let another row go."""
+    rows = range(len(request.rows))
+    for j, column in enumerate(zip(*request.rows)):
+        known = sorted((i for i in rows if column[i] is not None), key=column.__getitem__)
+        for i in rows if known else ():
+            lower = [k for k in known if column[i] is None or column[k] < column[i]]
+            yield from (partial(_with_cell, i, j, k) for k in {*lower[:1], *lower[-1:]})
+    for i, label in enumerate(request.labels):
+        yield from (partial(_with_label, i, k) for k in range(request.classes.index(label)))
 
 
 def _same_shape(a: Request, b: Request) -> bool:
-    return (len(a.rows), len(a.attributes)) == (len(b.rows), len(b.attributes))
+    return (len(a.rows), a.attributes, a.classes) == (len(b.rows), b.attributes, b.classes)
 
 
 class _Shrinker:

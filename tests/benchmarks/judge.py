@@ -27,7 +27,7 @@ def catch(job):
     if not report.causes:
         return None
     cause = report.causes[0]
-    return cause.results[0].check.id.partition("/")[0], len(cause.trial.request.rows)
+    return cause.first_check.id.partition("/")[0], len(cause.trial.request.rows)
 
 
 def catches(pool, seeds):
@@ -49,7 +49,7 @@ def alarm(job):
     profile, ties, visibility, seed = job
     report = report_on(profile=profile, ties=ties, visibility=visibility, seed=seed)
     for cause in report.causes:
-        print("ALARM", job, cause.results[0].check.id, cause.trial.finding.message, flush=True)
+        print("ALARM", job, cause.first_check.id, cause.trial.finding.message, flush=True)
     return Counter(trial.verdict for result in report.results for trial in result.trials)
 
 

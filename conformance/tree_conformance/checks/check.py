@@ -23,16 +23,20 @@ class Search:
     budget: float = 1
     """Multiplies the number of tables."""
     shrink: bool = True
+    reported: frozenset[str] = frozenset()
+    """Families of fault that the run has already found. The search looks past them for others."""
 
 
 @dataclass
 class Result:
-    """A check stops at its first failing table. Tables tried while shrinking it are not counted."""
+    """A check stops at a fault new to the run. Tables tried in shrinking are not counted."""
 
     check: "Check"
     trials: list[Trial] = field(default_factory=list)
-    failure: Trial | None = None
-    """The failing table, as far as Hypothesis shrank it."""
+    failures: dict[str, Trial] = field(default_factory=dict)
+    """For each family of fault, the smallest table that showed it."""
+    shrinking: str | None = None
+    """The family that the check stopped at."""
     reason: str = ""
     """Why the check was skipped, or why it failed if no table is to blame."""
     stale: bool = False
@@ -49,9 +53,8 @@ class Result:
     @property
     def message(self) -> str:
         """One line on why the check did not pass."""
-        if self.failure:
-            own = [f for f in self.failure.judgement.findings if f.node is None]
-            return (own[-1] if own else self.failure.finding).message
+        for failure in self.failures.values():
+            return failure.in_short
         if self.verdict == "known failure":
             return ", ".join(sorted({name for trial in self.trials for name in trial.known}))
         for trial in self.trials if self.verdict != "pass" else ():
@@ -59,15 +62,19 @@ class Result:
             return self.reason or trial.judgement.undecided or refusal or ""
         return self.reason
 
-    def add(self, trial: Trial) -> bool:
-        """Record a table. True if it fails, and as the first failure did."""
-        if self.failure is None:
+    def add(self, trial: Trial, reported: frozenset[str] = frozenset()) -> bool:
+        """Record a table. True if it shows the fault that the check stops at."""
+        if self.shrinking is None:
             self.trials.append(trial)
-        if trial.family is None or (self.failure and trial.family != self.failure.family):
+        family = trial.family
+        if family is None or self.shrinking not in (None, family):
             return False
-        if not self.failure or len(trial.request.rows) <= len(self.failure.request.rows):
-            self.failure = trial
-        return True
+        if len(trial.request.rows) <= len(self.failures.get(family, trial).request.rows):
+            self.failures[family] = trial
+        # Looking past a broken protocol would restart the adapter again and again.
+        if family not in reported or trial.reply is None:
+            self.shrinking = family
+        return self.shrinking is not None
 
 
 class Check:
@@ -86,5 +93,8 @@ class Check:
         """Try generated examples. Each check has its own seed, so it runs alike when run alone."""
         result, count = Result(self), max(1, round(count * search.budget))
         seed = f"{search.seed} {self.id}"
-        explore(examples, lambda example: result.add(attempt(example)), seed, count, search.shrink)
+        shrink = search.shrink and "protocol" not in search.reported
+        explore(
+            examples, lambda one: result.add(attempt(one), search.reported), seed, count, shrink
+        )
         return result

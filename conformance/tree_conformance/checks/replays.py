@@ -16,7 +16,7 @@ class Replay(Check):
             )
         trial, result = session.trial(self.entry.request), Result(self)
         result.add(trial)
-        if self.entry.id not in trial.known and not result.failure:
+        if self.entry.id not in trial.known and not result.failures:
             result.stale = True
             result.reason = "this known failure no longer occurs on its request; remove the entry"
         return result

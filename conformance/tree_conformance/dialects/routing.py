@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Final, Generic, TypeVar
 
 from reference_tree.routing import Rule, Surrogate, heaviest, partition
+from reference_tree.sample import Sample
 from reference_tree.table import Row
 from reference_tree.thresholds import Split
 
@@ -46,7 +47,8 @@ def children(place: Place, rule: Rule) -> list[Place]:
     if place.problem.profile.gap_training == "fractional":
         shared |= unrouted
     elif unrouted:
-        sample = replace(sample, parts={i: w for i, w in sample.parts.items() if i not in unrouted})
+        routed = {i: part for i, part in sample.parts.items() if i not in unrouted}
+        sample = Sample(sample.table, routed, sample.denominator)
     return [
         Place(place.problem, part, place.depth + 1, frozenset(part.parts.keys() & shared))
         for part in partition(sample, rule)

@@ -47,6 +47,8 @@ class Audit:
             progress(len(self.junctions), len(self.nodes))
         if len(self.junctions) == len(self.nodes):
             self._check_answers()
+        # Rows in the wrong child also upset their parent's figures, so they are named first.
+        self.findings.sort(key=lambda finding: finding.fault != "weights")
         return Judgement(tuple(self.findings), self.doubt)
 
     def _report(self, index: int, complaint: shapes.Complaint | None, **traits: bool) -> None:
@@ -147,9 +149,12 @@ class Audit:
             self._report(index, misshapen, mixed_repeats=mixed_repeats(place, {split.attribute}))
             return
         right, key = choices(place), offer.key(place)
-        own = next((r for r in right.splits if r.offer.key(place) == key), None)
-        if own is None:
-            own = choice.rated(place, offer)
+        among = next((r for r in right.splits if r.offer.key(place) == key), None)
+        own = among or choice.rated(place, offer)
+        # A wrong score is the likely cause of a wrong choice, so it is reported first.
+        if (gain := self.nodes[index].gain) is not None:
+            self._report(index, choice.wrong_gain(place, gain, own))
+        if among is None:
             self._report(
                 index,
                 choice.wrong_split(place, split, own, right),
@@ -158,8 +163,6 @@ class Audit:
             )
         elif self.problem.profile.collapse != "none" and not self.trees.collapse(place)[0]:
             self._report(index, ("split", "D4", "was kept, though it mends no training error"))
-        if (gain := self.nodes[index].gain) is not None:
-            self._report(index, choice.wrong_gain(place, gain, own))
 
     def _rule(
         self, index: int, place: Place, node: ReportedNode, split: Threshold | Groups, offer: Offer

@@ -29,12 +29,16 @@ def _measure(place: Place) -> tuple[str, str]:
     return ("gain ratio", "has") if ratio else ("gain", "gains")
 
 
+def _discounted(place: Place, offer: Offer) -> bool:
+    return place.problem.profile.gap_score == "rho" and bool(place.gaps(offer.attribute))
+
+
 def stopped_early(place: Place, right: Choices) -> Complaint:
     """For a leaf where a split was due."""
     best, says = _best(place, right)
     sizes = sorted(map(place.sample.weight, best.offer.branches))
     clause = "D4"
-    if sizes[-2] == place.problem.limit:
+    if 0 < sizes[-2] == place.problem.limit and "min_leaf_weight" in place.problem.request.options:
         clause = "D6"
     elif place.depth + 1 == place.problem.max_depth:
         clause = "D5"
@@ -87,13 +91,13 @@ def wrong_split(place: Place, split: Threshold | Groups, own: Rated, right: Choi
     if not right.splits:
         return "split", "D4", f"{asked}, but no split qualifies"
     best, says = _best(place, right)
-    gappy = place.gaps(offer.attribute) or place.gaps(best.offer.attribute)
+    gappy = _discounted(place, offer) or _discounted(place, best.offer)
     return "split", "F2" if gappy else "C7", f"{asked}, but {says}"
 
 
 def wrong_gain(place: Place, reported: float, own: Rated) -> Complaint | None:
     if abs(reported - own.score) <= own.slack:
         return None
-    clause = "F2" if place.gaps(own.offer.attribute) else "C6"
+    clause = "F2" if _discounted(place, own.offer) else "C6"
     got, due = words.figure(reported), words.figure(own.score)
     return "gain", clause, f"reports a {_measure(place)[0]} of {got}, but its split has {due}"

@@ -28,8 +28,8 @@ def _cause(report: Report, cause: Cause) -> dict[str, Any]:
         ],
         "earlier_request": trial.earlier and trial.earlier.to_json(),
         "request": trial.request.to_json(),
-        "rerun": report.rerun(cause.results[0].check.id),
-        "checks": [result.check.id for result in cause.results],
+        "rerun": report.rerun(cause.first_check.id),
+        "checks": [check.id for check in cause.failures],
     }
 
 
@@ -83,7 +83,7 @@ def as_junit(report: Report) -> str:
         errors=errors,
         skipped=len(report.results) - verdicts["pass"] - verdicts["fail"],
     )
-    causes = {result.check.id: cause for cause in report.causes for result in cause.results}
+    causes = {check.id: cause for cause in reversed(report.causes) for check in cause.failures}
     for result in report.results:
         group, _, name = result.check.id.partition("/")
         case = _add(suite, "testcase", classname=group, name=name)

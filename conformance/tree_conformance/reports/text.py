@@ -9,7 +9,7 @@ from typing import Final
 from reference_tree.wording import inert, plural
 from reference_tree.working.text import columns
 
-from ..checks.check import VERDICTS, Result
+from ..checks.check import VERDICTS, Check
 from ..clauses import CLAUSES
 from ..judge import words
 from ..request import Request
@@ -59,13 +59,9 @@ def is_small(request: Request) -> bool:
     return len(request.rows) <= _MOST_ROWS
 
 
-def result_line(result: Result) -> str:
-    clause = (
-        f" [{result.check.clauses[0]}]"
-        if result.check.id.startswith(("case/", "invariant/"))
-        else ""
-    )
-    return f"{result.check.id}{clause}: {result.message.splitlines()[0]}"
+def check_line(check: Check, message: str) -> str:
+    clause = f" [{check.clauses[0]}]" if check.id.startswith(("case/", "invariant/")) else ""
+    return f"{check.id}{clause}: {message.splitlines()[0]}"
 
 
 def _listed(lines: list[str]) -> list[str]:
@@ -90,11 +86,12 @@ def cause_lines(report: Report, cause: Cause) -> Iterator[str]:
         details += [request_line(r) for r in (trial.earlier, trial.request) if r]
     else:
         details += [f"The table has {len(trial.request.rows):,} rows; --json writes its request."]
-    details += [f"Rerun: {report.rerun(cause.results[0].check.id)}"]
-    details += [f"It fails {plural(len(cause.results), 'check')}:"]
+    details += [f"Rerun: {report.rerun(cause.first_check.id)}"]
+    details += [f"It fails {plural(len(cause.failures), 'check')}:"]
     # Fixed cases first: they say what was expected, and why.
-    ordered = sorted(cause.results, key=lambda result: not result.check.id.startswith("case/"))
-    details += [f"  {line}" for line in _listed(list(map(result_line, ordered)))]
+    ordered = sorted(cause.failures, key=lambda check: not check.id.startswith("case/"))
+    lines = [check_line(check, cause.failures[check].in_short) for check in ordered]
+    details += [f"  {line}" for line in _listed(lines)]
     yield from (f"  {line}".rstrip() for line in details)
 
 
@@ -138,5 +135,5 @@ def text(report: Report) -> str:
     lines = [heading(report), ""]
     for cause in report.causes:
         lines += [*cause_lines(report, cause), ""]
-    lines += [f"FAIL {result_line(result)}" for result in report.results if result.stale]
+    lines += [f"FAIL {check_line(r.check, r.message)}" for r in report.results if r.stale]
     return "\n".join(map(inert, [*lines, *summary_lines(report)])) + "\n"
