@@ -123,7 +123,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 2
 
     if argv is None:
-        # The adapter runs in a session of its own, so only unwinding stops it.
+        # The adapter runs in a session of its own, so only unwinding, as after Ctrl-C, stops it.
         for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
-            signal.signal(getattr(signal, name), lambda number, frame: sys.exit(128 + number))
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     return guarded(_PROG, run)

@@ -38,6 +38,10 @@ def _strict_limit(request: Request) -> Request:
     return request.with_options(min_leaf_weight=limit * (1 + 2**-36))
 
 
+def _weights_as_flags(request: Request) -> Request:
+    return replace(request, weights=tuple(int(weight > 0) for weight in request.row_weights))
+
+
 def _gaps_as_zero(request: Request) -> Request:
     def zeroed(row: Cells) -> Cells:
         return tuple(
@@ -50,6 +54,7 @@ def _gaps_as_zero(request: Request) -> Request:
 
 _MISREADINGS: Final = (
     Mistake("D1", "weights were ignored", misread=lambda r: replace(r, weights=None)),
+    Mistake("D1", "every weight above zero were 1", misread=_weights_as_flags),
     Mistake("M1", "a gap were the number 0", misread=_gaps_as_zero),
     Mistake("C5", "entropy were Gini", misread=lambda r: r.with_options(criterion="gini")),
     Mistake("C4", "Gini were entropy", misread=lambda r: r.with_options(criterion="entropy")),

@@ -72,7 +72,7 @@ def explore(
             raise _Escape
         try:
             failed = fails(example)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise _Escape from error
         if failed:
             found = True

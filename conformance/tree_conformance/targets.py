@@ -18,13 +18,14 @@ from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
 
 TIMEOUT: Final = 60.0
+WEKA_JAR: Final = os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar")
 
 Handler = Callable[[dict[str, Any]], dict[str, Any]]
 """An adapter as a function from one message to its reply."""
 
 _HERE: Final = Path(__file__).parent
 _PYTHON: Final = ("python", "-B")
-_WEKA: Final = ("java", "-Xss64m", "-cp", os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
+_WEKA: Final = ("java", "-Xss64m", "-cp", WEKA_JAR)
 
 BUNDLED: Final = {
     "reference": (_PYTHON, "reference.py"),

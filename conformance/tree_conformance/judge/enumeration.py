@@ -101,6 +101,7 @@ def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
     # Queries with few gaps pin ties down one at a time; neighbours in the tree keep jumps short.
     routes = [[numbers.setdefault(place, len(numbers)) for place in route] for _, route in first]
     order = sorted(range(len(first)), key=lambda q: (problem.queries[q].count(None), routes[q]))
+    trees.begin_search()
     if _Search(trees, reply, wary=False).unexplained(order) is None:
         return ()
     stuck = _Search(trees, reply, wary=True).unexplained(order)

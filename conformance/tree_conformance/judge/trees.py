@@ -63,12 +63,19 @@ class Trees:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        cells = (len(problem.table.rows) + len(problem.queries)) * len(problem.table.attributes)
-        self._effort = _BASE_EFFORT + _EFFORT_PER_CELL * cells
+        rows = len(problem.table.rows)
+        cells = (rows + len(problem.queries)) * len(problem.table.attributes)
+        self._allowance = _BASE_EFFORT + _EFFORT_PER_CELL * cells
+        # One tree may be a chain as long as the table, and must always be affordable.
+        self._effort = self._allowance + 2 * rows * cells
         self._places: dict[object, Place] = {}
         self._grown: dict[Place, list[Option]] = {}
         self._kept: dict[Place, list[Option]] = {}
         self._errors: dict[Place, tuple[Fraction, Fraction]] = {}
+
+    def begin_search(self) -> None:
+        """From here on, allow only what a search among the ties may take."""
+        self._effort = self._allowance
 
     def spend(self, effort: int) -> None:
         self._effort -= effort

@@ -1,0 +1,205 @@
+"""Adapters that misbehave, and Python classes that need none."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tree_conformance import process
+from tree_conformance.adapters import reference
+from tree_conformance.checks.cases import case_checks
+from tree_conformance.cli import main
+from tree_conformance.dialects.profile import PROFILES
+from tree_conformance.errors import AdapterError
+from tree_conformance.judge import judge
+from tree_conformance.reply import read_reply
+
+ADAPTER = """
+import json, os, subprocess, sys, time
+print(os.getpid(), file=open("pids", "a"))
+print("last words", file=sys.stderr, flush=True)
+for line in sys.stdin:
+    m = json.loads(line)
+    reply = {{"protocol": 1, "supports": ["missing", "tree"]}}
+    if m["op"] == "fit":
+        zeros = [0] * len(m["classes"])
+        reply = {{"labels": m["labels"][:1] * len(m["queries"])}}
+        {}
+    print(json.dumps(reply), flush=True)
+"""
+SPAWN = "print(subprocess.Popen(['sleep', '60']).pid, file=open('pids', 'a'), flush=True)"
+CYCLE = "{'weights': zeros, 'attribute': 'x', 'threshold': 1, 'children': [0, 0]}"
+MISBEHAVIOUR = {
+    "exits": ("sys.exit(3)", 1, "exited with status 3"),
+    "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "exited with status 0"),
+    "hangs": (f"{SPAWN}; time.sleep(60)", 2, "no reply came within 1.5 s"),
+    "prints noise": ("print('fitting...')", 1, "'fitting...' where a JSON object was due"),
+    "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),
+    "floods lines": ("while True: print('{}')", 1, "labels must be a list"),
+    "wrong shape": ("reply['labels'] += ['a']", 1, "labels has 2 items where 1 are due"),
+    "NaN": ("reply['probabilities'] = [[float('nan')] * 2]", 1, "NaN, which is not JSON"),
+    "cyclic tree": (f"reply['nodes'] = [{CYCLE}]", 1, "not a tree"),
+}
+LEARNER = """
+import reference_tree as rt
+
+class Tree:
+    def __init__(self, criterion="gini", max_depth=None):
+        self.options = {"criterion": criterion, "max_depth": max_depth}
+
+    def fit(self, X, y, sample_weight=None):
+        print("fitting")
+        self.tree = rt.fit(X, y, sample_weight, **self.options)
+        self.classes_ = [int(name) for name in self.tree.classes]
+
+    def predict_proba(self, X):
+        return [answer.probabilities for answer in rt.predict(self.tree, X)]
+
+class Stump(Tree):
+    def __init__(self):
+        super().__init__(max_depth=1)
+"""
+posix = pytest.mark.skipif(not Path("/proc/self").exists(), reason="reads /proc")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def adapter(code):
+    return ["--", sys.executable, "-c", ADAPTER.format(code)]
+
+
+def left_running():
+    def alive(pid):
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+        except OSError:
+            return False
+
+    return [pid for pid in Path("pids").read_text().split() if alive(pid)]
+
+
+@posix
+@pytest.mark.parametrize("name", MISBEHAVIOUR)
+def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
+    code, status, says = MISBEHAVIOUR[name]
+    monkeypatch.setattr(process, "MAX_REPLY", 2**20)
+    monkeypatch.setattr("tree_conformance.running.shrink", lambda session, trial: trial)
+    timeout = "1.5" if name == "hangs" else "30"
+    assert (
+        main(["run", "--only", "boundary-goes-left", "--timeout", timeout, *adapter(code)])
+        == status
+    )
+    out = capsys.readouterr().out
+    assert "the adapter broke the protocol" in out and says in out and "last words" in out
+    assert left_running() == []
+
+
+def test_an_adapter_that_is_missing_or_never_answers_cannot_run(capsys):
+    assert main(["run", "--", "./absent"]) == 2
+    assert main(["run", "--", sys.executable, "-c", "import absent"]) == 2
+    assert main(["run", *adapter("sys.exit(1)")]) == 2
+    out, err = capsys.readouterr()
+    assert "cannot start" in err and "No module named 'absent'" in err
+    assert "no request was answered" in out
+
+
+def test_a_crash_fails_its_table_and_the_run_goes_on():
+    only = ["--only", "gap-rows-not-dropped", "--only", "one-known-value-plus-gaps"]
+    only += ["--only", "one-class", "--json", "r.json"]
+    assert main(["run", *only, *adapter("assert len(set(m['labels'])) == 1")]) == 1
+    verdicts = {c["id"]: c["verdict"] for c in json.loads(Path("r.json").read_text())["checks"]}
+    assert verdicts["case/one-class"] == "pass"
+    assert verdicts["case/one-known-value-plus-gaps"] == "fail"
+
+
+def test_a_run_of_refusals_is_not_a_success(capsys):
+    assert (
+        main(["run", "--only", "F4", "--budget", "0.1", *adapter("reply = {'refused': 'no'}")]) == 2
+    )
+    assert "Nothing could be checked" in capsys.readouterr().out
+
+
+@posix
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_leaves_no_process(stop):
+    command = [
+        sys.executable,
+        "-m",
+        "tree_conformance",
+        "run",
+        *adapter(f"{SPAWN}; time.sleep(60)"),
+    ]
+    # A test runner in the background may have been told to ignore Ctrl-C, which children inherit.
+    listening = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listening) as child:
+        while child.poll() is None and not (Path("pids").exists() and len(left_running()) == 2):
+            time.sleep(0.05)
+        child.send_signal(stop)
+        assert b"Traceback" not in child.stderr.read()
+    assert (child.returncode, left_running()) == (130, [])
+
+
+def test_a_python_class_needs_no_adapter_and_no_file_is_left(capsys):
+    Path("mine.py").write_text(LEARNER)
+    assert main(["run", "mine:Tree", "--only", "F2", "--only", "C5", "--budget", "0.1"]) == 0
+    assert "needs" not in capsys.readouterr().out.replace("needs discrete", "").replace(
+        "needs min", ""
+    )
+    assert main(["run", "mine:Stump", "--only", "complete-tables"]) == 1
+    assert main(["run", "mine:Absent"]) == 2
+    assert "cannot load mine:Absent" in capsys.readouterr().err
+    assert os.listdir() == ["mine.py"]
+
+
+def test_the_pytest_helper_gives_a_test_per_check():
+    tests = """
+from tree_conformance import conformance_tests
+only = ["fruits-split-at-155", "same-fit-same-bytes", "unseen-category"]
+test_tree, test_stump = conformance_tests(Tree, only=only), conformance_tests(Stump, only=only)
+"""
+    Path("test_mine.py").write_text(LEARNER + tests)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
+    assert "1 failed, 2 passed, 3 skipped" in done.stdout
+    assert "node" not in done.stdout and "expected [0, 1], got [1/2, 1/2]" in done.stdout
+
+
+def places(value):
+    """Every (container, key) inside some JSON."""
+    keys = (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    )
+    for key in keys:
+        yield value, key
+        yield from places(value[key])
+
+
+ODD = [None, True, -1, 0, 1, 2, 0.5, 1e308, 10**400, "inf", "1e9999", "1/0", "x", "p", [], [[]], {}]
+SMALL = [case for case in case_checks() if len(case.request.rows) <= 12]
+
+
+@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@given(st.sampled_from(SMALL), st.randoms(use_true_random=True))
+def test_a_damaged_reply_gets_a_judgement_or_a_protocol_error(case, rng):
+    message = reference.answer(case.request.to_json(), case.profile.method)
+    for _ in range(rng.randint(1, 3)):
+        spots = list(places(message))
+        container, key = rng.choice(spots)
+        source, other = rng.choice(spots)
+        container[key] = json.loads(json.dumps(rng.choice([source[other], rng.choice(ODD)])))
+    try:
+        reply = read_reply(message, case.request)
+    except AdapterError as error:
+        assert "\n" not in str(error)
+    else:
+        judgement = judge(case.request, reply, PROFILES[case.data["profile"]])
+        assert all(finding.message and finding.clause for finding in judgement.findings)

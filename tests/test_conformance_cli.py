@@ -1,0 +1,211 @@
+"""The `tree-conformance` command, its reports, known failures, and its manual."""
+
+import doctest
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from judging import report_on, session_for
+from reference_tree import InputError
+from test_cases import validator
+from tree_conformance.checks.cases import Case
+from tree_conformance.checks.check import Search
+from tree_conformance.cli import main
+from tree_conformance.findings import FAULTS
+from tree_conformance.known import KnownFailure, known_failures_text, read_known_failures
+from tree_conformance.reports.machine import as_junit
+from tree_conformance.reports.page import as_html
+from tree_conformance.reports.text import text
+from tree_conformance.targets import BUNDLED
+from tree_conformance.traits import NODE_TRAITS
+
+ROOT = Path(__file__).parent.parent
+README, MANUAL = ((ROOT / p / "README.md").read_text("utf-8") for p in (".", "conformance"))
+SERVE = ["--", sys.executable, str(ROOT / "tests" / "learners" / "serve.py")]
+FEW = ["--only", "gaps", "--only", "F2", "--budget", "0.2"]
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
+    shutil.copy(ROOT / "tests" / "data" / "penguins.csv", ".")
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page)
+
+
+def run_console(page):
+    examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$).*\n)*)", "".join(blocks(page, "console")))
+    assert examples
+    for line, shown in examples:
+        # A smaller budget only saves time.
+        words = shlex.split(line.replace("conformance run ", "conformance run --budget 0.2 "))
+        done = subprocess.run(words, capture_output=True, encoding="utf-8")
+        assert done.returncode == ("FAIL" in shown), done.stderr
+        got = done.stderr + done.stdout
+        assert doctest.OutputChecker().check_output(shown, got, doctest.ELLIPSIS), got
+
+
+def test_the_readme():
+    shutil.copytree(ROOT / "tests", "tests", ignore=shutil.ignore_patterns("test_*", "__*__"))
+    run_console(README)
+    session = doctest.DocTestParser().get_doctest(README, {}, "README.md", None, 0)
+    assert doctest.DocTestRunner().run(session) == (0, 2)
+    script = (ROOT / ".ci" / "run").read_text("utf-8")
+    assert blocks(README, "sh")[0].splitlines()[1].replace(" && ", "\n") in script
+
+
+def test_the_manual():
+    adapter, helper = blocks(MANUAL, "python")
+    assert len(adapter.splitlines()) < 60
+    Path("adapter.py").write_text(adapter)
+    Path("test_mine.py").write_text(helper)
+    run_console(MANUAL)
+    assert subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
+    assert all(f"`{name}`" in MANUAL for name in [*FAULTS, *NODE_TRAITS, *BUNDLED])
+    Path("known.json").write_text(blocks(MANUAL, "json")[0])
+    assert read_known_failures("known.json")[0].when == ("pure", "inexact-weights")
+
+
+@pytest.mark.parametrize("page", sorted({*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")}), ids=str)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_a_failure_can_be_pasted_and_rerun_and_is_in_every_report(capsys):
+    files = ["--json", "r.json", "--junit", "r.xml", "--html", "r.html"]
+    assert main(["run", *FEW, "--seed", "3", *files, *SERVE, "forgets-rho"]) == 1
+    out, report = capsys.readouterr().out, json.loads(Path("r.json").read_text())
+    (failure,) = report["failures"]
+    assert (failure["clause"], failure["as_if"]) == ("F2", "rho were left out")
+    assert json.loads(re.search(r'\{"op".*', out)[0]) == failure["request"]
+    validator("protocol.schema.json").validate(failure["request"])
+    assert main(shlex.split(failure["rerun"])[1:]) == 1
+    assert failure["message"] in capsys.readouterr().out
+    suite = ElementTree.parse("r.xml").find("testsuite")
+    assert (
+        int(suite.get("failures")) == len(suite.findall("*/failure")) == report["verdicts"]["fail"]
+    )
+    assert int(suite.get("tests")) == len(suite) == len(report["checks"])
+    page = Path("r.html").read_text("utf-8")
+    assert "<svg" in page and "<details open>" in page
+    assert not re.search(r"\b(src|href)=|<script", page)
+
+
+def test_a_learners_text_stays_text():
+    report, hostile = report_on("forgets-rho", only=["F2"], budget=0.1), "<script>\x1b[2J\0"
+    report.hello = replace(report.hello, name=hostile)
+    trial = report.causes[0].trial
+    attributes = tuple(replace(a, name=hostile) for a in trial.request.attributes)
+    report.causes[0].trial = replace(trial, request=replace(trial.request, attributes=attributes))
+    assert "<script" not in as_html(report) and "\x1b" not in as_html(report) + text(report)
+    assert "<script>" in ElementTree.fromstring(as_junit(report))[0].get("name")
+
+
+def test_a_written_list_hides_its_own_fault_and_no_other_and_cannot_go_stale(capsys):
+    known = ["--known-failures", "known.json"]
+    assert main(["run", *FEW, "--write-known-failures", "known.json", *SERVE, "forgets-rho"]) == 1
+    assert main(["run", *FEW, "--seed", "9", *known, *SERVE, "forgets-rho"]) == 0
+    assert main(["run", *FEW, *known, *SERVE, "counts-rows-for-rho"]) == 1
+    assert main(["run", *FEW, "--write-known-failures", "known.json", *SERVE]) == 2
+    capsys.readouterr()
+    assert main(["run", "--only", "known/*", *known, *SERVE]) == 1
+    assert "no longer occurs" in capsys.readouterr().out
+
+
+def test_an_entry_hides_only_what_it_describes():
+    request = report_on("ignores-weights", only=["weights"]).causes[0].trial.request
+    other = replace(request, queries=request.queries * 2)
+    entry = KnownFailure("id", "reason", tuple(FAULTS), request)
+
+    def verdict(table, **changes):
+        return session_for("ignores-weights", [replace(entry, **changes)]).trial(table).verdict
+
+    assert verdict(request) == verdict(other, when=("weights",)) == "known failure"
+    assert verdict(other) == verdict(request, when=("many-classes",)) == "fail"
+    assert verdict(request, faults=("label",)) == verdict(request, message="absent") == "fail"
+    assert verdict(request, as_if={"equality": "high"}) == "fail"
+
+
+def test_a_list_of_format_1_opens_whole():
+    path = ROOT / "tests" / "data" / "format-1" / "known-failures.txt"
+    assert json.loads(known_failures_text(read_known_failures(path))) == json.loads(
+        path.read_bytes()
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"wen": ["gaps"]}, "not a key"),
+        ({"when": ["gap"]}, "list some of"),
+        ({"faults": "split"}, "wrong type"),
+        ({"request": {}}, "not a fit request"),
+    ],
+)
+def test_a_bad_entry_is_refused(change, says):
+    content = json.loads(blocks(MANUAL, "json")[0])
+    content["failures"][0] |= change
+    Path("known.json").write_text(json.dumps(content))
+    with pytest.raises(InputError, match=f"entry 1: .*{says}"):
+        read_known_failures("known.json")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run",
+        "run cart",
+        "run reference --only absent",
+        "run reference --profile {",
+        "run reference --known-failures penguins.csv",
+        "run reference --json absent/r.json",
+        "run rpart --python python3",
+        "audit absent.csv reference",
+        "audit penguins.csv reference --json penguins.csv",
+    ],
+)
+def test_bad_input_gets_one_line(line, capsys):
+    assert main(line.split()) == 2
+    assert len(capsys.readouterr().err.splitlines()) == 1
+
+
+@pytest.mark.parametrize("visibility", ["tree", "labels"])
+@pytest.mark.parametrize("profile", ["article", "article-surrogate", "article-mean"])
+def test_a_right_learner_passes_the_audit_of_a_real_table(profile, visibility):
+    how = ["--profile", profile, "--ties", "last", "--visibility", visibility]
+    assert main(["audit", "penguins.csv", "--label", "species", *SERVE, *how]) == 0
+
+
+def test_the_audit_finds_a_fault_on_a_real_table(capsys):
+    assert main(["audit", "penguins.csv", "--label", "species", *SERVE, "forgets-rho"]) == 1
+    assert "as if rho were left out" in capsys.readouterr().out
+
+
+def test_exported_vectors_are_cases_that_any_right_learner_passes():
+    assert main(["export", "out", "--count", "4"]) == 0
+    vectors = list(map(json.loads, Path("out/generated.jsonl").read_text().splitlines()))
+    assert len(vectors) == 20
+    for vector in vectors:
+        validator("case.schema.json").validate(vector)
+        session = session_for(profile=vector["profile"], ties="last", visibility="probabilities")
+        assert Case(vector).run(session, Search()).verdict == "pass"
+    assert any(Case(v).run(session_for("shares-evenly"), Search()).failures for v in vectors)
+
+
+def test_only_what_generates_tables_or_reads_files_loads_a_dependency():
+    code = "import sys, reference_tree, tree_conformance.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"hypothesis", "chardet"} & set(loaded)
