@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -43,6 +44,7 @@ MISBEHAVIOUR = {
     "prints noise": ("print('fitting...')", 1, "'fitting...' where a JSON object was due"),
     "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),
     "floods lines": ("while True: print('{}')", 1, "labels must be a list"),
+    "replies twice": ("print(json.dumps(reply))", 2, "without being asked"),
     "wrong shape": ("reply['labels'] += ['a']", 1, "labels has 2 items where 1 are due"),
     "NaN": ("reply['probabilities'] = [[float('nan')] * 2]", 1, "NaN, which is not JSON"),
     "cyclic tree": (f"reply['nodes'] = [{CYCLE}]", 1, "not a tree"),
@@ -61,6 +63,17 @@ class Tree:
 
     def predict_proba(self, X):
         return [answer.probabilities for answer in rt.predict(self.tree, X)]
+
+class Picky(Tree):
+    supports = "gini max_depth"
+
+    def __init__(self, max_depth):
+        super().__init__(max_depth=max_depth)
+
+class Complete(Tree):
+    def fit(self, X, y):
+        assert all(x == x for row in X for x in row)
+        super().fit(X, y)
 
 class Stump(Tree):
     def __init__(self):
@@ -152,10 +165,11 @@ def test_an_interrupted_run_leaves_no_process(stop):
 def test_a_python_class_needs_no_adapter_and_no_file_is_left(capsys):
     Path("mine.py").write_text(LEARNER)
     assert main(["run", "mine:Tree", "--only", "F2", "--only", "C5", "--budget", "0.1"]) == 0
-    assert "needs" not in capsys.readouterr().out.replace("needs discrete", "").replace(
-        "needs min", ""
-    )
+    assert not re.search("needs.*(missing|weights|entropy)", capsys.readouterr().out)
     assert main(["run", "mine:Stump", "--only", "complete-tables"]) == 1
+    for name in ("mine:Picky", "mine:Complete"):
+        assert main(["run", name, "--only", "tiny-tables", "--budget", "0.3"]) == 0
+    assert main(["run", "mine:Tree", "--json", "mine.py"]) == 2
     assert main(["run", "mine:Absent"]) == 2
     assert "cannot load mine:Absent" in capsys.readouterr().err
     assert os.listdir() == ["mine.py"]

@@ -49,7 +49,7 @@ def _target(args: Namespace) -> Target:
 def _profile(given: str | None) -> Profile | None:
     if given is None:
         return None
-    if given not in PROFILES and os.path.isfile(given):
+    if given not in PROFILES and (given.endswith(".json") or os.path.isfile(given)):
         return read_profile(read_json(given))
     try:
         return read_profile(json.loads(given) if given.lstrip().startswith("{") else given)
@@ -63,14 +63,16 @@ def _known(args: Namespace, target: Target | None) -> list[KnownFailure]:
     return read_known_failures(path) if path else []
 
 
-def _check_outputs(args: Namespace, *inputs: str | None) -> None:
-    paths = [path for name in _FORMATS if (path := getattr(args, name))]
+def _check_outputs(args: Namespace, other: str | None) -> None:
+    """`other` is one more file that the command reads or writes."""
+    reports = [path for name in _FORMATS if (path := getattr(args, name))]
+    paths = [*reports, *filter(None, [other])]
     if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError("each report needs a file of its own")
-    for path in paths:
-        check_output(
-            path, *filter(None, (args.known_failures, args.profile, *args.command, *inputs))
-        )
+    module = (args.target or "").partition(":")[0].replace(".", os.sep) + ".py"
+    for path in reports:
+        inputs = (args.known_failures, args.profile, module, other, *args.command)
+        check_output(path, *filter(None, inputs))
 
 
 def _finish(args: Namespace, report: Report) -> int:
@@ -113,7 +115,7 @@ def run(args: Namespace) -> int:
     target, profile, listing = _target(args), _profile(args.profile), args.write_known_failures
     known = _known(args, target)
     checks = all_checks(known, args.only)
-    _check_outputs(args)
+    _check_outputs(args, listing)
     if listing:
         check_output(listing)
         # Entries carry reasons that someone wrote, so a list is only ever added to.

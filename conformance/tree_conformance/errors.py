@@ -9,5 +9,9 @@ class CannotRun(Exception):
     """The adapter does not start, hangs, or breaks the protocol every time. The run ends."""
 
 
+class OutOfStep(CannotRun):
+    """The adapter wrote more than its replies, so they may have been matched to other requests."""
+
+
 class Undecided(Exception):
     """The judge cannot tell whether an answer is right. It is neither a pass nor a failure."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Final
 
-from .errors import AdapterError, CannotRun
+from .errors import AdapterError, OutOfStep
 
 MAX_REPLY: Final = 256 * 2**20
 _STDERR_KEPT: Final = 2000
@@ -26,7 +26,7 @@ class Process:
                 command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
-            raise CannotRun(f"the adapter cannot start: {command[0]}: {error.strerror}") from None
+            raise AdapterError(f"it cannot start: {command[0]}: {error.strerror}") from None
         self._timeout, self._stderr = timeout, b""
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
@@ -34,15 +34,23 @@ class Process:
 
     def exchange(self, line: bytes) -> bytes:
         """Send one line, and return the line that answers it."""
-        if not self._replies.empty():
-            raise self._unasked(self._replies.get())
+        self.check_silent()
         self._requests.put(line)
         reply = self._next_line()
         if not reply:
-            raise self._unasked(reply)
+            raise self._ended()
         if len(reply) > MAX_REPLY:
             raise AdapterError(f"its reply passed the limit of {MAX_REPLY // 2**20} MiB")
         return reply
+
+    def check_silent(self) -> None:
+        """Nothing may have been written since the last reply."""
+        if self._replies.empty():
+            return
+        if line := self._replies.get():
+            text = line[:80].decode("utf-8", "replace").strip()
+            raise OutOfStep(f"it wrote {text!r} without being asked (logs go to stderr)")
+        self._replies.put(line)
 
     def close(self, patience: float = 1) -> None:
         """End the input, let the adapter exit, then kill it and whatever it started."""
@@ -71,10 +79,7 @@ class Process:
             exited = self._child.poll() is not None
         raise TimeoutError(f"no reply came within {self._timeout:g} s; is stdout flushed?")
 
-    def _unasked(self, line: bytes) -> AdapterError:
-        if line:
-            text = line[:80].decode("utf-8", "replace").strip()
-            return AdapterError(f"it wrote {text!r} without being asked (logs go to stderr)")
+    def _ended(self) -> AdapterError:
         with suppress(subprocess.TimeoutExpired):
             return AdapterError(f"it exited with status {self._child.wait(1)} before replying")
         return AdapterError("it closed its output before replying")

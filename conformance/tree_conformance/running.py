@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from .checks.check import Check, Result, Search
 from .diagnosis import Mistake, diagnose
 from .dialects.profile import Profile
-from .errors import CannotRun
+from .errors import CannotRun, OutOfStep
 from .findings import FAULTS
 from .known import KnownFailure
 from .reply import Hello
@@ -36,7 +36,7 @@ class Cause:
     def as_known_failure(self, name: str) -> KnownFailure:
         """An entry that describes what all these failures have in common."""
         trials = [self.trial, *self.failures.values()]
-        faults = sorted({f.fault for trial in trials for f in trial.judgement.findings})
+        faults = sorted({trial.finding.fault for trial in trials})
         entry = KnownFailure(name, self.trial.finding.message, tuple(faults), self.trial.request)
         if self.mistake and self.mistake.changes:
             reason = f"as if {self.mistake.as_if}"
@@ -112,6 +112,7 @@ def run(
     search: Search,
     rerun: Callable[[str], str] = "tree-conformance run --only {} TARGET".format,
     progress: Callable[[Check], None] = lambda check: None,
+    keep_open: bool = False,
 ) -> Report:
     """Failures of one family count as one cause, and only the first of them is shrunk."""
     report, causes = Report(session.hello, session.profile, search, rerun), dict[str, Cause]()
@@ -125,6 +126,11 @@ def run(
                 cause.failures[check] = failure
                 if search.shrink and len(cause.failures) == 1:
                     cause.trial = shrink(session, failure)
+        if not keep_open:
+            session.restart()
+    except OutOfStep as error:
+        # Nothing that was found can be trusted.
+        return replace(report, results=[], stopped=str(error))
     except CannotRun as error:
         report.stopped, report.stopped_on = str(error), session.last
     report.causes = list(causes.values())

@@ -88,7 +88,7 @@ class Session:
 
     def restart(self) -> None:
         """Make the learner forget earlier requests."""
-        self.target.close()
+        self.target.finish()
         self.last = None
 
     def trial(self, request: Request, progress: Progress = lambda done, total: None) -> Trial:

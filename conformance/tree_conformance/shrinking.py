@@ -17,6 +17,7 @@ from .session import Session, Trial
 Edit = Callable[[Request], Request]
 
 _FEW_ROWS: Final = 12
+# An attempt on a large table counts as several.
 _ATTEMPTS: Final = 1500
 _ATTEMPTS_WITH_RESTARTS: Final = 60
 
@@ -116,7 +117,7 @@ class _Shrinker:
             return False
         if fresh:
             self.session.restart()
-        self.attempts -= 1
+        self.attempts -= 1 + len(sequence[-1].rows) // 10
         trial = [self.session.trial(request) for request in sequence][-1]
         if trial.family != self.best.family:
             return False

@@ -26,6 +26,8 @@ _CLASSES: Final = (
 _VALUES: Final = ([*"pqrstuvwx"], ["red", "green", "Red", "10", "9", "0", "blue", "a b", "青绿"])
 _SCALES: Final = ((0, 1), (-3, 1), (-0.5, 0.125), (-1, 0.25), (1, 2**-9), (-2048, 1024))
 _BEYOND_FLOAT32: Final = (2**24, 1)
+# Numbers that some programs write for a gap.
+_SENTINELS: Final = (-99999, -9999, -999, -99, -1, 0, 99, 255, 999, 9999, 65535, 99999)
 _WEIGHTS: Final = (
     (1, 2, 3, 1),
     (1, 0.5, 2, 0.25, 1.5, 3),
@@ -51,6 +53,11 @@ class Shape:
     always: frozenset[str] = frozenset()
     """Features that every table uses, such as "missing". Others are used now and then."""
     never: frozenset[str] = frozenset()
+    values: tuple[int, ...] = (2, 3, 3, 4, 6)
+    """How many values a discrete column may choose among."""
+    weights: tuple[tuple[float, ...], ...] = _WEIGHTS
+    """The sets that a table's weights may come from."""
+    depths: tuple[int, ...] = (1, 2, 3, 1, 2, 4, 0, 5)
     stripes: bool = False
     """Let the class change at every step of the trend, which makes the tree a long chain."""
 
@@ -80,8 +87,12 @@ def _column(name: str, genes: bytes, shape: Shape, uses: Collection[str], wide: 
     kind, size, scale, noise, gaps, falling = genes
     values: Sequence[Cell]
     if "discrete" in uses and (kind % 2 == 0):
-        names = _pick(_VALUES, scale)[: _pick((2, 3, 3, 4, 6), size) + 1]
+        # One more value is declared than the rows use, for queries.
+        count = _pick(shape.values, size) + 1
+        names = [*_pick(_VALUES, scale), *(f"v{n}" for n in range(count))][:count]
         attribute, values = Attribute(name, "discrete", tuple(names)), names[1:]
+    elif kind % 16 == 15 and max(shape.levels) <= 256:
+        attribute, values = Attribute(name), _SENTINELS
     else:
         start, step = _pick((*_SCALES, _BEYOND_FLOAT32) if wide else _SCALES, scale)
         count = _pick(shape.levels, size)
@@ -90,14 +101,16 @@ def _column(name: str, genes: bytes, shape: Shape, uses: Collection[str], wide: 
     return _Column(attribute, values, _pick(shape.noise, noise), rate, falling % 2 == 1)
 
 
-def _options(genes: bytes, uses: Collection[str], supports: Collection[str]) -> dict[str, Any]:
+def _options(
+    genes: bytes, shape: Shape, uses: Collection[str], supports: Collection[str]
+) -> dict[str, Any]:
     options: dict[str, Any] = {}
     if "entropy" in uses:
         options["criterion"] = "entropy"
     elif "gini" in supports and genes[0] % 2:
         options["criterion"] = "gini"
     if "max_depth" in uses:
-        options["max_depth"] = _pick((1, 2, 3, 1, 2, 4, 0, 6), genes[1])
+        options["max_depth"] = _pick(shape.depths, genes[1])
     if "min_leaf_weight" in uses:
         options["min_leaf_weight"] = _pick(_LIMITS, genes[2])
     return options
@@ -175,6 +188,8 @@ def requests(
 ) -> Request:
     """Requests that are valid under a profile and need nothing beyond `supports`."""
     allowed = [feature for feature in INPUTS if feature in supports and feature not in shape.never]
+    if profile.discrete != "multiway":  # The ways to group values double with each one.
+        shape = replace(shape, values=tuple(min(count, 9) for count in shape.values))
     genes = draw(st.binary(min_size=16, max_size=16))
     chance = {"missing": 96, "weights": 160, "discrete": 150}
     uses = {f for f, g in zip(allowed, genes[8:]) if f in shape.always or g >= chance.get(f, 180)}
@@ -187,14 +202,14 @@ def requests(
     rows = draw(st.lists(row, min_size=least, max_size=min(least + 3, shape.rows[1])))
     count = _pick(range(shape.classes[0], shape.classes[1] + 1), genes[4])
     classes = _pick(_CLASSES, genes[5] // 128)[:count]
-    weights = [w for w in _pick(_WEIGHTS, genes[6]) if w or profile.zero_weight == "absent"]
+    weights = [w for w in _pick(shape.weights, genes[6]) if w or profile.zero_weight == "absent"]
     request = Request(
         tuple(column.attribute for column in columns),
         tuple(classes),
         tuple(_row(row, columns) for row in rows),
         tuple(_labels(rows, classes, _pick(shape.noise, genes[7]), shape.stripes)),
         tuple(_pick(weights, row[3]) for row in rows) if "weights" in uses else None,
-        _options(genes, uses, allowed),
+        _options(genes, shape, uses, allowed),
     )
     step = 2**-14 if profile.epsilon else 2**-24
     return queries_for(

@@ -12,7 +12,7 @@ from typing import Any, Final, Protocol
 from reference_tree.errors import InputError
 from reference_tree.missing import METHODS
 
-from .errors import AdapterError, CannotRun
+from .errors import AdapterError, CannotRun, OutOfStep
 from .process import Process
 from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
@@ -51,6 +51,8 @@ class Connection(Protocol):
 
     def close(self, patience: float = ...) -> None: ...
 
+    def check_silent(self) -> None: ...
+
     def stderr(self) -> str: ...
 
 
@@ -64,6 +66,9 @@ class _InProcess:
     def close(self, patience: float = 0) -> None:
         """Nothing is held open."""
 
+    def check_silent(self) -> None:
+        """A function cannot reply twice."""
+
     def stderr(self) -> str:
         return ""
 
@@ -71,10 +76,10 @@ class _InProcess:
 class Target:
     """An adapter, started when first asked and again after it breaks. Use it in a `with`."""
 
-    def __init__(
-        self, connect: Callable[[], Connection], known_failures: Path | None = None
-    ) -> None:
-        self._connect, self.known_failures = connect, known_failures
+    def __init__(self, connect: Callable[[], Connection], name: str | None = None) -> None:
+        self._connect, self._own = connect, name is not None
+        known = _HERE / "known" / f"{name}.json"
+        self.known_failures = known if name in BUNDLED and known.exists() else None
         self._connection: Connection | None = None
         self._hello: Hello | None = None
 
@@ -103,10 +108,7 @@ class Target:
         script, *arguments = adapter.split(maxsplit=1)
         program = (python or sys.executable) if program == "python" else program
         command = [program, *flags, str(_HERE / "adapters" / script), *arguments]
-        known = _HERE / "known" / f"{name}.json"
-        return cls(
-            lambda: Process(command, timeout), known if name in BUNDLED and known.exists() else None
-        )
+        return cls(lambda: Process(command, timeout), name)
 
     def __enter__(self) -> "Target":
         return self
@@ -119,13 +121,26 @@ class Target:
         if connection:
             connection.close(patience)
 
+    def finish(self) -> None:
+        """Close, and make sure that the adapter wrote nothing but its replies."""
+        connection = self._connection
+        self.close()
+        try:
+            if connection:
+                connection.check_silent()
+        except OutOfStep as error:
+            raise OutOfStep(_blame(error, connection)) from None
+
     def hello(self) -> Hello:
         if self._connection is None or self._hello is None:
-            self._connection = self._connect()
             try:
+                self._connection = self._connect()
                 self._hello = read_hello(self._exchange({"op": "hello", "protocol": PROTOCOL}))
             except AdapterError as error:
-                raise CannotRun(self._broken(error)) from None
+                connection, blame = self._connection, self._broken(error)
+                # The suite's own adapters say what is missing, and their user wrote no protocol.
+                said = self._own and connection and connection.stderr()
+                raise CannotRun(said or blame) from None
         return self._hello
 
     def ask(self, request: Request) -> Reply:
@@ -141,11 +156,17 @@ class Target:
             return read_line(self._connection.exchange(json.dumps(message).encode() + b"\n"))
         except TimeoutError as error:
             raise CannotRun(self._broken(error)) from None
+        except OutOfStep as error:
+            raise OutOfStep(self._broken(error)) from None
 
     def _broken(self, error: Exception) -> str:
         """After a break its replies may be out of step with the requests, so it is stopped."""
         connection = self._connection
         self.close(patience=0)
-        stderr = connection and connection.stderr()
-        tail = f"\nits stderr ends:\n{stderr}" if stderr else ""
-        return f"the adapter broke the protocol: {error}{tail}"
+        return _blame(error, connection)
+
+
+def _blame(error: Exception, connection: Connection | None) -> str:
+    stderr = connection and connection.stderr()
+    tail = f"\nits stderr ends:\n{stderr}" if stderr else ""
+    return f"the adapter broke the protocol: {error}{tail}"

@@ -49,7 +49,9 @@ def conformance_tests(
                 Session(adapter, None if profile is None else read_profile(profile), known)
             )
         rerun = f"pytest '{request.node.nodeid}'"
-        report = run(sessions[0], [check], Search(seed, budget), lambda check: rerun)
+        report = run(
+            sessions[0], [check], Search(seed, budget), lambda check: rerun, keep_open=True
+        )
         if report.stopped or report.verdicts["fail"]:
             pytest.fail(text(report), pytrace=False)
         result = report.results[0]

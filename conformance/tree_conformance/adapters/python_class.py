@@ -14,12 +14,20 @@ from collections.abc import Mapping
 from functools import reduce
 from typing import Any
 
+# Stands for no limit, since a class whose default is a number may not take None.
+_DEEP = 10**6
 
-def _takes(function: Any, name: str) -> bool:
+
+def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
     try:
-        return name in inspect.signature(function).parameters
+        return inspect.signature(function).parameters
     except ValueError:  # A compiled class may have no signature.
-        return False
+        return {}
+
+
+def _from_numpy(value: Any) -> bool:
+    name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+    return str(name).partition(".")[0] == "numpy"
 
 
 class ClassAdapter:
@@ -29,7 +37,23 @@ class ClassAdapter:
         for method in ("fit", "predict_proba"):
             if not hasattr(learner, method):
                 raise TypeError(f"{learner!r} has no method {method}")
-        self.learner = learner
+        self.learner, self.takes = learner, _parameters(learner)
+        modules = (sys.modules.get(base.__module__) for base in learner.__mro__)
+        self.uses_numpy = any(_from_numpy(v) for m in modules if m for v in list(vars(m).values()))
+        self._new({})
+
+    def _new(self, options: dict[str, Any]) -> Any:
+        """An absent option takes the article's default, unless the class declares a profile."""
+        defaults: dict[str, Any] = {}
+        if "max_depth" in self.takes and self.takes["max_depth"].default is not None:
+            defaults["max_depth"] = _DEEP
+        if "criterion" in self.takes:
+            defaults["criterion"] = "gini"
+        if isinstance(profile := getattr(self.learner, "profile", None), Mapping):
+            defaults = {name: v for name, v in defaults.items() if name not in profile}
+        open_ended = any(p.kind is p.VAR_KEYWORD for p in self.takes.values())
+        taken = {name: v for name, v in options.items() if open_ended or name in self.takes}
+        return self.learner(**{**defaults, **taken})
 
     def _matrix(self, rows: list[list[Any]]) -> Any:
         cells = [
@@ -42,34 +66,30 @@ class ClassAdapter:
 
     def _array(self, values: list[Any], kind: type) -> Any:
         """A NumPy array if the learner's own code uses NumPy, else a list."""
-        numpy = sys.modules.get("numpy")
-        modules = [sys.modules.get(base.__module__) for base in self.learner.__mro__]
-        if numpy and any(v is numpy for m in modules if m for v in vars(m).values()):
-            return numpy.array(values, dtype=kind)
-        return values
+        return sys.modules["numpy"].array(values, dtype=kind) if self.uses_numpy else values
 
-    def _takes_gaps(self) -> bool:
-        rows: list[list[float | None]] = [[0], [1], [None], [3]]
+    def _fits(self, cell: Any) -> bool:
         try:
-            self.learner().fit(self._matrix(rows), self._array([0, 0, 1, 1], int))
-        except (ValueError, TypeError, NotImplementedError):
+            self._new({}).fit(self._matrix([[0], [1], [cell], [3]]), self._array([0, 0, 1, 1], int))
+        except Exception:
             return False
         return True
 
     def _supports(self) -> list[str]:
         found = {
-            "gini": _takes(self.learner, "criterion"),
-            "entropy": _takes(self.learner, "criterion"),
-            "max_depth": _takes(self.learner, "max_depth"),
-            "min_leaf_weight": _takes(self.learner, "min_leaf_weight"),
-            "weights": _takes(self.learner.fit, "sample_weight"),
-            "missing": self._takes_gaps(),
+            "gini": "criterion" in self.takes,
+            "entropy": "criterion" in self.takes,
+            "max_depth": "max_depth" in self.takes,
+            "min_leaf_weight": "min_leaf_weight" in self.takes,
+            "weights": "sample_weight" in _parameters(self.learner.fit),
+            "missing": self._fits(None) or not self._fits(2),
         }
         return [feature for feature in found if found[feature]]
 
     def hello(self) -> dict[str, Any]:
         package = sys.modules.get(self.learner.__module__.partition(".")[0])
         supports = getattr(self.learner, "supports", None)
+        supports = supports.split() if isinstance(supports, str) else supports
         return {
             "protocol": 1,
             "name": self.learner.__name__,
@@ -79,7 +99,7 @@ class ClassAdapter:
         }
 
     def _fitted(self, request: dict[str, Any], present: list[str]) -> Any:
-        model = self.learner(**request["options"])
+        model = self._new(request["options"])
         y = self._array([present.index(label) for label in request["labels"]], int)
         weights = [float(weight) for weight in request.get("weights", ())]
         extra = {"sample_weight": self._array(weights, float)} if weights else {}
@@ -121,8 +141,8 @@ def main(target: str) -> None:
     module, _, name = target.partition(":")
     try:
         adapter = ClassAdapter(reduce(getattr, name.split("."), importlib.import_module(module)))
-    except (ImportError, AttributeError, TypeError) as error:
-        sys.exit(f"cannot load {target}: {error}")
+    except Exception as error:
+        sys.exit(f"cannot load {target}: {type(error).__name__}: {error}")
     for line in sys.stdin.buffer:
         print(json.dumps(adapter.handle(json.loads(line))), file=replies, flush=True)
 

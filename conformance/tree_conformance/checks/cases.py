@@ -32,7 +32,7 @@ class Case(Check):
 
     def run(self, session: Session, search: Search) -> Result:
         if self.profile.method not in ("fractional", session.profile.method):
-            return Result(self, reason=f"is about another profile, {self.data['profile']}")
+            return Result(self, reason=f"needs the profile {self.data['profile']}")
         if reason := session.cannot_send(self.request):
             return Result(self, reason=reason)
         trial, result = session.trial(self.request), Result(self)

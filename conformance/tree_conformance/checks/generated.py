@@ -1,6 +1,6 @@
 """Generated tables, each kind aimed at where one sort of bug lives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from ..session import Session
@@ -30,6 +30,16 @@ def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Gen
 def using(*features: str) -> frozenset[str]:
     return frozenset(features)
 
+
+_STRIPES: Final = Shape(
+    (24, 30),
+    (1, 1),
+    (2, 2),
+    levels=(4096,),
+    noise=(0,),
+    never=using("discrete", "weights", "missing", "min_leaf_weight"),
+    stripes=True,
+)
 
 GENERATED: Final = (
     _check(
@@ -103,18 +113,43 @@ GENERATED: Final = (
         Shape((260, 400), (1, 2), (2, 3), (4096,), (8, 24), never=using("discrete", "max_depth")),
     ),
     _check(
-        "deep-trees",
-        "D4 D5",
-        "Classes in stripes, which make a tree dozens of levels deep.",
-        5,
+        "dozens-of-columns",
+        "C7",
+        "Seventeen to seventy columns, any of which may be the best.",
+        7,
+        Shape((12, 16), (17, 70), (2, 2), noise=(256,), never=using("min_leaf_weight", "discrete")),
+    ),
+    _check(
+        "many-values",
+        "D8",
+        "Discrete attributes with up to seventy values.",
+        10,
+        Shape((30, 90), (1, 2), values=(12, 40, 20, 70), always=using("discrete")),
+    ),
+    _check(
+        "lopsided-weights",
+        "D1 F3",
+        "Weights thousands of times apart, which make tiny shares and fragments.",
+        30,
         Shape(
-            (40, 80),
-            (1, 1),
-            (2, 2),
-            (4096,),
-            (0,),
-            never=using("discrete", "weights", "missing", "max_depth", "min_leaf_weight"),
-            stripes=True,
+            (4, 12),
+            (1, 3),
+            weights=((1, 2**12, 1, 2), (1, 2**16, 2**-4, 1)),
+            always=using("weights"),
         ),
+    ),
+    _check(
+        "deep-trees",
+        "D4",
+        "Classes in stripes, which make a tree dozens of levels deep.",
+        4,
+        replace(_STRIPES, rows=(40, 80), never=_STRIPES.never | using("max_depth")),
+    ),
+    _check(
+        "deep-limits",
+        "D5",
+        "Striped classes, cut off by a limit of five to twenty levels.",
+        8,
+        replace(_STRIPES, always=using("max_depth"), depths=(5, 6, 8, 10, 12, 16, 20)),
     ),
 )

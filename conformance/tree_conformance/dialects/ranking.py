@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from math import inf, log2
 from typing import Final
 
@@ -70,15 +69,16 @@ def rate(place: Place, offer: Offer) -> Rated:
     return Rated(offer, gain, gain, slack)
 
 
-def exact_gain(place: Place, offer: Offer) -> Fraction:
-    """`Offer.gain` by the reference's literal definition."""
-    branches = [place.sample.class_parts(rows) for rows in offer.scored_branches(place) if rows]
-    return Fraction(score(branches, sum(place.class_parts), place.problem.impurity))
-
-
 def gains_nothing(place: Place, offer: Offer) -> bool:
     """Decided exactly: a zero that rounding made positive is still zero."""
-    return offer.gain <= place.tolerance and exact_gain(place, offer) <= TOLERANCE
+    if offer.gain > place.estimator.error:
+        return False
+    branches = [place.sample.class_parts(rows) for rows in offer.scored_branches(place) if rows]
+    # Gini is quick, is zero just when entropy's gain is, and otherwise gains no more than it.
+    least = score(branches, place.sample.size())
+    if least == 0 or least > TOLERANCE:
+        return least == 0
+    return score(branches, place.sample.size(), place.problem.impurity) <= TOLERANCE
 
 
 def _mean_gain(place: Place, attributes: list[list[Rated]]) -> tuple[float, float]:

@@ -28,7 +28,7 @@ td { padding: .1rem .6rem; vertical-align: top; overflow-wrap: anywhere }
 td:first-child { white-space: nowrap } td:nth-child(2) { width: 35% }
 small, figcaption { color: #57606a } b { display: inline-block; min-width: 7rem }
 .pass { color: #1a7f37 } .fail { color: #b3261e } .skipped { color: #57606a }
-.known, .undecided { color: #8a5a00 }
+.known, .undecided, .affected { color: #8a5a00 }
 """
 
 
@@ -87,7 +87,8 @@ def _row(result: Result) -> str:
 def _group(title: str, results: list[Result], blamed: bool) -> str:
     counts = Counter(result.verdict for result in results)
     # A check lists several clauses, and its failure says little about those that are not to blame.
-    others = next(filter(counts.get, ("pass", "known failure", "undecided", "fail")), "skipped")
+    others = next(filter(counts.get, ("known failure", "pass", "undecided")), "skipped")
+    others = "affected" if counts["fail"] else others
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS if counts[verdict])
     summary = f"{_verdict('fail' if blamed else others)} {title} <small>{tally}</small>"
     rows = "".join(map(_row, sorted(results, key=lambda result: result.verdict != "fail")))
@@ -111,9 +112,10 @@ def as_html(report: Report) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{title}</title><style>{_STYLE}</style>",
         f"<h1>{title}</h1><p>{_safe(text.heading(report))}</p>",
-        _block(text.summary_lines(report)),
+        f"<p>Checks: {text.counts(report.verdicts)}.</p>",
         *(_cause(report, cause) for cause in report.causes),
-        "<h2>By clause</h2><p><small>Each check is judged under the profile above.</small></p>",
+        f"<h2>The run</h2>{_block(text.summary_lines(report))}<h2>By clause</h2>",
+        "<p><small>An affected clause has checks that fail for another clause's fault.</small></p>",
         *_clauses(report),
     ]
     return "\n".join(parts) + "\n</html>\n"

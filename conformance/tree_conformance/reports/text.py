@@ -109,6 +109,11 @@ def _reasons(report: Report) -> Iterator[str]:
     )
     lines = [f"{what} {plural(n, 'table')}: {why}" for (what, why), n in reasons.most_common()]
     yield from _listed(lines)
+    answers = [reply for trial in trials if (reply := trial.answers)]
+    for feature, key in (("probabilities", "probabilities"), ("tree", "nodes")):
+        lacking = sum(getattr(reply, key) is None and bool(reply.labels) for reply in answers)
+        if lacking and feature in report.hello.supports:
+            yield f'NOTE: it declares "{feature}", but {lacking:,} of its replies had no "{key}"'
     known = Counter(name for trial in trials for name in trial.known)
     yield from (f"known failure on {plural(n, 'table')}: {name}" for name, n in known.most_common())
 
