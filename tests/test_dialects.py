@@ -107,3 +107,11 @@ def test_a_profile_has_the_axes_with_the_articles_values_as_defaults():
 def test_a_bad_profile_is_refused_with_its_cause(declared, says):
     with pytest.raises(InputError, match=says):
         read_profile(declared)
+
+
+def test_a_node_within_epsilon_of_pure_may_be_a_leaf():
+    # The split gains about 1e-7 x log2(1e7) bits, which is more than epsilon.
+    request, leaf = request_of("1:a 2:b*1e-7", "", "2"), Reply((0,))
+    rules = {"criterion": "entropy", "min_leaf_weight": 0}
+    assert judge(request, leaf, read_profile(rules)).findings
+    assert judge(request, leaf, read_profile(rules | {"epsilon": 1e-6})).passed

@@ -107,7 +107,9 @@ def verdict_row(name, seeds):
             if report.status:
                 print(text(report), file=sys.stderr)
     share = f"{tables['pass'] / tables.total():.1%}"
-    return [name, session.hello.version, *(f"{tables[v]:,}" for v in VERDICTS), share]
+    row = [name, session.hello.version, *(f"{tables[v]:,}" for v in VERDICTS), share]
+    print(row, file=sys.stderr, flush=True)
+    return row
 
 
 def current(seeds="10"):

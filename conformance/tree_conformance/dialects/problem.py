@@ -194,6 +194,11 @@ class Place:
     def class_parts(self) -> list[int]:
         return self.sample.class_parts()
 
+    @property
+    def training_errors(self) -> Fraction:
+        """The weight that a leaf here would get wrong."""
+        return Fraction(sum(self.class_parts) - max(self.class_parts), self.sample.denominator)
+
     @cached_property
     def estimator(self) -> Estimator:
         return Estimator(self.sample, self.problem.impurity)

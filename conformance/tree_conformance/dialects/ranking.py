@@ -134,4 +134,5 @@ def choices(place: Place) -> Choices:
         and r.gain >= may_compete
         and (zero_allowed or not gains_nothing(place, r.offer))
     ]
-    return Choices(splits, may_stop=bar <= 0 or not splits)
+    nearly_pure = place.training_errors <= place.problem.epsilon
+    return Choices(splits, may_stop=bar <= 0 or nearly_pure or not splits)

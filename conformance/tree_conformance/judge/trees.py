@@ -44,11 +44,6 @@ def splits_for(place: Place, offer: Offer) -> list[Split]:
     return [Groups(j, tuple(groups))]
 
 
-def training_errors(place: Place) -> Fraction:
-    """The weight that a leaf here would get wrong."""
-    return Fraction(sum(place.class_parts) - max(place.class_parts), place.sample.denominator)
-
-
 @dataclass(eq=False)
 class Option:
     """One right thing to do at a node: a split, or with none, to stop."""
@@ -108,7 +103,7 @@ class Trees:
     def collapse(self, place: Place) -> tuple[bool, bool]:
         """Whether some right subtree here would be kept, and whether some would be collapsed."""
         least, most = self._error_range(place)
-        bar, slack = training_errors(place) - LEAST_MENDED, place.weight_slack
+        bar, slack = place.training_errors - LEAST_MENDED, place.weight_slack
         return least < bar + slack, most >= bar - slack
 
     def _grown_options(self, place: Place) -> list[Option]:
@@ -142,7 +137,7 @@ class Trees:
             totals = [
                 sum((errors[child][end] for child in below), Fraction(0))
                 if below
-                else training_errors(place)
+                else place.training_errors
                 for below in ways
                 for end in (0, 1)
             ]
