@@ -9,7 +9,7 @@ from .arithmetic import stored
 from .errors import InputError
 from .impurity import CRITERIA
 from .missing import METHODS
-from .routing import partition
+from .routing import Rule, partition
 from .sample import Sample
 from .search import Search, unit
 from .table import Table
@@ -51,23 +51,25 @@ def steps(table: Table, options: Options, search: Search = sweep.best_split) -> 
     """The nodes of a prepared table's tree, level by level."""
     impurity, method, one_unit = CRITERIA[options.criterion], METHODS[options.missing], unit(table)
     limit = one_unit if options.min_leaf_weight is None else options.min_leaf_weight
-    waiting, count = deque([(0, 0, Sample.of(table))]), 1
+    waiting, index = deque([(0, Sample.of(table))]), 0
     while waiting:
-        index, depth, sample = waiting.popleft()
+        depth, sample = waiting.popleft()
+        rule, children = None, []
         stop = is_pure(sample) or at_max_depth(depth, options.max_depth)
-        split = None if stop else search(sample, impurity, limit)
-        rule = method.rule(sample, split, one_unit) if split else None
-        children = dict(enumerate(partition(sample, rule) if rule else [], start=count))
-        waiting.extend((child, depth + 1, rows) for child, rows in children.items())
-        count = _within_limit(count + len(children))
-        weights = tuple(stored(part, sample.denominator) for part in sample.class_parts())
-        yield Step(index, depth, sample, Node(weights, rule, tuple(children)))
+        if not stop and (split := search(sample, impurity, limit)):
+            rule = method.rule(sample, split, one_unit)
+            children = partition(sample, rule)
+        yield Step(index, depth, sample, _node(sample, rule, index + len(waiting) + 1))
+        waiting += [(depth + 1, child) for child in children]
+        index += 1
 
 
-def _within_limit(count: int) -> int:
-    if count > MAX_NODES:
+def _node(sample: Sample, rule: Rule | None, first_child: int) -> Node:
+    children = range(first_child, first_child + (rule.split.size if rule else 0))
+    if children.stop > MAX_NODES:
         raise InputError(f"the tree passes the limit of {MAX_NODES:,} nodes; raise min_leaf_weight")
-    return count
+    weights = tuple(stored(part, sample.denominator) for part in sample.class_parts())
+    return Node(weights, rule, tuple(children))
 
 
 def grow(

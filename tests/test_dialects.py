@@ -52,7 +52,8 @@ def request_of(rows, depth, query):
 
 def reply_under(request, profile):
     problem = Problem(request, profile)
-    due = answer(problem, problem.queries[0], problem.root, Trees(problem).first_junction)
+    trees = Trees(problem)
+    due = answer(problem, problem.queries[0], trees.root, trees.first_junction)
     return Reply((due.index(max(due)),), (tuple(due),))
 
 

@@ -10,8 +10,10 @@ from reference_tree.arithmetic import numeral
 from reference_tree.prediction import probabilities
 
 from .checks.cases import case_checks
+from .dialects.place import Place
 from .dialects.problem import TOLERANCE, Problem
 from .dialects.profile import PROFILES
+from .dialects.ranking import choices
 from .dialects.routing import answer
 from .errors import Undecided
 from .exploring import explore
@@ -25,7 +27,8 @@ _DRAWS_PER_VECTOR: Final = 30
 
 def is_tie_free(problem: Problem) -> bool:
     """Whether there is one right tree, and rounding can change none of its answers."""
-    trees, waiting = Trees(problem), [problem.root]
+    trees = Trees(problem)
+    waiting = [trees.root]
     try:
         while waiting:
             first, *others = trees.options(waiting[-1])
@@ -33,7 +36,7 @@ def is_tie_free(problem: Problem) -> bool:
                 return False
             waiting += trees.junction(waiting.pop(), first).children
         for query in problem.queries:
-            answer(problem, query, problem.root, trees.first_junction, wary=True)
+            answer(problem, query, trees.root, trees.first_junction, wary=True)
     except Undecided:
         return False
     return problem.doubt() is None
@@ -77,7 +80,7 @@ def _vectors(profile: str, seed: int, count: int) -> Iterator[dict[str, Any]]:
 
     def enough(request: Request) -> bool:
         problem = Problem(request, PROFILES[profile])
-        if is_tie_free(problem) and Trees(problem).first_junction(problem.root).rule:
+        if is_tie_free(problem) and not choices(Place.root(problem)).may_stop:
             found.setdefault(request.rows, problem)
         return len(found) >= count
 

@@ -6,37 +6,25 @@ faults is kept. Counting faults, rather than demanding none, lets a learner with
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
-from typing import Any, Final
+from typing import Final
 
-from reference_tree.table import Attribute
 from reference_tree.wording import plural
 from reference_tree.working.text import columns
 
-from .checks.cases import case_checks
 from .dialects.axes import AXES
 from .dialects.problem import out_of_scope
-from .dialects.profile import PROFILES, Profile
+from .dialects.profile import Profile
 from .errors import AdapterError, CannotRun
-from .exploring import examples
 from .judge import judge
+from .probe_tables import probe_tables
 from .reply import Reply
 from .request import Request
-from .strategies import Shape, requests
 from .targets import Target
 from .traits import request_traits
 
-_TABLES_PER_SHAPE: Final = 40
 _ROUNDS: Final = 3
-_EDGES: Final = {"huge-values", "neighbouring-doubles", "inexact-weights", "tiny-weights"}
-
-_SHAPES: Final = (
-    Shape((4, 14), never=frozenset({"missing", "discrete", "weights", "entropy", "gini"})),
-    Shape((4, 14), always=frozenset({"weights"}), never=frozenset({"missing", "discrete"})),
-    Shape((4, 14), (1, 3), always=frozenset({"discrete"}), never=frozenset({"missing"})),
-    Shape((5, 14), (2, 3), always=frozenset({"missing"}), never=frozenset({"discrete"})),
-)
 
 Traits = frozenset[str]
 
@@ -64,33 +52,6 @@ _GROUPS: Final[dict[tuple[str, ...], Callable[[Traits], bool]]] = {
     ("zero_weight",): lambda traits: "zero-weight" in traits,
 }
 """Axes that are searched together, and the tables that they are judged on."""
-
-
-def _one_column(values: list[float], labels: str, weights: Any = None) -> Request:
-    rows = tuple((value,) for value in values)
-    queries = (*dict.fromkeys(rows), (values[0] + 2**-24,))
-    return Request((Attribute("x"),), ("a", "b"), rows, tuple(labels), weights, queries=queries)
-
-
-def _witnesses() -> Iterator[Request]:
-    """Tables for the axes that generated tables stay clear of."""
-    for low, gap in ((0, 2**-25), (0, 2**-20), (0, 1), (2**24, 1)):
-        yield _one_column([low, low, low + gap, low + gap], "aabb")
-    yield _one_column([0, 0, 1, 1], "abab", (2, 2, 2 + 2**-9, 2))
-    yield _one_column([n // 2 for n in range(140)], "aabb" * 35)
-    yield _one_column([0, 0, *range(1, 20), 20, 20], "a" * 21 + "bb", (1, 1, *[0] * 19, 1, 1))
-    colour, rows = Attribute("x", "discrete", tuple("pqr")), tuple((value,) for value in "pqqqr")
-    yield Request((colour,), ("a", "b"), rows, tuple("aabbb"), None, {"min_leaf_weight": 2}, rows)
-
-
-def _tables(supports: frozenset[str], seed: int) -> list[Request]:
-    fixed = [case.request for case in case_checks() if len(case.request.rows) <= 20]
-    tables = [*_witnesses(), *(r for r in fixed if not request_traits(r) & _EDGES)]
-    for number, shape in enumerate(_SHAPES):
-        if shape.always <= supports:
-            drawn = requests(supports, PROFILES["article-delete"], replace(shape, classes=(2, 3)))
-            tables += examples(drawn, f"{seed} {number}", _TABLES_PER_SHAPE)
-    return [table for table in tables if table.needs() <= supports]
 
 
 @dataclass(frozen=True)
@@ -203,7 +164,7 @@ def _combinations(profile: Profile, group: tuple[str, ...]) -> Iterator[Profile]
 def _answered(
     target: Target, seed: int, progress: Callable[[str], None]
 ) -> list[tuple[Request, Reply]]:
-    answered, tables = [], _tables(target.hello().supports, seed)
+    answered, tables = [], probe_tables(target.hello().supports, seed)
     for number, request in enumerate(tables):
         progress(f"asking {number}/{len(tables)}")
         try:

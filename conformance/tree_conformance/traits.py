@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Final
 
-from .dialects.problem import Place
+from .dialects.place import Place
 from .request import Request
 
 

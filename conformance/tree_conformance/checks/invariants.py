@@ -17,13 +17,13 @@ from ..reply import Reply
 from ..request import Request
 from ..session import Session, Trial
 from ..strategies import Shape, requests
+from . import conditions as when
 from . import laws, variations
 from .check import Check, Result, Search
 from .generated import using
 from .variations import Variation
 
 _TABLES: Final = 20
-_ANY: Final = Shape((3, 12))
 
 Conditions = Callable[[Profile], Shape | str]
 """The tables on which an invariant holds under a profile, or why it does not hold at all."""
@@ -35,7 +35,7 @@ class Invariant(Check):
     clauses: tuple[str, ...]
     about: str
     needs: frozenset[str] = field(default=frozenset(), kw_only=True)
-    conditions: Conditions = field(default=lambda profile: _ANY, kw_only=True)
+    conditions: Conditions = field(default=lambda profile: when.ANY, kw_only=True)
 
     def attempt(self, session: Session, request: Request, rng: Random) -> Trial:
         raise NotImplementedError
@@ -97,83 +97,6 @@ class Independence(Invariant):
         return session.trial(variations.same_shape(request, rng))
 
 
-def _without(*features: str) -> Shape:
-    return replace(_ANY, never=using(*features))
-
-
-def _keeps_rows(profile: Profile) -> bool:
-    return profile.gap_training not in ("dropped", "surrogate-by-rows")
-
-
-def _conserving(profile: Profile) -> Shape:
-    return _ANY if _keeps_rows(profile) else _without("missing")
-
-
-def _mixing(profile: Profile) -> Shape | str:
-    if profile.prepare in ("mean", "median") or profile.gap_query not in ("multi-path", "pooled"):
-        return "a query with gaps takes one path"
-    return replace(_ANY, always=using("missing")) if _keeps_rows(profile) else "rows stay behind"
-
-
-def _scored_as_the_article(profile: Profile) -> Shape | str:
-    if profile.criterion in ("gain-ratio", "c4.5"):
-        return "gain ratio picks the split"
-    differs = {
-        "missing": profile.gap_score != "rho",
-        "discrete": profile.discrete != "multiway",
-        "min_leaf_weight": profile.limit_counts == "rows",
-        "weights": profile.limit_counts == "rows",
-    }
-    return _without(*(feature for feature in differs if differs[feature]))
-
-
-def _any_column_order(profile: Profile) -> Shape:
-    """Tied surrogates rank by column, so there may be just one."""
-    return replace(_ANY, columns=(2, 2) if profile.method == "surrogate" else (2, 5))
-
-
-def _counting_weight(profile: Profile) -> Shape | str:
-    if profile.criterion == "c4.5":
-        return "C4.5's filters count rows"
-    if profile.limit_counts == "rows" and profile.min_leaf_weight not in ("unit", 0, 1):
-        return "the default limit counts rows"
-    by_rows = profile.gap_training == "surrogate-by-rows" or profile.gap_query in (
-        "stored-side",
-        "surrogate-then-rows",
-    )
-    never = ["missing", "discrete"] * by_rows + ["min_leaf_weight"] * (
-        profile.limit_counts == "rows"
-    )
-    return _without("weights", *never)
-
-
-def _free_of_scale(profile: Profile) -> Shape | str:
-    if profile.criterion == "c4.5" or profile.collapse != "none":
-        return "the rules name absolute weights"
-    fixed = profile.min_leaf_weight != 0 and (
-        profile.limit_counts == "weight" or profile.min_leaf_weight == "unit"
-    )
-    return replace(_without("weights"), always=using(*["min_leaf_weight"] * fixed))
-
-
-def _weightless(profile: Profile) -> Shape | str:
-    return _ANY if profile.zero_weight == "absent" else "rows of weight zero are undefined"
-
-
-def _idle_column(profile: Profile) -> Shape:
-    """C4.5's mean gain depends on whether every column has very many values."""
-    return _without("discrete") if profile.criterion == "c4.5" else _ANY
-
-
-def _gappy_column(profile: Profile) -> Shape | str:
-    return "incomplete rows are deleted" if profile.prepare == "delete" else _idle_column(profile)
-
-
-def _ordinal(profile: Profile) -> Shape:
-    """A mean does not keep its place among the values."""
-    return _without("missing") if profile.prepare == "mean" else _ANY
-
-
 def _with_empty_query(request: Request) -> Request:
     return replace(request, queries=(*request.queries[:3], (None,) * len(request.attributes)))
 
@@ -190,7 +113,7 @@ INVARIANTS: Final = (
         "A node's children together weigh what it weighs.",
         laws.weight_is_conserved,
         needs=using("tree"),
-        conditions=_conserving,
+        conditions=when.conserving,
     ),
     Law(
         "invariant/probabilities-sum-to-one",
@@ -205,7 +128,7 @@ INVARIANTS: Final = (
         "A query with every value missing gets the root's class shares.",
         laws.empty_query_gets_root_shares,
         _with_empty_query,
-        conditions=_mixing,
+        conditions=when.mixing,
     ),
     Law(
         "invariant/whole-weights",
@@ -214,7 +137,7 @@ INVARIANTS: Final = (
         laws.weights_stay_whole,
         _with_whole_weights,
         needs=using("tree"),
-        conditions=lambda profile: _without("missing"),
+        conditions=lambda profile: when.without("missing"),
     ),
     Law(
         "invariant/best-split",
@@ -222,7 +145,7 @@ INVARIANTS: Final = (
         "No admissible candidate beats the chosen split.",
         laws.no_candidate_beats_the_root,
         needs=using("tree"),
-        conditions=_scored_as_the_article,
+        conditions=when.scored_as_the_article,
     ),
     Restatement(
         "invariant/row-order", ("D13",), "Row order does not matter.", variations.shuffled_rows
@@ -232,7 +155,7 @@ INVARIANTS: Final = (
         ("D13",),
         "Column order does not matter.",
         variations.shuffled_columns,
-        conditions=_any_column_order,
+        conditions=when.any_column_order,
     ),
     Restatement(
         "invariant/class-names",
@@ -246,7 +169,7 @@ INVARIANTS: Final = (
         "A whole weight k is k copies of a row.",
         variations.copied_rows,
         needs=using("weights"),
-        conditions=_counting_weight,
+        conditions=when.counting_weight,
     ),
     Restatement(
         "invariant/weight-scale",
@@ -254,7 +177,7 @@ INVARIANTS: Final = (
         "Scaling the weights and the limit together changes nothing.",
         variations.scaled_weights,
         needs=using("weights"),
-        conditions=_free_of_scale,
+        conditions=when.free_of_scale,
     ),
     Restatement(
         "invariant/zero-weight",
@@ -262,14 +185,14 @@ INVARIANTS: Final = (
         "A row of weight zero changes nothing.",
         variations.weightless_rows,
         needs=using("weights"),
-        conditions=_weightless,
+        conditions=when.weightless,
     ),
     Restatement(
         "invariant/constant-column",
         ("C2", "D4"),
         "A constant column changes nothing.",
         variations.constant_column,
-        conditions=_idle_column,
+        conditions=when.idle_column,
     ),
     Restatement(
         "invariant/all-missing-column",
@@ -277,14 +200,14 @@ INVARIANTS: Final = (
         "A column with no known value changes nothing.",
         variations.empty_column,
         needs=using("missing"),
-        conditions=_gappy_column,
+        conditions=when.gappy_column,
     ),
     Restatement(
         "invariant/order-preserving-map",
         ("C2", "C7"),
         "An order-preserving map of a column keeps the training rows' answers.",
         variations.mapped_values,
-        conditions=_ordinal,
+        conditions=when.ordinal,
     ),
     Independence("invariant/earlier-request", ("D13",), "An earlier request leaves no trace."),
 )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reference_tree.search import assess, candidates
 
+from ..dialects.place import Place
 from ..dialects.problem import TOLERANCE, Problem
 from ..judge import words
 from ..judge.answers import close, disagreement
@@ -12,7 +13,7 @@ from ..reply import Reply
 
 
 def _alike(got: Sequence[float], due: list[float], problem: Problem) -> bool:
-    return close(tuple(got), due, TOLERANCE * float(problem.root.weight) + problem.profile.epsilon)
+    return close(tuple(got), due, TOLERANCE * float(problem.weight) + problem.profile.epsilon)
 
 
 def weight_is_conserved(problem: Problem, reply: Reply) -> str | None:
@@ -34,7 +35,7 @@ def probabilities_sum_to_one(problem: Problem, reply: Reply) -> str | None:
 
 def empty_query_gets_root_shares(problem: Problem, reply: Reply) -> str | None:
     """The request's last query must be the one with every value missing."""
-    due = [float(weight / problem.root.weight) for weight in problem.root.sample.class_weights()]
+    due = [float(weight / problem.weight) for weight in problem.sample.class_weights()]
     if not disagreement(problem, reply, -1, due):
         return None
     label = problem.table.classes[reply.labels[-1]]
@@ -53,12 +54,12 @@ def no_candidate_beats_the_root(problem: Problem, reply: Reply) -> str | None:
     """Scored by the reference's literal search, which shares no arithmetic with the audit's."""
     if not reply.nodes or not (question := reply.nodes[0].question):
         return None
-    sample, split = problem.root.sample, as_split(problem, question)
+    sample, split = problem.sample, as_split(problem, question)
     if len({split.branch(row[split.attribute]) for row in sample.table.rows} - {None}) < split.size:
         return None
     own = float(assess(sample, split, problem.impurity).score)
     rivals = [c.score for c in candidates(sample, problem.impurity, problem.limit) if c.admissible]
     best = max(map(float, rivals), default=0)
-    if own >= best - problem.root.tolerance:
+    if own >= best - Place.root(problem).tolerance:
         return None
     return f"the root's split gains {words.figure(own)}, and another {words.figure(best)}"

@@ -5,7 +5,7 @@ from math import log2
 from typing import Final
 
 from .limits import Limit, leaf_limit
-from .problem import Place
+from .place import Place
 
 BELOW_MEAN: Final = 0.001
 """An attribute competes if its gain is no further than this below the mean gain."""

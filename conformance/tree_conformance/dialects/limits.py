@@ -7,7 +7,8 @@ from math import ceil
 
 from reference_tree.sample import admissible_cuts
 
-from .problem import TOLERANCE, Place
+from .place import Place
+from .problem import TOLERANCE
 
 _RELATIVE = Fraction(TOLERANCE)
 

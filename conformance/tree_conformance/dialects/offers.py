@@ -10,7 +10,7 @@ from typing import Final
 from ..errors import Undecided
 from . import c45
 from .limits import Limit, leaf_limit
-from .problem import Place
+from .place import Place
 
 MOST_GROUPED_VALUES: Final = 12
 

@@ -2,21 +2,18 @@
 
 import struct
 from bisect import bisect_right
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import Final
 
 from reference_tree.arithmetic import exact
-from reference_tree.estimates import Estimator
 from reference_tree.impurity import entropy, gini
 from reference_tree.missing import METHODS
 from reference_tree.missing.filling import fill
 from reference_tree.sample import Sample
 from reference_tree.search import unit
 from reference_tree.table import Row, Value, build_table
-from reference_tree.thresholds import Split, divide
 
 from ..request import Cells, Request
 from .profile import Profile
@@ -24,6 +21,8 @@ from .splits import Threshold
 
 TOLERANCE: Final = 1e-9
 """How far float64 may leave a score, a probability or (relatively) a weight from the exact one."""
+SUM_ROUNDING: Final = Fraction(1, 10**12)
+"""How far, relatively, a sum of inexact numbers may be off."""
 
 _LARGEST_FLOAT32: Final = (2 - 2**-23) * 2**127
 # A few units in the last place, and the smallest number above zero.
@@ -31,7 +30,6 @@ _ROUNDING: Final = {
     "float64": (Fraction(1, 2**50), Fraction(1, 2**1074)),
     "float32": (Fraction(1, 2**22), Fraction(1, 2**149)),
 }
-_SUM_ROUNDING: Final = Fraction(1, 10**12)
 
 
 def out_of_scope(request: Request, profile: Profile) -> str | None:
@@ -76,9 +74,9 @@ class Problem:
         limit = request.options.get("min_leaf_weight", profile.min_leaf_weight)
         self.limit = self.unit if limit == "unit" else exact(limit)
         self.epsilon, self.least_gap = exact(profile.epsilon), exact(profile.least_gap)
-        root = Sample.of(self.table)
-        self.exact_sums = root.denominator.bit_count() == 1 and root.size() < 2**53
-        self.root = Place(self, root)
+        self.sample = Sample.of(self.table)
+        self.weight = self.sample.weight()
+        self.exact_sums = self.sample.denominator.bit_count() == 1 and self.sample.size() < 2**53
 
     def _read(self, row: Cells) -> Row:
         precision = self.profile.precision
@@ -111,7 +109,7 @@ class Problem:
             return Fraction(0)
         ends = self.levels[attribute][0], self.levels[attribute][-1]
         if self.profile.prepare == "mean":
-            return max(map(abs, ends)) * _SUM_ROUNDING + self.rounding(*ends)
+            return max(map(abs, ends)) * SUM_ROUNDING + self.rounding(*ends)
         exactly = all(map(self.is_exact, [value, *self.levels[attribute]]))
         return Fraction(0) if exactly else self.rounding(*ends)
 
@@ -145,11 +143,8 @@ class Problem:
     def doubt(self) -> str | None:
         """How rounding may have changed the whole tree, if it may."""
         weights, gaps = self.table.weights, any(-1 in ranks for ranks in self.table.ranks)
-        if (
-            gaps
-            and self.profile.gap_training == "fractional"
-            and max(weights) > min(weights) * 2**90
-        ):
+        shared_out = gaps and self.profile.gap_training == "fractional"
+        if shared_out and max(weights) > min(weights) * 2**90:
             return "the weights are so far apart that the spec's own rounding of shares shows"
         return self._fill_doubt()
 
@@ -171,62 +166,6 @@ class Problem:
         weights = [root.weight(same) for same in root.grouped(attribute, root.known(attribute))]
         whole = sum(weights)
         if not self.table.attributes[attribute].continuous:
-            return sum(max(weights) - weight <= whole * _SUM_ROUNDING for weight in weights) > 1
-        halves = (abs(2 * below - whole) <= whole * _SUM_ROUNDING for below in accumulate(weights))
+            return sum(max(weights) - weight <= whole * SUM_ROUNDING for weight in weights) > 1
+        halves = (abs(2 * below - whole) <= whole * SUM_ROUNDING for below in accumulate(weights))
         return self.profile.prepare == "median" and any(halves)
-
-
-@dataclass(frozen=True, eq=False)
-class Place:
-    """Where a node stands: the rows that reached it, and how deep it is."""
-
-    problem: Problem
-    sample: Sample
-    depth: int = 0
-    shared: frozenset[int] = frozenset()
-    """The rows that are here only in part."""
-
-    @cached_property
-    def weight(self) -> Fraction:
-        return self.sample.weight()
-
-    @cached_property
-    def class_parts(self) -> list[int]:
-        return self.sample.class_parts()
-
-    @property
-    def training_errors(self) -> Fraction:
-        """The weight that a leaf here would get wrong."""
-        return Fraction(sum(self.class_parts) - max(self.class_parts), self.sample.denominator)
-
-    @cached_property
-    def estimator(self) -> Estimator:
-        return Estimator(self.sample, self.problem.impurity)
-
-    @cached_property
-    def tolerance(self) -> float:
-        """How near two scores must be to count as tied."""
-        # Some learners apply their epsilon to gain x weight, so it counts for more in a light node.
-        epsilon = self.problem.profile.epsilon
-        slack = epsilon and epsilon / min(1.0, max(float(self.weight), epsilon / 1000))
-        return TOLERANCE + self.estimator.error + slack
-
-    @cached_property
-    def weight_slack(self) -> Fraction:
-        """How far a learner's sums of weights may be off here. Elsewhere they are exact."""
-        exactly = self.problem.exact_sums and not self.shared
-        return Fraction(0) if exactly else self.weight * _SUM_ROUNDING
-
-    def gaps(self, attribute: int) -> list[int]:
-        """The rows that lack an attribute."""
-        rank = self.sample.table.ranks[attribute]
-        return [i for i in self.sample.parts if rank[i] < 0]
-
-    def branches(self, split: Split) -> list[list[int]]:
-        """The rows that each branch takes by the split alone, in order of value."""
-        return divide(self.sample, split)[0]
-
-    def purity(self, counts: list[float]) -> float:
-        """A group's purity, from its `Estimator.counts`."""
-        entries = [(k, count) for k, count in enumerate(counts) if count]
-        return self.estimator.running(entries, len(counts))[-1] if entries else 0.0

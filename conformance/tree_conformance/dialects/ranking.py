@@ -11,7 +11,7 @@ from reference_tree.grow import at_max_depth, is_pure
 
 from . import c45
 from .offers import Offer, offers, plain_gain
-from .problem import Place
+from .place import Place
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from reference_tree.thresholds import Split
 
 from ..errors import Undecided
 from .offers import Offer
-from .problem import Place, Problem
+from .place import Place
+from .problem import Problem
 from .splits import Threshold
 from .surrogates import surrogates
 
@@ -94,7 +95,7 @@ class Junction(Generic[N]):
 def leaf(place: Place) -> Junction[N]:
     whole = sum(place.class_parts)
     counts = [(k, part / whole) for k, part in enumerate(place.class_parts) if part]
-    return Junction(counts, float(place.weight / place.problem.root.weight))
+    return Junction(counts, float(place.weight / place.problem.weight))
 
 
 def fork(place: Place, rule: Rule, below: list[Place], names: Sequence[N]) -> Junction[N]:
@@ -126,7 +127,7 @@ def answer(
         node, parent, weight = waiting.pop()
         if node.rule and wary:
             _check_clear(problem, node.rule, query)
-        if wary and node is not first and 0 < node.mass * problem.root.weight <= problem.epsilon:
+        if wary and node is not first and 0 < node.mass * problem.weight <= problem.epsilon:
             raise Undecided("a query reaches a node that is lighter than the profile's epsilon")
         if node.rule and (branch := node.rule.route(query)) is not None:
             waiting.append((meet(node.children[branch]), node, weight))

@@ -19,7 +19,7 @@ from reference_tree.missing.surrogates import (
 from reference_tree.routing import Surrogate
 from reference_tree.thresholds import ByValue, Cut, Split
 
-from .problem import Place
+from .place import Place
 from .splits import Groups, Threshold
 
 _LEAST_ROWS: Final = 2

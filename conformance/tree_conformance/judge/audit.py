@@ -11,7 +11,8 @@ from reference_tree.grow import is_pure
 from reference_tree.routing import Rule, Surrogate
 
 from ..dialects.offers import Offer
-from ..dialects.problem import TOLERANCE, Place, Problem
+from ..dialects.place import Place
+from ..dialects.problem import TOLERANCE, Problem
 from ..dialects.ranking import Choices, choices, gains_nothing, must_stop
 from ..dialects.routing import Junction, answer, children, fork, known_weights, leaf, training_rule
 from ..dialects.splits import Groups, Threshold
@@ -40,7 +41,11 @@ class Audit:
 
     def run(self, progress: Progress) -> Judgement:
         waiting = [
-            (0, self.problem.root, "M2" if self.problem.profile.prepare == "delete" else "D1")
+            (
+                0,
+                Place.root(self.problem),
+                "M2" if self.problem.profile.prepare == "delete" else "D1",
+            )
         ]
         while waiting:
             waiting += reversed(self._visit(*waiting.pop()))
@@ -90,7 +95,7 @@ class Audit:
         due = self._due_weights(place)
         # A learner may find a light node's weights by subtracting from a heavy one's.
         subtraction = 0 if self.problem.exact_sums and not place.shared else 1e-14
-        slack = TOLERANCE * sum(due) + subtraction * float(self.problem.root.weight)
+        slack = TOLERANCE * sum(due) + subtraction * float(self.problem.weight)
         return close(self.nodes[index].weights, due, slack + self.problem.profile.epsilon)
 
     def _wrong_weights(self, index: int, place: Place, clause: str) -> None:

@@ -6,7 +6,7 @@ from reference_tree.grow import is_pure
 
 from ..dialects.limits import leaf_limit
 from ..dialects.offers import Offer, limit_for, penalty, plain_gain, separable
-from ..dialects.problem import Place
+from ..dialects.place import Place
 from ..dialects.ranking import Choices, Rated, gains_nothing, rate
 from ..dialects.splits import Groups, Threshold
 from . import words

@@ -7,7 +7,8 @@ and tries its next option (conflict-directed backjumping). If no tie is left to 
 
 from dataclasses import dataclass, field
 
-from ..dialects.problem import Place, Problem
+from ..dialects.place import Place
+from ..dialects.problem import Problem
 from ..dialects.routing import Junction, answer
 from ..errors import Undecided
 from ..findings import Finding
@@ -48,7 +49,7 @@ class _Search:
     def _agrees(self, query: int) -> bool:
         problem, self.passed = self.problem, []
         try:
-            due = answer(problem, problem.queries[query], problem.root, self._meet, self.wary)
+            due = answer(problem, problem.queries[query], self.trees.root, self._meet, self.wary)
         except Undecided:
             self.trees.spend(0)  # Out of effort is not the same as a doubtful query.
             return True
@@ -88,7 +89,7 @@ def _first_tree(trees: Trees, query: int) -> tuple[list[float], list[Place]]:
         passed.append(place)
         return trees.first_junction(place)
 
-    return answer(problem, problem.queries[query], problem.root, meet), passed
+    return answer(problem, problem.queries[query], trees.root, meet), passed
 
 
 def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:

@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 
 from ..dialects.offers import Offer
-from ..dialects.problem import Place, Problem
+from ..dialects.place import Place
+from ..dialects.problem import Problem
 from ..dialects.splits import Groups, Threshold
 from ..reply import Question, ReportedNode
 from . import words

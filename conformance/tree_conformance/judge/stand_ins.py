@@ -7,7 +7,7 @@ from itertools import zip_longest
 from reference_tree.missing.surrogates import taken_by
 from reference_tree.routing import Rule, Surrogate
 
-from ..dialects.problem import Place
+from ..dialects.place import Place
 from ..dialects.routing import known_weights
 from ..dialects.splits import Groups, Threshold
 from . import words

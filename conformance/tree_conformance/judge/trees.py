@@ -9,7 +9,8 @@ from typing import Final
 from reference_tree.thresholds import Split
 
 from ..dialects.offers import Offer
-from ..dialects.problem import Place, Problem
+from ..dialects.place import Place
+from ..dialects.problem import Problem
 from ..dialects.ranking import choices
 from ..dialects.routing import Junction, children, fork, leaf, training_rule
 from ..dialects.splits import Groups, Threshold
@@ -57,7 +58,7 @@ class Trees:
     """Tied splits often lead to the same rows, so equal nodes are shared."""
 
     def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+        self.problem, self.root = problem, Place.root(problem)
         rows = len(problem.table.rows)
         cells = (rows + len(problem.queries)) * len(problem.table.attributes)
         self._allowance = _BASE_EFFORT + _EFFORT_PER_CELL * cells
