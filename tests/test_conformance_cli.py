@@ -45,6 +45,9 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page)
 
 
+REQUEST = json.loads(blocks(MANUAL, "json")[0])["failures"][0]["request"]
+
+
 def run_console(page):
     examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$).*\n)*)", "".join(blocks(page, "console")))
     assert examples
@@ -153,6 +156,11 @@ def test_a_list_of_format_1_opens_whole():
         ({"when": ["gap"]}, "list some of"),
         ({"faults": "split"}, "wrong type"),
         ({"request": {}}, "not a fit request"),
+        ({"request": REQUEST | {"options": {"maxdepth": 1}}}, "maxdepth"),
+        ({"request": REQUEST | {"options": {"criterion": ["gini"]}}}, "choose from"),
+        ({"request": REQUEST | {"options": {"max_depth": -1}}}, "0 or more"),
+        ({"request": REQUEST | {"classes": []}}, "needs attributes and classes"),
+        ({"request": REQUEST | {"attributes": [{"name": "x", "kind": "discrete"}]}}, "listed"),
     ],
 )
 def test_a_bad_entry_is_refused(change, says):
@@ -187,6 +195,26 @@ def test_bad_input_gets_one_line(line, capsys):
 def test_a_right_learner_passes_the_audit_of_a_real_table(profile, visibility):
     how = ["--profile", profile, "--ties", "last", "--visibility", visibility]
     assert main(["audit", "penguins.csv", "--label", "species", *SERVE, *how]) == 0
+
+
+@pytest.mark.parametrize(
+    ("rows", "says"),
+    [
+        ("1,1e308,a\n2,1e308,b", "add up to more than float64 holds"),
+        ("1,1e-350,a\n2,1,b", "too small for float64"),
+        ("1e350,1,a\n2,1,b", "too large for float64"),
+        ("9007199254740992,1,a\n9007199254740993,1,b", "cannot tell apart"),
+    ],
+)
+def test_the_audit_refuses_a_table_that_requests_cannot_carry(rows, says, capsys):
+    Path("t.csv").write_text(f"x,w,y\n{rows}\n")
+    assert main(["audit", "t.csv", "--weight", "w", "reference"]) == 2
+    assert says in capsys.readouterr().err
+
+
+def test_a_drafted_entry_for_a_crash_names_the_error():
+    (cause,) = report_on("crashes-on-unseen-value", only=["generated/discrete"], budget=0.2).causes
+    assert "Error" in cause.as_known_failure("id").message
 
 
 def test_the_audit_finds_a_fault_on_a_real_table(capsys):

@@ -210,6 +210,6 @@ def test_an_enumeration_that_grows_too_large_is_undecided(monkeypatch):
 @pytest.mark.parametrize("shown", [{}, {"nodes": None}], ids=["tree", "answers"])
 def test_a_chain_deeper_than_the_recursion_limit_is_judged(shown):
     # Weights that grow along the chain leave no tie, and each split peels off one end.
-    request = one_column(range(1100), "ab" * 550, [0, 1, 1099], tuple(range(1000, 2100)))
+    request = one_column(range(1502), "ab" * 751, [0, 1, 1501], tuple(range(1000, 2502)))
     reply = read_reply(reference.answer(request.to_json()) | shown, request)
     assert judge(request, reply, ARTICLE).passed

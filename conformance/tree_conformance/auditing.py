@@ -20,6 +20,9 @@ def request_for(table: Table, options: Mapping[str, Any], gaps: bool) -> Request
     if not table.attributes:
         raise InputError("the table has no attribute to split on")
     rows, width = plain_rows(table.attributes, table.rows), len(table.attributes)
+    for attribute, ranks, sent in zip(table.attributes, table.ranks, zip(*rows)):
+        if len(set(sent)) < len(set(ranks)):
+            raise InputError(f"{attribute.name!r} has values that float64 cannot tell apart")
     some = rows[:: 1 + len(rows) // _BLANKED_QUERIES] if gaps else ()
     blanked = [(*row[: n % width], None, *row[n % width + 1 :]) for n, row in enumerate(some)]
     return Request(
@@ -45,7 +48,7 @@ class OwnTable(Check):
         if reason := session.cannot_send(request):
             names = ", ".join(a.name for a in request.attributes if not a.continuous)
             hint = f" (--ignore drops a column: {names:.200})" if "discrete" in reason else ""
-            raise InputError(f"{session.hello.name} cannot take this table: it {reason}{hint}")
+            raise InputError(f"{session.hello.name} cannot take this table: {reason}{hint}")
         result = Result(self)
         result.add(replace(session.trial(request, self.progress), earlier=None))
         return result

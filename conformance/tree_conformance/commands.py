@@ -11,7 +11,7 @@ from typing import Final
 from reference_tree.cli.common import Progress, options_from, table_from, tell
 from reference_tree.errors import InputError
 from reference_tree.files.writing import check_output, write_whole
-from reference_tree.wording import inert
+from reference_tree.wording import inert, plural
 from reference_tree.working.text import columns
 
 from . import export as exporting
@@ -19,6 +19,7 @@ from . import probing, running
 from .auditing import OwnTable
 from .checks import all_checks
 from .checks.check import Check, Search
+from .checks.replays import GONE
 from .dialects.profile import PROFILES, Profile, read_profile
 from .known import KnownFailure, known_failures_text, read_json, read_known_failures
 from .reports.machine import as_json, as_junit
@@ -94,7 +95,7 @@ def _rerun(args: Namespace, check: str) -> str:
 
 
 def _write_known(path: str, known: list[KnownFailure], report: Report) -> None:
-    stale = {result.check.id for result in report.results if result.stale}
+    stale = {result.check.id for result in report.results if result.reason == GONE}
     entries = [entry for entry in known if f"known/{entry.id}" not in stale]
     for cause in report.causes:
         names = (f"{cause.clause.lower()}-{cause.trial.finding.fault}-{n}" for n in count(1))
@@ -156,8 +157,8 @@ def audit(args: Namespace) -> int:
         report = running.run(session, [check], Search(shrink=False), lambda check: args.line)
     for result in report.results:
         if (reply := result.trials[0].answers) is not None:
-            shown = f"{len(reply.nodes):,} nodes and " if reply.nodes else ""
-            tell(f"judged {shown}{len(reply.labels):,} answers")
+            shown = f"{plural(len(reply.nodes), 'node')} and " if reply.nodes else ""
+            tell(f"judged {shown}{plural(len(reply.labels), 'answer')}")
     return _finish(args, report)
 
 

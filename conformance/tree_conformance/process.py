@@ -77,7 +77,8 @@ class Process:
             if exited:  # A process that it started may be holding the pipe open.
                 return b""
             exited = self._child.poll() is not None
-        raise TimeoutError(f"no reply came within {self._timeout:g} s; is stdout flushed?")
+        advice = "flush stdout, or raise --timeout"
+        raise TimeoutError(f"no reply came within {self._timeout:g} s; {advice}")
 
     def _ended(self) -> AdapterError:
         with suppress(subprocess.TimeoutExpired):

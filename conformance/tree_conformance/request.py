@@ -7,6 +7,7 @@ from typing import Any, Final
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
 from reference_tree.table import Attribute, build_table, read_row
+from reference_tree.tree import Options
 
 Cell = float | str | None
 Cells = tuple[Cell, ...]
@@ -95,9 +96,7 @@ class Request:
         """A request, or the input of a case, whose numbers are strings."""
         try:
             request = _from_json(message)
-            build_table(
-                request.attributes, request.rows, request.labels, request.weights, request.classes
-            )
+            _check(request)
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(f"not a fit request: {type(error).__name__}: {error}") from error
         return request
@@ -109,6 +108,8 @@ def plain(number: object) -> float:
         value = number if isinstance(number, float) else float(exact(number))
     except OverflowError:
         raise InputError("a number is too large for float64, which requests carry") from None
+    if not value and exact(number):
+        raise InputError("a number is too small for float64, which requests carry")
     return int(value) if value.is_integer() and abs(value) < 2**31 else value
 
 
@@ -143,3 +144,20 @@ def _from_json(message: Mapping[str, Any]) -> Request:
         {o: v if o == "criterion" else plain(v) for o, v in options.items()},
         plain_rows(attributes, message.get("queries", ())),
     )
+
+
+def _check(request: Request) -> None:
+    """A request that a user wrote must be as valid as those that the judge sends."""
+    Options(**request.options)
+    columns, classes = request.attributes, request.classes
+    names = [*classes, *(name for a in columns for name in (a.name, *a.values))]
+    if not (columns and classes and all(isinstance(name, str) for name in names)):
+        raise InputError("a request needs attributes and classes, and their names must be text")
+    if not set(request.labels) <= set(classes):
+        raise InputError("each label of a request must be among its classes")
+    for a, cells in zip(columns, zip(*request.rows, *request.queries)):
+        if not (a.continuous or (a.kind == "discrete" and set(cells) <= {*a.values, None})):
+            raise InputError(
+                f"{a.name!r} must be continuous, or discrete with all its values listed"
+            )
+    build_table(columns, request.rows, request.labels, request.weights, classes)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from os.path import commonprefix
 
 from .checks.check import Check, Result, Search
 from .diagnosis import Mistake, diagnose
@@ -44,7 +45,10 @@ class Cause:
         common = frozenset.intersection(
             *(request_traits(t.request) | t.finding.traits for t in trials)
         )
-        return replace(entry, when=tuple(sorted(common)))
+        # Crashes are told apart by what they say.
+        said = commonprefix([trial.finding.message.splitlines()[0] for trial in trials])
+        crashed = self.trial.family in ("error", "protocol")
+        return replace(entry, when=tuple(sorted(common)), message=said if crashed else "")
 
 
 @dataclass

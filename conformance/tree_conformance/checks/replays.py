@@ -1,8 +1,12 @@
 """Replaying each known failure's own request, so that an entry which now passes is reported."""
 
+from typing import Final
+
 from ..known import KnownFailure
 from ..session import Session
 from .check import Check, Result, Search
+
+GONE: Final = "this known failure no longer occurs on its request; remove the entry"
 
 
 class Replay(Check):
@@ -10,13 +14,13 @@ class Replay(Check):
         self.entry, self.id, self.about, self.clauses = entry, f"known/{entry.id}", entry.reason, ()
 
     def run(self, session: Session, search: Search) -> Result:
-        if reason := session.cannot_send(self.entry.request):
-            return Result(
-                self, reason=f"this known failure cannot be replayed: {reason}", stale=True
-            )
-        trial, result = session.trial(self.entry.request), Result(self)
-        result.add(trial)
-        if self.entry.id not in trial.known and not result.failures:
-            result.stale = True
-            result.reason = "this known failure no longer occurs on its request; remove the entry"
+        result = Result(self)
+        if not (obstacle := session.cannot_send(self.entry.request)):
+            trial = session.trial(self.entry.request)
+            result.add(trial)
+            if self.entry.id in trial.known or result.failures:
+                return result
+            obstacle = trial.judgement.refused or trial.judgement.undecided
+        result.stale = True
+        result.reason = f"this known failure cannot be replayed: {obstacle}" if obstacle else GONE
         return result

@@ -1,6 +1,7 @@
 """A request as a learner of one profile sees it, and where its rounding leaves room for doubt."""
 
 import struct
+import sys
 from bisect import bisect_right
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -39,6 +40,8 @@ def out_of_scope(request: Request, profile: Profile) -> str | None:
         return "the profile leaves rows of weight zero undefined"
     if not any(profile.prepare != "delete" or None not in row for row in weighed):
         return "the profile leaves no usable row"
+    if sum(request.row_weights) > sys.float_info.max / 2:
+        return "the weights add up to more than float64 holds"
     numbers = (cell for cell in request.cells() if isinstance(cell, int | float))
     if profile.precision == "float32" and any(abs(x) > _LARGEST_FLOAT32 for x in numbers):
         return "a value is beyond float32's range"

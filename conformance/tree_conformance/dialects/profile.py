@@ -1,7 +1,6 @@
 """A profile: the rules that a learner declares, as one value on each axis."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -108,7 +107,7 @@ def changed(base: Profile, changes: Mapping[str, Any]) -> Profile:
 
 def _check_value(axis: Axis, value: Any) -> None:
     kinds = (int,) if axis.name == "max_depth" else (int, float)
-    if axis.numeric and type(value) in kinds and 0 <= value < math.inf:
+    if axis.numeric and type(value) in kinds and 0 <= value <= 1e300:
         return
     named = [v for v in axis.values if not isinstance(v, int | float)]
     if value not in named:
