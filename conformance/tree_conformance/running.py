@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from os.path import commonprefix
+from itertools import takewhile
 
 from .checks.check import Check, Result, Search
 from .diagnosis import Mistake, diagnose
@@ -46,7 +46,8 @@ class Cause:
             *(request_traits(t.request) | t.finding.traits for t in trials)
         )
         # Crashes are told apart by what they say.
-        said = commonprefix([trial.finding.message.splitlines()[0] for trial in trials])
+        letters = zip(*(trial.finding.message.splitlines()[0] for trial in trials))
+        said = "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, letters))
         crashed = self.trial.family in ("error", "protocol")
         return replace(entry, when=tuple(sorted(common)), message=said if crashed else "")
 
