@@ -43,7 +43,7 @@ MISBEHAVIOUR = {
     "hangs": (f"{SPAWN}; time.sleep(60)", 2, "no reply came within 1.5 s"),
     "prints noise": ("print('fitting...')", 1, "'fitting...' where a JSON object was due"),
     "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),
-    "floods lines": ("while True: print('{}')", 1, "labels must be a list"),
+    "floods lines": ("while True: print('{}')", 2, "without being asked"),
     "replies twice": ("print(json.dumps(reply))", 2, "without being asked"),
     "wrong shape": ("reply['labels'] += ['a']", 1, "labels has 2 items where 1 are due"),
     "NaN": ("reply['probabilities'] = [[float('nan')] * 2]", 1, "NaN, which is not JSON"),

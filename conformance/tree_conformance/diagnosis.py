@@ -98,7 +98,7 @@ def _explains(mistake: Mistake, trial: Trial, profile: Profile, outright: bool) 
     request, other = mistake.misread(trial.request), profile.but(mistake.changes)
     if trial.reply is None or out_of_scope(request, other):
         return not outright
-    judgement = judge(request, trial.reply, other)
+    judgement = judge(request, trial.reply, other, thorough=False)
     return judgement.passed if outright else not judgement.findings
 
 
@@ -107,7 +107,7 @@ def diagnose(profile: Profile, shrunk: Sequence[Trial], seen: Sequence[Trial]) -
     if not shrunk or any(_explains(Mistake("", ""), trial, profile, False) for trial in shrunk):
         return None
     passed = [trial for trial in seen if trial.verdict == "pass"]
-    others = [trial for trial in seen if trial.verdict == "fail"]
+    others = [trial for trial in seen if trial.verdict == "fail" and trial not in shrunk]
     others += passed[:: 1 + len(passed) // _PASSES_COMPARED]
     for mistake in mistakes(profile):
         if all(_explains(mistake, trial, profile, outright=True) for trial in shrunk) and all(

@@ -146,9 +146,14 @@ class Target:
     def ask(self, request: Request) -> Reply:
         self.hello()
         try:
-            return read_reply(self._exchange(request.to_json()), request)
+            message = self._exchange(request.to_json())
         except AdapterError as error:
             raise AdapterError(self._broken(error)) from None
+        try:
+            return read_reply(message, request)
+        except AdapterError as error:
+            # It is still in step, and a restart can take seconds.
+            raise AdapterError(_blame(error, self._connection)) from None
 
     def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         assert self._connection

@@ -37,6 +37,9 @@ CLAUSES_OF = {
     ("gap_query", "stored-side"): ["F4", "D10"],
     ("limit_counts", "rows"): ["D1", "D6", "D10"],
 }
+# The judge names the clause where a fault shows. These traits point to the one where it begins.
+CAUSES = dict.fromkeys(["huge-values", "neighbouring-doubles", "mixed-repeats"], "C2")
+CAUSES |= {"largest-double": "M1", "discrete-surrogate": "S2"}
 NEEDS = {"C4": "gini", "C5": "entropy", "D5": "max_depth", "D6": "min_leaf_weight"}
 NEEDS |= dict.fromkeys(["C1", "D8", "D9"], "discrete") | dict.fromkeys(["D1", "D11"], "weights")
 NEEDS |= dict.fromkeys(["M1", "F1", "F2", "F3", "F4"], "missing") | {"D10": "weights"}
@@ -55,8 +58,12 @@ def is_defect(name, entry):
 
 def known_clauses(session, name):
     """Each known failure with the clause that it breaks."""
-    bare = Session(session.target)
-    return [(e, bare.trial(e.request).finding.clause, is_defect(name, e)) for e in session.known]
+    bare, found = Session(session.target), []
+    for entry in session.known:
+        causes = [CAUSES[trait] for trait in entry.when if trait in CAUSES]
+        clause = causes[0] if causes else bare.trial(entry.request).finding.clause
+        found.append((entry, clause, is_defect(name, entry)))
+    return found
 
 
 def standing(session, failures, clause):

@@ -12,9 +12,16 @@ from .fills import check_fills
 
 
 def judge(
-    request: Request, reply: Reply, profile: Profile, progress: Progress = lambda done, total: None
+    request: Request,
+    reply: Reply,
+    profile: Profile,
+    progress: Progress = lambda done, total: None,
+    thorough: bool = True,
 ) -> Judgement:
-    """Whether a right learner of this profile could have given this reply."""
+    """Whether a right learner of this profile could have given this reply.
+
+    Unless `thorough`, an audit stops at the first wrong node.
+    """
     if reply.refused is not None:
         return Judgement(refused=reply.refused)
     if reply.error is not None:
@@ -25,7 +32,7 @@ def judge(
         if findings := check_fills(problem, reply):
             judgement = Judgement(findings)
         elif reply.nodes:
-            judgement = Audit(problem, reply).run(progress)
+            judgement = Audit(problem, reply).run(progress, thorough)
         else:
             judgement = Judgement(check_answers(problem, reply))
     except Undecided as reason:

@@ -39,7 +39,7 @@ class Audit:
         self.parents = {c: i for i, node in enumerate(self.nodes) for c in node.children}
         self.trees = Trees(problem)
 
-    def run(self, progress: Progress) -> Judgement:
+    def run(self, progress: Progress, thorough: bool) -> Judgement:
         waiting = [
             (
                 0,
@@ -47,7 +47,7 @@ class Audit:
                 "M2" if self.problem.profile.prepare == "delete" else "D1",
             )
         ]
-        while waiting:
+        while waiting and (thorough or not self.findings):
             waiting += reversed(self._visit(*waiting.pop()))
             progress(len(self.junctions), len(self.nodes))
         if len(self.junctions) == len(self.nodes):
