@@ -60,7 +60,10 @@ def test_a_reproducer_shows_a_known_failure(script):
 
 def test_the_published_tables_are_what_the_libraries_show():
     page = (ROOT / "conformance" / "libraries.md").read_text("utf-8")
-    assert all(table in page for table in clause_table())
+    clauses, known = clause_table()
+    assert clauses in page and known in page
+    counts = re.findall(r"(?m)\| (\d+) \|$", (ROOT / "README.md").read_text("utf-8"))
+    assert counts == [str(len(re.findall(rf"\| {name} \|.*\| defect ", known))) for name in PEERS]
 
 
 def test_the_references_surrogates_are_rparts():

@@ -13,6 +13,7 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy
 from sklearn.tree import DecisionTreeClassifier
@@ -23,6 +24,10 @@ from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge
 from tree_conformance.targets import Target
 
+# By default c50py stops early and prunes. These settings make it grow a tree as the article does.
+FULL_C50 = dict.fromkeys(
+    ["pruning", "mdl_penalty", "gain_ratio_avg_gain", "numeric_min_split"], False
+) | {"min_samples_leaf": 1}
 ML_CART = """
 const { DecisionTreeClassifier } = require("ml-cart");
 const [rows, labels] = JSON.parse(require("fs").readFileSync(0, "utf8"));
@@ -75,7 +80,12 @@ def other_peers(rows, labels, ours):
     from c50py import C5Classifier
 
     matrix = numpy.array(rows, dtype=float)
-    show("c50py", timed(lambda: C5Classifier().fit(matrix, labels), 1)[0], ours, "our fit")
+    for name, settings in (("its defaults", {}), ("a full tree", FULL_C50)):
+        seconds, model = timed(partial(C5Classifier(**settings).fit, matrix, labels), 1)
+        nodes = [model.tree_]
+        for node in nodes:
+            nodes += node.children.values()
+        show(f"c50py, {name}, {len(nodes):,} nodes", seconds, ours, "our fit")
     if not numpy.isnan(matrix).any():
         data = json.dumps([rows, [sorted(set(labels)).index(label) for label in labels]])
         try:
