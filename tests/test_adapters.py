@@ -40,7 +40,7 @@ CYCLE = "{'weights': zeros, 'attribute': 'x', 'threshold': 1, 'children': [0, 0]
 MISBEHAVIOUR = {
     "exits": ("sys.exit(3)", 1, "exited with status 3"),
     "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "exited with status 0"),
-    "hangs": (f"{SPAWN}; time.sleep(60)", 2, "no reply came within 1.5 s"),
+    "hangs": (f"{SPAWN}; time.sleep(60)", 2, "no reply came within 3 s"),
     "prints noise": ("print('fitting...')", 1, "'fitting...' where a JSON object was due"),
     "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),
     "floods lines": ("while True: print('{}')", 2, "without being asked"),
@@ -91,7 +91,7 @@ def adapter(code):
     return ["--", sys.executable, "-c", ADAPTER.format(code)]
 
 
-def left_running():
+def running():
     def alive(pid):
         try:
             return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
@@ -101,13 +101,21 @@ def left_running():
     return [pid for pid in Path("pids").read_text().split() if alive(pid)]
 
 
+def left_running():
+    """A killed process takes a moment to go. One that was not killed sleeps for a minute."""
+    for _ in range(100):
+        if running():
+            time.sleep(0.05)
+    return running()
+
+
 @posix
 @pytest.mark.parametrize("name", MISBEHAVIOUR)
 def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
     code, status, says = MISBEHAVIOUR[name]
     monkeypatch.setattr(process, "MAX_REPLY", 2**20)
     monkeypatch.setattr("tree_conformance.running.shrink", lambda session, trial: trial)
-    timeout = "1.5" if name == "hangs" else "30"
+    timeout = "3" if name == "hangs" else "30"
     assert (
         main(["run", "--only", "boundary-goes-left", "--timeout", timeout, *adapter(code)])
         == status
@@ -155,7 +163,7 @@ def test_an_interrupted_run_leaves_no_process(stop):
     # A test runner in the background may have been told to ignore Ctrl-C, which children inherit.
     listening = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
     with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listening) as child:
-        while child.poll() is None and not (Path("pids").exists() and len(left_running()) == 2):
+        while child.poll() is None and not (Path("pids").exists() and len(running()) == 2):
             time.sleep(0.05)
         child.send_signal(stop)
         assert b"Traceback" not in child.stderr.read()
