@@ -70,10 +70,9 @@ def test_the_references_surrogates_are_rparts():
     """On distinct numbers. A node is compared if both trees made the same splits down to it."""
     compared, attributes = 0, tuple(Attribute(name) for name in "uvwxyz")
     with Target.named("rpart") as target:
-        for rng in map(Random, range(30)):
+        for rng in map(Random, range(100)):
             trends = [rng.random() for _ in range(80)]
-            cell = lambda t, r=rng: None if r.random() < 0.15 else t + r.gauss(0, 0.3)  # noqa: E731
-            rows = tuple(tuple(cell(trend) for _ in attributes) for trend in trends)
+            rows = tuple(tuple(noisy(trend, rng) for _ in attributes) for trend in trends)
             labels = tuple("ab"[trend > rng.random()] for trend in trends)
             request = Request(attributes, ("a", "b"), rows, labels)
             theirs = target.ask(replace(request, options={"max_depth": 3})).nodes
@@ -92,6 +91,10 @@ def test_the_references_surrogates_are_rparts():
                             (ours[a], theirs[b]) for a, b in zip(own.children, other.children)
                         ]
     assert compared > 400
+
+
+def noisy(trend, rng):
+    return None if rng.random() < 0.15 else trend + rng.gauss(0, 0.3)
 
 
 def flat(splits):
