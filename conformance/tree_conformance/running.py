@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 
 from .checks.check import Check, Result, Search
@@ -76,7 +77,7 @@ class Report:
         drawn = (r for r in self.results if r.check.id.startswith(("generated/", "invariant/")))
         return [trial for result in drawn for trial in result.trials]
 
-    @property
+    @cached_property
     def reached(self) -> dict[str, int]:
         """How many generated tables had each trait."""
         counts = Counter(

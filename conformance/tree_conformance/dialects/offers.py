@@ -30,6 +30,10 @@ class Offer:
     """False if a right learner may not see it, as when it meets the limit only within rounding."""
     penalty: float = 0.0
 
+    @property
+    def known(self) -> list[int]:
+        return [i for rows in self.branches for i in rows]
+
     def key(self, place: Place) -> object:
         """Equal for offers that divide the rows alike."""
         if place.sample.table.attributes[self.attribute].continuous:

@@ -58,8 +58,7 @@ class Place:
 
     def gaps(self, attribute: int) -> list[int]:
         """The rows that lack an attribute."""
-        rank = self.sample.table.ranks[attribute]
-        return [i for i in self.sample.parts if rank[i] < 0]
+        return self.sample.gaps_and_known(attribute)[0]
 
     def branches(self, split: Split) -> list[list[int]]:
         """The rows that each branch takes by the split alone, in order of value."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from reference_tree.grow import is_pure
 
-from ..dialects.limits import leaf_limit
+from ..dialects.limits import Limit, leaf_limit
 from ..dialects.offers import Offer, limit_for, penalty, plain_gain, separable
 from ..dialects.place import Place
 from ..dialects.ranking import Choices, Rated, gains_nothing, rate
@@ -56,18 +56,20 @@ def went_on(place: Place) -> Complaint:
     )
 
 
+def _limit(place: Place, offer: Offer) -> Limit | None:
+    return limit_for(place, offer.attribute, offer.known, leaf_limit(place, place.problem.limit))
+
+
 def rated(place: Place, offer: Offer) -> Rated:
     """The profile's score of any split, right or wrong."""
-    known = [i for rows in offer.branches for i in rows]
-    limit = limit_for(place, offer.attribute, known, leaf_limit(place, place.problem.limit))
+    limit = _limit(place, offer)
     gain = plain_gain(place, list(map(place.estimator.counts, offer.scored_branches(place))))
-    charge = penalty(place, offer.attribute, known, limit) if limit else 0.0
+    charge = penalty(place, offer.attribute, offer.known, limit) if limit else 0.0
     return rate(place, replace(offer, gain=gain, penalty=charge))
 
 
 def _too_small(place: Place, offer: Offer) -> bool:
-    known = [i for rows in offer.branches for i in rows]
-    limit = limit_for(place, offer.attribute, known, leaf_limit(place, place.problem.limit))
+    limit = _limit(place, offer)
     branches = offer.scored_branches(place)
     return not limit or limit.reached_by(sum(map(limit.size, rows)) for rows in branches) is False
 
