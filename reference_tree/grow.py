@@ -89,5 +89,5 @@ def grow(
     for step in steps(table, options, search):
         nodes.append(step.node)
         progress(step)
-    source = table.label, table.gap_markers, table.left_out
+    source = table.label, table.gap_markers, table.decimal_mark, table.left_out
     return Tree(table.attributes, table.classes, tuple(nodes), fills, options, *source)

@@ -61,6 +61,8 @@ class Table:
     left_out: LeftOut = field(default=LeftOut(), compare=False)
     gap_markers: tuple[str, ...] | None = field(default=None, compare=False)
     """The text that stood for a gap in the source, if the user chose it. Queries are read alike."""
+    decimal_mark: str | None = field(default=None, compare=False)
+    """Likewise the decimal mark, if the user chose it."""
 
     def only(self, kept: Sequence[int]) -> "Table":
         """The same table with just the rows at these positions."""

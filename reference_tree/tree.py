@@ -62,6 +62,7 @@ class Tree:
     options: Options
     label: str = "label"
     gap_markers: tuple[str, ...] | None = None
+    decimal_mark: str | None = None
     left_out: LeftOut = field(default=LeftOut(), compare=False)
 
     def shares(self, node: Node) -> list[Fraction]:
