@@ -8,6 +8,7 @@ from . import article
 from .api import Prediction, fit, predict, probabilities, to_table
 from .arithmetic import exact
 from .errors import InputError
+from .files.building import build_table
 from .files.loading import load
 from .files.model import save
 from .files.summary import Summary
@@ -19,7 +20,7 @@ from .missing.surrogates import agreement
 from .pictures import gain_svg, tree_dot, tree_svg
 from .prediction import likeliest, mix
 from .routing import shares
-from .table import Attribute, Table, build_table
+from .table import Attribute, Table
 from .thresholds import midpoints
 from .tree import Options, Tree
 from .working import (
@@ -30,6 +31,9 @@ from .working import (
     explain_split,
     outline,
 )
+
+# A notebook shows a tree as its picture. Set here, since the learner knows nothing of pictures.
+Tree._repr_svg_ = lambda tree: str(tree_svg(tree))  # type: ignore[attr-defined]
 
 __all__ = [
     "Attribute",

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Sequence
 from fractions import Fraction
-from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from . import prediction
-from .arithmetic import Number, exact
+from .arithmetic import Number
 from .errors import InputError
+from .fast.grow import grow
+from .fast.prediction import bulk
 from .files.objects import column_of, sheet_of
+from .files.options import checked_options
 from .files.queries import read_queries
 from .files.tables import Names, Reading, read_table, understand
-from .grow import grow
 from .table import Table
-from .tree import Options, Tree
+from .tree import Tree
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -77,9 +78,7 @@ def fit(
     >>> len(fit({"weight": [120, 130, 190], "fruit": ["pear", "pear", "apple"]}).nodes)
     3
     """
-    limit = None if min_leaf_weight is None else exact(min_leaf_weight)
-    depth = int(max_depth) if isinstance(max_depth, Integral) else max_depth  # NumPy's, too
-    options = Options(criterion, missing, depth, limit)
+    options = checked_options(criterion, missing, max_depth, min_leaf_weight)
     return grow(to_table(data, labels, weights, columns=columns, **how), options)
 
 
@@ -99,10 +98,10 @@ def predict(
     """
     if isinstance(data, Table):
         if data.attributes == tree.attributes:
-            return [Prediction(*answer) for answer in prediction.bulk(tree, data.rows)]
+            return [Prediction(*answer) for answer in bulk(tree, data.rows)]
         data = {a.name: column for a, column in zip(data.attributes, zip(*data.rows))} or data.rows
     queries = read_queries(tree, data, gaps=gaps, decimal=decimal, encoding=encoding)
-    return [Prediction(*answer) for answer in prediction.bulk(tree, queries.rows)]
+    return [Prediction(*answer) for answer in bulk(tree, queries.rows)]
 
 
 def probabilities(tree: Tree, query: Any) -> list[Fraction]:

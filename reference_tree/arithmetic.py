@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -18,11 +18,9 @@ Measure = Fraction | Decimal
 
 MAX_DIGITS: Final = 1000
 MAX_EXPONENT: Final = 400
-ZERO: Final = Fraction(0)
 TOLERANCE: Final = Fraction(1, 10**30)
-FIFTY_DIGITS: Final = Context(prec=50)
+LONGEST_STORED: Final = 2**64
 
-_ALMOST_ONE: Final = 1 - TOLERANCE
 _NUMERAL: Final = re.compile(
     r"([+-]?(?:\d+(?:\.\d*)?|\.\d+))(?:[eE]([+-]?\d+))?(?:/(\d+))?", re.ASCII
 )
@@ -36,8 +34,6 @@ def exact(number: object, digits: int = MAX_DIGITS, exponent: int = MAX_EXPONENT
     """
     if type(number) is Fraction:
         return number
-    if type(number) is int:
-        return Fraction(number)
     if isinstance(number, Rational):
         return Fraction(int(number.numerator), int(number.denominator))
     if isinstance(number, Real | Decimal | str):
@@ -59,54 +55,52 @@ def _parse(text: str, digits: int, exponent: int) -> Fraction:
     return Fraction(top * 10 ** max(power, 0), bottom * denominator * 10 ** max(-power, 0))
 
 
-def to_decimal(number: Fraction, context: Context = FIFTY_DIGITS) -> Decimal:
-    """The nearest decimal with the context's number of digits."""
-    return context.divide(number.numerator, number.denominator)
+def total(numbers: Iterable[Number]) -> Fraction:
+    """The exact sum."""
+    return sum(map(exact, numbers), Fraction(0))
 
 
-def numeral(number: Fraction) -> str:
-    """Text that `exact` reads back as the same number: a decimal if one exists, else a ratio.
+def proportions(weights: Iterable[Number]) -> list[Fraction]:
+    """Each weight over their sum.
 
-    >>> numeral(Fraction(3, 20)), numeral(Fraction(2, 3))
-    ('0.15', '2/3')
+    >>> proportions([4, 6])
+    [Fraction(2, 5), Fraction(3, 5)]
     """
-    top, bottom = number.as_integer_ratio()
-    # Decimal prints integers of any length, where str() stops at 4,300 digits.
-    if pow(10, bottom.bit_length(), bottom):
-        return f"{Decimal(top)}/{Decimal(bottom)}"
-    enough = Context(prec=top.bit_length() + bottom.bit_length())
-    return f"{to_decimal(number, enough):f}"
+    amounts = [exact(weight) for weight in weights]
+    if (whole := total(amounts)) <= 0:
+        raise InputError("the weights must add up to more than zero")
+    return [amount / whole for amount in amounts]
+
+
+def to_decimal(number: Fraction, digits: int = 50) -> Decimal:
+    """The nearest decimal of so many digits."""
+    return Context(prec=digits).divide(number.numerator, number.denominator)
 
 
 def weighted_sum(factors: Sequence[Fraction | int], measures: Sequence[Measure]) -> Measure:
     """The sum of factor x measure: exact for fractions, to 50 digits for decimals."""
-    total = sum((f * Fraction(m) for f, m in zip(factors, measures)), Fraction(0))
-    return to_decimal(total) if isinstance(measures[0], Decimal) else total
+    result = total(factor * Fraction(measure) for factor, measure in zip(factors, measures))
+    return to_decimal(result) if isinstance(measures[0], Decimal) else result
 
 
-def least_reaching(limit: Fraction) -> Fraction:
-    """[A2] The least weight that reaches a limit: one part in 1e30 short of it.
+def reaches(weight: Number, limit: Number) -> bool:
+    """[A2] A weight reaches a limit if it falls short by at most one part in 1e30.
 
-    >>> least_reaching(Fraction(1)) == 1 - Fraction(1, 10**30)
-    True
+    >>> reaches(10**30 - 1, limit=10**30), reaches(10**30 - 2, limit=10**30)
+    (True, False)
     """
-    return limit * _ALMOST_ONE
+    return exact(weight) >= exact(limit) * (1 - TOLERANCE)
 
 
-def stored(weight: Fraction | int, denominator: int = 1) -> Fraction:
+def stored(weight: Fraction) -> Fraction:
     """[A3] A model keeps a weight exact up to a denominator of 2^64, else as a float prints.
 
     >>> stored(Fraction(2, 3)), stored(Fraction(1, 2) + Fraction(1, 3**50))
     (Fraction(2, 3), Fraction(1, 2))
     """
-    if not weight:
-        return ZERO
-    top, bottom = weight.numerator, weight.denominator * denominator
-    # Cancelling long numbers is slow, and the twos alone usually show that it would not be enough.
-    twos_remain = bottom & -bottom > (top & -top) << 64
-    if not twos_remain and (reduced := Fraction(top, bottom)).denominator <= 2**64:
-        return reduced
+    if weight.denominator <= LONGEST_STORED:
+        return weight
     with suppress(OverflowError):
-        if (nearest := top / bottom) >= sys.float_info.min:
-            return Fraction(*Decimal(repr(nearest)).as_integer_ratio())
-    return Fraction(Context(prec=17).divide(top, bottom))
+        if float(weight) >= sys.float_info.min:
+            return exact(float(weight))
+    return Fraction(to_decimal(weight, digits=17))

@@ -1,24 +1,35 @@
 """The article's examples. Where it gives only figures, a table is built to yield them."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Final
 
-from .table import Attribute, Table, build_table
+from .table import Attribute, Table
 
-Counts = dict[object, tuple[int, int]]
+Counts = dict[int | str | None, tuple[int, int]]
 """For each value, how many students borrow often, and how many rarely."""
+_Given = Sequence[int | str | None]
 
 
-def _fruits(attributes: list[Attribute], rows: Sequence[Sequence[object]], pears: int) -> Table:
-    labels = ["pear"] * pears + ["apple"] * (len(rows) - pears)
-    return build_table(attributes, rows, labels, label="fruit")
+def _table(
+    label: str, counts: dict[str, int], attributes: list[Attribute], rows: Sequence[_Given]
+) -> Table:
+    """The rows come class by class, in the order of `counts`."""
+    classes = tuple(sorted(counts))
+    labels = tuple(classes.index(name) for name, count in counts.items() for _ in range(count))
+    values = tuple(tuple(Fraction(v) if isinstance(v, int) else v for v in row) for row in rows)
+    weights, numbers = (Fraction(1),) * len(rows), tuple(range(1, len(rows) + 1))
+    return Table(tuple(attributes), classes, values, labels, weights, numbers, label)
+
+
+def _fruits(attributes: list[Attribute], rows: Sequence[_Given], pears: int) -> Table:
+    return _table("fruit", {"pear": pears, "apple": len(rows) - pears}, attributes, rows)
 
 
 def _students(attributes: list[Attribute], columns: list[Counts]) -> Table:
     cells = [[v for k in (0, 1) for v, n in c.items() for _ in range(n[k])] for c in columns]
     often, rarely = map(sum, zip(*columns[0].values()))
-    labels = ["often"] * often + ["rarely"] * rarely
-    return build_table(attributes, list(zip(*cells)), labels, label="borrows")
+    return _table("borrows", {"often": often, "rarely": rarely}, attributes, list(zip(*cells)))
 
 
 _WEIGHT: Final = Attribute("weight")
@@ -28,7 +39,7 @@ FRUITS: Final = _fruits([_WEIGHT], [[g] for g in _GRAMS], pears=4)
 """Section 1.2: ten fruits, of which the four lightest are pears."""
 
 COLOURED_FRUITS: Final = _fruits(
-    [_WEIGHT, Attribute("colour", "discrete")],
+    [_WEIGHT, Attribute("colour", "discrete", ("green", "red"))],
     [[g, "green" if g <= 150 or g == 180 else "red"] for g in _GRAMS],
     pears=4,
 )
@@ -38,9 +49,13 @@ ALLOCATION: Final = _fruits([_WEIGHT], [[g] for g in [*range(80, 180, 10), None]
 """Section 2.3, allocation: 80% of the weighed fruits lie below 155; one apple was not weighed."""
 
 LIBRARY: Final = _students(
-    [Attribute("year", "discrete"), Attribute("major", "discrete"), Attribute("days")],
     [
-        {1: (27, 0), 2: (9, 9), 3: (9, 9), 4: (0, 27), None: (5, 5)},
+        Attribute("year", "discrete", ("1", "2", "3", "4")),
+        Attribute("major", "discrete", ("art", "law", "maths", "physics")),
+        Attribute("days"),
+    ],
+    [
+        {"1": (27, 0), "2": (9, 9), "3": (9, 9), "4": (0, 27), None: (5, 5)},
         {"art": (14, 5), "law": (5, 35), "maths": (15, 5), "physics": (16, 0), None: (0, 5)},
         {7: (44, 11), 30: (6, 39)},
     ],

@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .api import Prediction, fit, predict
 from .errors import InputError
-from .table import Attribute, build_table
+from .files.building import build_table
+from .table import Attribute
 
 
 class ReferenceTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

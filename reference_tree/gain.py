@@ -3,16 +3,11 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from .arithmetic import Measure, Number, exact, weighted_sum
-from .impurity import Impurity, gini, proportions
+from .arithmetic import Measure, Number, exact, proportions, total, weighted_sum
+from .impurity import Impurity, gini
 
 Branches = Sequence[Sequence[Number]]
 """For each branch, the weight of each class among the rows that know the attribute."""
-
-
-def total(weights: Sequence[Number]) -> Fraction:
-    """The exact sum of some weights."""
-    return sum(map(exact, filter(None, weights)), Fraction(0))
 
 
 def weighted_impurity(branches: Branches, impurity: Impurity = gini) -> Measure:
@@ -50,5 +45,5 @@ def score(branches: Branches, node_weight: Number, impurity: Impurity = gini) ->
     >>> score([[4, 0], [0, 4]], node_weight=10)
     Fraction(2, 5)
     """
-    known_weight = sum(total(branch) for branch in branches)
+    known_weight = total(total(branch) for branch in branches)
     return weighted_sum([rho(known_weight, node_weight)], [gain(branches, impurity)])

@@ -1,29 +1,54 @@
-"""Growing a tree: stop, or choose a split and send the rows down it."""
+"""Growing a tree: stop, or choose a split, partition the rows and recurse."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
-from . import sweep
 from .arithmetic import stored
 from .errors import InputError
 from .impurity import CRITERIA
 from .missing import METHODS
 from .routing import Rule, partition
 from .sample import Sample
-from .search import Search, unit
+from .search import best_split, unit
 from .table import Table
-from .tree import MAX_NODES, Node, Options, Tree
+from .tree import Node, Options, Tree
 
 
 @dataclass(frozen=True)
-class Step:
-    """One node as it is grown, with the rows that reached it."""
+class Subtree:
+    """A node's rows, and unless it is a leaf, its rule and what grew below it."""
 
-    index: int
-    depth: int
     sample: Sample
-    node: Node
+    rule: Rule | None = None
+    children: Sequence["Subtree"] = ()
+
+
+def grow(table: Table, options: Options) -> Tree:
+    """Prepare the table by the missing-value method, and grow its tree.
+
+    >>> from reference_tree.article import FRUITS
+    >>> [node.weight for node in grow(FRUITS, Options()).nodes]
+    [Fraction(10, 1), Fraction(4, 1), Fraction(6, 1)]
+    """
+    table, fills = METHODS[options.missing].prepare(table)
+    try:
+        root = subtree(Sample.of(table), options, depth=0)
+    except RecursionError:
+        raise InputError("the tree is deeper than Python recurses; use the fast engine") from None
+    return Tree.of(table, level_by_level(root), fills, options)
+
+
+def subtree(sample: Sample, options: Options, depth: int) -> Subtree:
+    """The learner."""
+    if is_pure(sample) or at_max_depth(depth, options.max_depth):
+        return Subtree(sample)
+    split = best_split(sample, CRITERIA[options.criterion], leaf_limit(sample.table, options))
+    if split is None:
+        return Subtree(sample)
+    rule = METHODS[options.missing].rule(sample, split)
+    children = partition(sample, rule)
+    return Subtree(sample, rule, [subtree(child, options, depth + 1) for child in children])
 
 
 def is_pure(sample: Sample) -> bool:
@@ -33,9 +58,7 @@ def is_pure(sample: Sample) -> bool:
     >>> is_pure(Sample.of(FRUITS))
     False
     """
-    labels = map(sample.table.labels.__getitem__, sample.parts)
-    first = next(labels, None)
-    return all(label == first for label in labels)
+    return len({row.label for row in sample.rows}) == 1
 
 
 def at_max_depth(depth: int, max_depth: int | None) -> bool:
@@ -44,50 +67,18 @@ def at_max_depth(depth: int, max_depth: int | None) -> bool:
     >>> at_max_depth(0, max_depth=1), at_max_depth(1, max_depth=1), at_max_depth(9, None)
     (False, True, False)
     """
-    return max_depth is not None and depth >= max_depth
+    return depth == max_depth
 
 
-def steps(table: Table, options: Options, search: Search = sweep.best_split) -> Iterator[Step]:
-    """The nodes of a prepared table's tree, level by level."""
-    impurity, method, one_unit = CRITERIA[options.criterion], METHODS[options.missing], unit(table)
-    limit = one_unit if options.min_leaf_weight is None else options.min_leaf_weight
-    waiting, index = deque([(0, Sample.of(table))]), 0
-    while waiting:
-        depth, sample = waiting.popleft()
-        rule, children = None, []
-        stop = is_pure(sample) or at_max_depth(depth, options.max_depth)
-        if not stop and (split := search(sample, impurity, limit)):
-            rule = method.rule(sample, split, one_unit)
-            children = partition(sample, rule)
-        yield Step(index, depth, sample, _node(sample, rule, index + len(waiting) + 1))
-        waiting += [(depth + 1, child) for child in children]
-        index += 1
+def leaf_limit(table: Table, options: Options) -> Fraction:
+    """[D7] The `min_leaf_weight` in force."""
+    return unit(table) if options.min_leaf_weight is None else options.min_leaf_weight
 
 
-def _node(sample: Sample, rule: Rule | None, first_child: int) -> Node:
-    children = range(first_child, first_child + (rule.split.size if rule else 0))
-    if children.stop > MAX_NODES:
-        raise InputError(f"the tree passes the limit of {MAX_NODES:,} nodes; raise min_leaf_weight")
-    weights = tuple(stored(part, sample.denominator) for part in sample.class_parts())
-    return Node(weights, rule, tuple(children))
-
-
-def grow(
-    table: Table,
-    options: Options,
-    search: Search = sweep.best_split,
-    progress: Callable[[Step], None] = lambda step: None,
-) -> Tree:
-    """Prepare the table by the missing-value method, and grow its tree.
-
-    >>> from reference_tree.article import FRUITS
-    >>> [node.weight for node in grow(FRUITS, Options()).nodes]
-    [Fraction(10, 1), Fraction(4, 1), Fraction(6, 1)]
-    """
-    table, fills = METHODS[options.missing].prepare(table)
-    nodes = []
-    for step in steps(table, options, search):
-        nodes.append(step.node)
-        progress(step)
-    source = table.label, table.gap_markers, table.decimal_mark, table.left_out
-    return Tree(table.attributes, table.classes, tuple(nodes), fills, options, *source)
+def level_by_level(root: Subtree) -> Iterator[Node]:
+    """The nodes as a model keeps them: numbered from the root, with class weights for rows."""
+    numbered = [root]
+    for one in numbered:
+        children = range(len(numbered), len(numbered) + len(one.children))
+        numbered += one.children
+        yield Node(tuple(map(stored, one.sample.class_weights())), one.rule, tuple(children))

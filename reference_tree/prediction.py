@@ -1,35 +1,29 @@
 """Answering a query, along several paths where it has gaps (article Q3)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from functools import cache
-from typing import Final, TypeVar
+from typing import Final
 
-from .arithmetic import Number, exact, least_reaching
-from .gain import total
-from .impurity import proportions
+from .arithmetic import Number, exact, proportions, reaches, total
 from .missing.filling import fill
-from .table import Row, read_row
 from .tree import Node, Tree
 
 LABEL_TOLERANCE: Final = 1e-12
+"""How near the largest probability a label's must be, where the sum is done in floats."""
 
-W = TypeVar("W", Fraction, float)
+
+def training_shares(tree: Tree, node: Node) -> list[Fraction]:
+    """[F4] The weight of each path out of a node: its children's totals over their sum."""
+    return proportions(tree.nodes[child].weight for child in node.children)
 
 
-def _walk(
-    tree: Tree, query: Row, one: W, shares: Callable[[int], Sequence[W]]
-) -> Iterator[tuple[int, W]]:
-    row, waiting = fill(query, tree.fills), [(0, one)]
-    while waiting:
-        index, weight = waiting.pop()
-        node = tree.nodes[index]
-        if node.rule is None:
-            yield index, weight
-        elif (branch := node.rule.route(row)) is not None:
-            waiting.append((node.children[branch], weight))
-        else:
-            waiting += [(c, weight * share) for c, share in zip(node.children, shares(index))][::-1]
+def ways_on(tree: Tree, node: Node, query: Sequence[object]) -> list[tuple[int, Fraction]]:
+    """[F4] The children that a query enters: one, or with a gap all, by their training shares."""
+    if node.rule is None:
+        return []
+    if (branch := node.rule.route(query)) is not None:
+        return [(node.children[branch], Fraction(1))]
+    return list(zip(node.children, training_shares(tree, node)))
 
 
 def paths(tree: Tree, query: Sequence[object]) -> list[tuple[int, Fraction]]:
@@ -39,8 +33,14 @@ def paths(tree: Tree, query: Sequence[object]) -> list[tuple[int, Fraction]]:
     >>> paths(fit(article.STUDENTS), [None])
     [(1, Fraction(2, 3)), (2, Fraction(1, 3))]
     """
-    row = read_row(tree.attributes, query)
-    return list(_walk(tree, row, Fraction(1), lambda index: tree.shares(tree.nodes[index])))
+    filled, leaves, waiting = fill(query, tree.fills), [], [(0, Fraction(1))]
+    while waiting:
+        index, weight = waiting.pop()
+        if ways := ways_on(tree, tree.nodes[index], filled):
+            waiting += [(child, weight * share) for child, share in reversed(ways)]
+        else:
+            leaves.append((index, weight))
+    return leaves
 
 
 def leaf_probabilities(leaf: Node) -> list[Fraction]:
@@ -58,7 +58,7 @@ def mix(weights: Sequence[Number], answers: Iterable[Sequence[Number]]) -> list[
     >>> mix(["2/3", "1/3"], [[0.9, 0.1], [0.4, 0.6]])
     [Fraction(11, 15), Fraction(4, 15)]
     """
-    return [total([exact(w) * exact(p) for w, p in zip(weights, ps)]) for ps in zip(*answers)]
+    return [total(exact(w) * exact(p) for w, p in zip(weights, ps)) for ps in zip(*answers)]
 
 
 def probabilities(tree: Tree, query: Sequence[object]) -> list[Fraction]:
@@ -73,28 +73,5 @@ def likeliest(class_weights: Sequence[Number]) -> int:
     >>> likeliest([1, 2, 2])
     1
     """
-    weights = [exact(weight) for weight in class_weights]
-    least = least_reaching(max(weights))
-    return next(k for k, weight in enumerate(weights) if weight >= least)
-
-
-def bulk(tree: Tree, queries: Iterable[Row]) -> Iterator[tuple[str, list[float]]]:
-    """[A4] Labels and probabilities by the same sum in float64. Thresholds still compare exactly.
-
-    >>> from reference_tree import article, fit
-    >>> list(bulk(fit(article.FRUITS), [(None,)]))
-    [('apple', [0.6, 0.4])]
-    """
-    shares = cache(lambda index: [float(share) for share in tree.shares(tree.nodes[index])])
-    answer = cache(lambda leaf: _present(leaf_probabilities(tree.nodes[leaf])))
-    for query in queries:
-        sums = [0.0] * len(tree.classes)
-        for leaf, weight in _walk(tree, query, 1.0, shares):
-            for k, p in answer(leaf):
-                sums[k] += weight * p
-        least = max(sums) - LABEL_TOLERANCE
-        yield next(name for name, p in zip(tree.classes, sums) if p >= least), sums
-
-
-def _present(answer: list[Fraction]) -> list[tuple[int, float]]:
-    return [(k, float(p)) for k, p in enumerate(answer) if p]
+    most = max(map(exact, class_weights))
+    return next(k for k, weight in enumerate(class_weights) if reaches(weight, most))

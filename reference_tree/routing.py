@@ -1,16 +1,14 @@
 """Sending rows down a split, whole or in fractions (article 2.3 and Q2)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import gcd, lcm
+from math import floor, lcm
 from typing import Final
 
-from .arithmetic import Number, exact
-from .impurity import proportions
+from .arithmetic import Number, proportions, total
 from .sample import Sample
-from .table import Row
-from .thresholds import Split, divide
+from .thresholds import Split
 
 FINEST_SHARE: Final = 2**128
 
@@ -32,7 +30,7 @@ class Rule:
     surrogates: tuple[Surrogate, ...] = ()
     missing_to: int | None = None
 
-    def route(self, row: Row) -> int | None:
+    def route(self, values: Sequence[object]) -> int | None:
         """[S1] [S5] The one branch that a row takes, or None if it takes them all.
 
         >>> from reference_tree.thresholds import ByValue, Cut
@@ -40,17 +38,15 @@ class Rule:
         >>> Rule(Cut(0, Fraction(155)), (colour,), missing_to=1).route((None, "green"))
         0
         """
-        branch = self.split.branch(row[self.split.attribute])
-        if branch is not None:
+        if (branch := self.split.branch(values[self.split.attribute])) is not None:
             return branch
         for surrogate in self.surrogates:
-            branch = surrogate.split.branch(row[surrogate.split.attribute])
-            if branch is not None:
+            if (branch := surrogate.split.branch(values[surrogate.split.attribute])) is not None:
                 return surrogate.to[branch]
         return self.missing_to
 
 
-def heaviest(weights: Sequence[Fraction | int]) -> int:
+def heaviest(weights: Sequence[Fraction]) -> int:
     """The position of the largest weight, the first on a tie."""
     return weights.index(max(weights))
 
@@ -61,45 +57,38 @@ def shares(known_weights: Iterable[Number]) -> list[Fraction]:
     >>> shares([60, 30])
     [Fraction(2, 3), Fraction(1, 3)]
     """
-    weights = [exact(weight) for weight in known_weights]
-    scale = lcm(*(weight.denominator for weight in weights))
-    return bounded([weight.numerator * (scale // weight.denominator) for weight in weights])
+    return bounded(proportions(known_weights))
 
 
-def bounded(sizes: list[int]) -> list[Fraction]:
+def bounded(unrounded: list[Fraction]) -> list[Fraction]:
     """[A1] Shares finer than 2^-128 are rounded down, never to 0; the heaviest takes the rest.
 
-    >>> bounded([1, 3**100]) == [Fraction(1, 2**128), 1 - Fraction(1, 2**128)]
+    >>> bounded(proportions([1, 3**100])) == [Fraction(1, 2**128), 1 - Fraction(1, 2**128)]
     True
     """
-    whole = sum(sizes)
-    if whole <= gcd(*sizes) * FINEST_SHARE:
-        return proportions(sizes)
-    steps = [size and max(1, size * FINEST_SHARE // whole) for size in sizes]
-    steps[heaviest(sizes)] += FINEST_SHARE - sum(steps)
-    return [Fraction(step, FINEST_SHARE) for step in steps]
-
-
-def child(sample: Sample, whole: list[int], shared: list[int], share: Fraction) -> Sample:
-    """[F3] A branch's rows: its own at full weight, and those with a gap at weight x share.
-
-    >>> from reference_tree.article import FRUITS
-    >>> child(Sample.of(FRUITS), whole=[0, 1], shared=[9], share=Fraction(2, 3)).weight()
-    Fraction(8, 3)
-    """
-    top, bottom = share.as_integer_ratio()
-    parts = {i: sample.parts[i] * bottom for i in whole}
-    if top:
-        parts.update({i: sample.parts[i] * top for i in shared})
-    return Sample(sample.table, parts, sample.denominator * bottom, sample.orders)
+    if lcm(*(share.denominator for share in unrounded)) <= FINEST_SHARE:
+        return unrounded
+    rounded = [s and Fraction(max(1, floor(s * FINEST_SHARE)), FINEST_SHARE) for s in unrounded]
+    rounded[heaviest(unrounded)] += 1 - total(rounded)
+    return rounded
 
 
 def partition(sample: Sample, rule: Rule) -> list[Sample]:
-    """The children's rows. A row that the rule cannot route enters every branch."""
-    branches, unplaced = divide(sample, rule.split)
-    shared: list[int] = []
-    for i in unplaced:
-        branch = rule.route(sample.table.rows[i])
-        (shared if branch is None else branches[branch]).append(i)
-    fractions = shares(map(sample.size, branches)) if shared else [Fraction(1)] * len(branches)
-    return [child(sample, rows, shared, share) for rows, share in zip(branches, fractions)]
+    """[F3] The children's rows. A row with a gap enters every branch, at weight x share.
+
+    >>> from reference_tree.article import ALLOCATION
+    >>> from reference_tree.thresholds import Cut
+    >>> children = partition(Sample.of(ALLOCATION), Rule(Cut(0, Fraction(155))))
+    >>> [child.rows[-1].weight for child in children]  # the fruit that was not weighed
+    [Fraction(4, 5), Fraction(1, 5)]
+    """
+
+    def routed_to(branch: int | None) -> Sample:
+        return sample.holding(row for row in sample.rows if rule.route(row.values) == branch)
+
+    known, gaps = [routed_to(branch) for branch in range(rule.split.size)], routed_to(None)
+    children = []
+    for own, share in zip(known, shares(branch.weight() for branch in known)):
+        fragments = [replace(row, weight=row.weight * share) for row in gaps.rows]
+        children.append(sample.holding([*own.rows, *fragments]))
+    return children

@@ -1,20 +1,15 @@
-"""The literal search: score every candidate from the definitions, and take the best.
+"""Choosing a split: score every candidate, and take the best (article 1.3 and Q1, last steps)."""
 
-This is the spec. `sweep` finds the same split quickly.
-"""
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from .arithmetic import TOLERANCE, Measure, Number, exact, least_reaching
-from .gain import score, total
+from .arithmetic import TOLERANCE, Measure, Number, reaches, total
+from .gain import score
 from .impurity import Impurity, gini
 from .sample import Sample
 from .table import Table
 from .thresholds import Split, divide, splits
-
-Search = Callable[[Sample, Impurity, Fraction], Split | None]
 
 
 @dataclass(frozen=True)
@@ -35,7 +30,7 @@ def unit(table: Table) -> Fraction:
     >>> unit(FRUITS)
     Fraction(1, 1)
     """
-    return min(Fraction(1), Sample.of(table).weight() / len(table.rows))
+    return min(Fraction(1), total(table.weights) / len(table.rows))
 
 
 def admissible(known_weights: Iterable[Number], limit: Number) -> bool:
@@ -44,25 +39,20 @@ def admissible(known_weights: Iterable[Number], limit: Number) -> bool:
     >>> admissible([2, 2, 1], limit=2), admissible([4, 1], limit=2)
     (True, False)
     """
-    least = least_reaching(exact(limit))
-    return sum(exact(weight) >= least for weight in known_weights) >= 2
-
-
-def assess(sample: Sample, split: Split, impurity: Impurity = gini, limit: Number = 0) -> Candidate:
-    """Work out one split's score."""
-    known_rows, _ = divide(sample, split)
-    branches = tuple(sample.class_weights(rows) for rows in known_rows)
-    allowed = admissible(map(total, branches), limit)
-    return Candidate(split, branches, score(branches, sample.weight(), impurity), allowed)
+    return sum(reaches(weight, limit) for weight in known_weights) >= 2
 
 
 def candidates(sample: Sample, impurity: Impurity = gini, limit: Number = 0) -> list[Candidate]:
     """Every split of a node with its score, by column and then by threshold."""
-    return [
-        assess(sample, split, impurity, limit)
-        for attribute in range(len(sample.table.attributes))
-        for split in splits(sample, attribute)
-    ]
+    found, node_weight = [], sample.weight()
+    for attribute in range(len(sample.table.attributes)):
+        for split in splits(sample, attribute):
+            branches = tuple(branch.class_weights() for branch in divide(sample, split))
+            allowed = admissible(map(total, branches), limit)
+            found.append(
+                Candidate(split, branches, score(branches, node_weight, impurity), allowed)
+            )
+    return found
 
 
 def tied_best(scores: Sequence[Measure]) -> list[int]:

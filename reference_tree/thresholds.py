@@ -1,57 +1,38 @@
 """The questions that a node can ask (article 1.2 and 1.3, first step)."""
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from itertools import pairwise
-from typing import Any, Protocol
 
 from .arithmetic import Number, exact
 from .sample import Sample
-from .table import Value
-
-
-class Split(Protocol):
-    """A question about one attribute, with `size` possible answers."""
-
-    @property
-    def attribute(self) -> int: ...
-
-    @property
-    def size(self) -> int: ...
-
-    def branch(self, value: Value) -> int | None:
-        """The branch that a value takes, or None if the split cannot place it."""
+from .table import is_gap
 
 
 @dataclass(frozen=True)
 class Cut:
-    """[C3] A continuous split: `value <= threshold` takes the first branch.
-
-    >>> cut = Cut(attribute=0, threshold=Fraction(155))
-    >>> cut.branch(150), cut.branch(155), cut.branch(160), cut.branch(None)
-    (0, 0, 1, None)
-    """
+    """A continuous split."""
 
     attribute: int
     threshold: Fraction
     size = 2
 
-    def branch(self, value: Any) -> int | None:
-        if value is None:
+    def branch(self, value: object) -> int | None:
+        """[C3] `value <= threshold` takes the first branch. A gap cannot be placed.
+
+        >>> cut = Cut(attribute=0, threshold=Fraction(155))
+        >>> cut.branch(150), cut.branch(155), cut.branch(160), cut.branch(None)
+        (0, 0, 1, None)
+        """
+        if is_gap(value):
             return None
-        return 0 if value <= self.threshold else 1
+        return 0 if exact(value) <= self.threshold else 1
 
 
 @dataclass(frozen=True)
 class ByValue:
-    """[D8] A discrete split: one branch per value.
-
-    >>> ByValue(attribute=0, values=("green", "red")).branch("red")
-    1
-    """
+    """A discrete split."""
 
     attribute: int
     values: tuple[str, ...]
@@ -60,17 +41,19 @@ class ByValue:
     def size(self) -> int:
         return len(self.values)
 
-    def branch(self, value: Value) -> int | None:
-        """[D9] A value with no branch counts as missing.
+    def branch(self, value: object) -> int | None:
+        """[D9] Each value has its own branch. One with none counts as missing.
 
-        >>> ByValue(attribute=0, values=("green", "red")).branch("yellow") is None
-        True
+        >>> colour = ByValue(attribute=0, values=("green", "red"))
+        >>> colour.branch("red"), colour.branch("yellow")
+        (1, None)
         """
-        return self._branches.get(value)
+        if is_gap(value) or str(value) not in self.values:
+            return None
+        return self.values.index(str(value))
 
-    @cached_property
-    def _branches(self) -> dict[Value, int]:
-        return {value: branch for branch, value in enumerate(self.values)}
+
+Split = Cut | ByValue
 
 
 def midpoints(values: Iterable[Number]) -> list[Fraction]:
@@ -83,37 +66,30 @@ def midpoints(values: Iterable[Number]) -> list[Fraction]:
     return [(low + high) / 2 for low, high in pairwise(distinct)]
 
 
-def cut_between(sample: Sample, attribute: int, low_row: int, high_row: int) -> Cut:
-    """The cut at the midpoint of two rows' values."""
-    rows = sample.table.rows
-    return Cut(attribute, (exact(rows[low_row][attribute]) + exact(rows[high_row][attribute])) / 2)
+def by_value(sample: Sample, attribute: int) -> ByValue:
+    """[D8] A branch for each value that these rows have, in value order.
 
-
-def by_value(sample: Sample, attribute: int, rows: Iterable[int]) -> ByValue:
-    """The split with a branch for each value among these rows, in the attribute's order."""
-    ranks, values = sample.table.ranks[attribute], sample.table.attributes[attribute].values
-    return ByValue(attribute, tuple(values[rank] for rank in sorted({ranks[i] for i in rows})))
+    >>> from reference_tree.article import COLOURED_FRUITS
+    >>> by_value(Sample.of(COLOURED_FRUITS), attribute=1).values
+    ('green', 'red')
+    """
+    present = {row.values[attribute] for row in sample.rows}
+    declared = sample.table.attributes[attribute].values
+    return ByValue(attribute, tuple(value for value in declared if value in present))
 
 
 def splits(sample: Sample, attribute: int) -> list[Split]:
-    """Every split that a node could make on one attribute."""
-    known = sample.known(attribute)
+    """[C1] Every split that a node could make on one attribute."""
     if sample.table.attributes[attribute].continuous:
-        values = [exact(sample.table.rows[i][attribute]) for i in known]
+        values = [exact(row.values[attribute]) for row in sample.knowing(attribute).rows]
         return [Cut(attribute, threshold) for threshold in midpoints(values)]
-    split = by_value(sample, attribute, known)
+    split = by_value(sample, attribute)
     return [split] if split.size > 1 else []
 
 
-def divide(sample: Sample, split: Split) -> tuple[list[list[int]], list[int]]:
-    """The rows that each branch takes, in order of value, and those that the split cannot place."""
-    rows, attribute = sample.table.rows, split.attribute
-    unplaced, known = sample.gaps_and_known(attribute)
-    if sample.table.attributes[attribute].continuous:
-        low = bisect_left(known, 1, key=lambda i: split.branch(rows[i][attribute]) or 0)
-        return [known[:low], known[low:]], unplaced
-    branches: list[list[int]] = [[] for _ in range(split.size)]
-    for i in known:
-        branch = split.branch(rows[i][attribute])
-        (unplaced if branch is None else branches[branch]).append(i)
-    return branches, unplaced
+def divide(sample: Sample, split: Split) -> list[Sample]:
+    """[F1] The rows that each branch takes. Those that lack the attribute are in none."""
+    return [
+        sample.holding(row for row in sample.rows if split.branch(row.values[split.attribute]) == b)
+        for b in range(split.size)
+    ]

@@ -1,16 +1,12 @@
 """A fitted tree and the options that it was grown with."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from typing import Final
 
-from .errors import InputError
-from .gain import total
-from .impurity import CRITERIA, proportions
-from .missing import METHODS
 from .routing import Rule
-from .table import Attribute, LeftOut, Row
+from .table import Attribute, LeftOut, Row, Table
 
 MAX_NODES: Final = 1_000_000
 
@@ -25,15 +21,6 @@ class Options:
     min_leaf_weight: Fraction | None = None
     """None stands for the table's unit."""
 
-    def __post_init__(self) -> None:
-        for name, choices in (("criterion", CRITERIA), ("missing", METHODS)):
-            if (given := getattr(self, name)) not in list(choices):
-                raise InputError(f"{name} is {given!r:.40}; choose from {', '.join(choices)}")
-        if self.max_depth is not None and (type(self.max_depth) is not int or self.max_depth < 0):
-            raise InputError("max_depth must be a whole number, 0 or more")
-        if self.min_leaf_weight is not None and self.min_leaf_weight < 0:
-            raise InputError("min_leaf_weight must be 0 or more")
-
 
 @dataclass(frozen=True)
 class Node:
@@ -45,14 +32,14 @@ class Node:
     children: tuple[int, ...] = ()
     """Positions in the tree's list of nodes, one per branch."""
 
-    @cached_property
+    @property
     def weight(self) -> Fraction:
-        return total(self.weights)
+        return sum(filter(None, self.weights), Fraction(0))
 
 
 @dataclass(frozen=True)
 class Tree:
-    """The nodes are a flat list, root first, so that no depth meets a recursion limit."""
+    """The nodes are a flat list, level by level, so that any depth can be stored and used."""
 
     attributes: tuple[Attribute, ...]
     classes: tuple[str, ...]
@@ -65,12 +52,8 @@ class Tree:
     decimal_mark: str | None = None
     left_out: LeftOut = field(default=LeftOut(), compare=False)
 
-    def shares(self, node: Node) -> list[Fraction]:
-        """The weight of each path out of a node: its children's totals over their sum."""
-        return proportions(self.nodes[child].weight for child in node.children)
-
-    def _repr_svg_(self) -> str:
-        """A notebook shows a tree as its picture."""
-        from .pictures import tree_svg  # Imported here because pictures build on this module.
-
-        return str(tree_svg(self))
+    @classmethod
+    def of(cls, table: Table, nodes: Iterable[Node], fills: Row, options: Options) -> "Tree":
+        """A tree that remembers how its table was read."""
+        source = table.label, table.gap_markers, table.decimal_mark, table.left_out
+        return cls(table.attributes, table.classes, tuple(nodes), fills, options, *source)

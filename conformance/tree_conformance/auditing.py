@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, Final
 
 from reference_tree.errors import InputError
+from reference_tree.fast.ranks import RankedTable
 from reference_tree.table import Table
 
 from .checks.check import Check, Result, Search
@@ -20,7 +21,7 @@ def request_for(table: Table, options: Mapping[str, Any], gaps: bool) -> Request
     if not table.attributes:
         raise InputError("the table has no attribute to split on")
     rows, width = plain_rows(table.attributes, table.rows), len(table.attributes)
-    for attribute, ranks, sent in zip(table.attributes, table.ranks, zip(*rows)):
+    for attribute, ranks, sent in zip(table.attributes, RankedTable.of(table).ranks, zip(*rows)):
         if len(set(sent)) < len(set(ranks)):
             raise InputError(f"{attribute.name!r} has values that float64 cannot tell apart")
     some = rows[:: 1 + len(rows) // _BLANKED_QUERIES] if gaps else ()

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Final
 
 from reference_tree import fit
-from reference_tree.arithmetic import numeral
+from reference_tree.files.numeral import numeral
 from reference_tree.prediction import probabilities
 
 from .checks.cases import case_checks

@@ -6,8 +6,9 @@ from typing import Any, Final
 
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
-from reference_tree.table import Attribute, build_table, read_row
-from reference_tree.tree import Options
+from reference_tree.files.building import build_table, read_row
+from reference_tree.table import Attribute
+from reference_tree.files.options import checked_options
 
 Cell = float | str | None
 Cells = tuple[Cell, ...]
@@ -148,7 +149,7 @@ def _from_json(message: Mapping[str, Any]) -> Request:
 
 def _check(request: Request) -> None:
     """A request that a user wrote must be as valid as those that the judge sends."""
-    Options(**request.options)
+    checked_options(**request.options)
     columns, classes = request.attributes, request.classes
     names = [*classes, *(name for a in columns for name in (a.name, *a.values))]
     if not (columns and classes and all(isinstance(name, str) for name in names)):

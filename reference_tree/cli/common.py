@@ -13,6 +13,7 @@ from ..arithmetic import exact
 from ..errors import InputError
 from ..files.kinds import GAPS
 from ..files.numerals import MARKS
+from ..files.options import checked_options
 from ..files.tables import summarise
 from ..impurity import CRITERIA
 from ..missing import METHODS
@@ -89,7 +90,7 @@ def options_from(args: Namespace) -> Options:
         limit = None if args.min_leaf_weight is None else exact(args.min_leaf_weight)
     except InputError as error:
         raise InputError(f"--min-leaf-weight: {error}") from None
-    return Options(args.criterion, args.missing, args.max_depth, limit)
+    return checked_options(args.criterion, args.missing, args.max_depth, limit)
 
 
 def tell(message: str, end: str = "\n") -> None:

@@ -3,9 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ..fast.grow import Step, grow
 from ..files.model import model_text, save
 from ..files.writing import check_output
-from ..grow import Step, grow
 from ..tree import Tree
 from ..wording import plural
 from .common import (
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _status(step: Step) -> str:
-    return f"growing: node {step.index:,}, at depth {step.depth:,}"
+    return f"growing: node {step.number:,}, at depth {step.depth:,}"
 
 
 def _report(tree: Tree) -> None:

@@ -6,10 +6,10 @@ from argparse import ArgumentParser, Namespace
 from typing import Final
 
 from ..errors import InputError
+from ..fast.prediction import bulk
 from ..files.loading import load
 from ..files.numerals import plain
 from ..files.queries import Queries, read_queries
-from ..prediction import bulk
 from ..tree import Tree
 from ..wording import inert
 from .common import Progress, add_file_arguments, tell

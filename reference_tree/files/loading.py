@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, Final
 
+from ..arithmetic import total
 from ..errors import InputError
-from ..gain import total
 from ..routing import Rule, Surrogate
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
 from ..tree import MAX_NODES, Node, Options, Tree
 from .fields import items, names, number, parse, position, record, require, text
 from .model import FORMAT, Json
+from .options import checked_options
 from .source import Path, read_bytes
 
 _KEYS: Final = ("format", "label", "classes", "options", "attributes", "nodes")
@@ -36,7 +37,7 @@ def _options(entry: Any) -> Options:
     limit = entry["min_leaf_weight"]
     limit = None if limit is None else number(limit, "min_leaf_weight")
     criterion, missing = text(entry["criterion"], "criterion"), text(entry["missing"], "missing")
-    return Options(criterion, missing, entry["max_depth"], limit)
+    return checked_options(criterion, missing, entry["max_depth"], limit)
 
 
 def _split(entry: Json, columns: _Columns) -> Split:

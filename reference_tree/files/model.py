@@ -4,11 +4,11 @@ import json
 from fractions import Fraction
 from typing import Any, Final
 
-from ..arithmetic import numeral
 from ..errors import InputError
 from ..table import Attribute, Value
-from ..thresholds import ByValue, Cut, Split
+from ..thresholds import Cut, Split
 from ..tree import Node, Tree
+from .numeral import numeral
 from .source import Path, within_size
 from .writing import write_whole
 
@@ -35,7 +35,6 @@ def _split(tree: Tree, split: Split) -> Json:
     name = tree.attributes[split.attribute].name
     if isinstance(split, Cut):
         return {"attribute": name, "threshold": _number(split.threshold)}
-    assert isinstance(split, ByValue)
     return {"attribute": name, "values": [[value] for value in split.values]}
 
 

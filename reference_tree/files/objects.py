@@ -5,10 +5,11 @@ from decimal import Decimal
 from numbers import Rational, Real
 from typing import Any, Final
 
-from ..arithmetic import exact, numeral
+from ..arithmetic import exact
 from ..errors import InputError
 from ..table import is_gap
 from ..wording import plural
+from .numeral import numeral
 from .sheet import Column, Sheet, quoted
 
 _GAP_TYPES: Final = ("NAType", "NaTType", "MaskedConstant")

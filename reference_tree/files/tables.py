@@ -6,7 +6,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Final, TypedDict
 
 from ..errors import InputError
-from ..table import Attribute, Table, build_table, rows_in_use
+from ..table import Attribute, Table
+from .building import build_table, rows_in_use
 from .kinds import GAPS, blanked, is_continuous, is_identifier
 from .layout import read_sheet
 from .numerals import meaning, read_numbers

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
+from typing import TypeVar
 
-from ..arithmetic import Number, exact
-from ..gain import total
+from ..arithmetic import Number, exact, total
+from ..errors import InputError
 from ..sample import Sample
-from ..table import Row, Table, Value
-from .method import Prepared
+from ..table import Row, Table, Value, is_gap
 
+T = TypeVar("T")
 Average = Callable[[Sequence[Number], Sequence[Number]], Fraction]
 
 
@@ -32,7 +33,7 @@ def mean(values: Sequence[Number], weights: Sequence[Number]) -> Fraction:
     >>> mean([120, 130, 170], weights=[1, 1, 2])
     Fraction(295, 2)
     """
-    return total([exact(v) * exact(w) for v, w in zip(values, weights)]) / total(weights)
+    return total(exact(v) * exact(w) for v, w in zip(values, weights)) / total(weights)
 
 
 def median(values: Sequence[Number], weights: Sequence[Number]) -> Fraction:
@@ -48,27 +49,29 @@ def median(values: Sequence[Number], weights: Sequence[Number]) -> Fraction:
     return (low + high) / 2
 
 
-def fill_value(root: Sample, attribute: int, average: Average) -> Value:
-    """What fills an attribute's gaps. A column with no known value stays missing."""
-    table, known = root.table, root.known(attribute)
+def fill_value(root: Sample, j: int, average: Average) -> Value:
+    """What fills attribute j's gaps. A column with no known value stays missing."""
+    attribute, known = root.table.attributes[j], root.knowing(j).rows
     if not known:
         return None
-    values, weights = [table.rows[i][attribute] for i in known], [table.weights[i] for i in known]
-    if table.attributes[attribute].continuous:
-        return average([exact(value) for value in values], weights)
-    return mode([str(value) for value in values], weights)
+    if attribute.continuous:
+        return average([exact(row.values[j]) for row in known], [row.weight for row in known])
+    ordered = sorted(known, key=lambda row: attribute.values.index(row.values[j]))
+    return mode([str(row.values[j]) for row in ordered], [row.weight for row in ordered])
 
 
-def fill(row: Row, fills: Row) -> Row:
+def fill(values: Sequence[T], fills: Row) -> tuple[T | Value, ...]:
     """[M6] Training rows and queries take the same fills, and only in their gaps.
 
     >>> fill((None, "yellow"), fills=(Fraction(165), "red"))
     (Fraction(165, 1), 'yellow')
     """
-    return tuple(filler if value is None else value for value, filler in zip(row, fills))
+    if len(values) != len(fills):
+        raise InputError(f"a row has {len(values)} values for {len(fills)} attributes")
+    return tuple(filler if is_gap(value) else value for value, filler in zip(values, fills))
 
 
-def impute(table: Table, average: Average) -> Prepared:
+def impute(table: Table, average: Average) -> tuple[Table, Row]:
     """Fill the table's gaps, and keep the fills for the queries."""
     root = Sample.of(table)
     fills = tuple(fill_value(root, j, average) for j in range(len(table.attributes)))

@@ -8,12 +8,11 @@ from typing import Final
 
 from ..arithmetic import TOLERANCE
 from ..errors import InputError
-from ..impurity import CRITERIA
-from ..search import Candidate, tied_best
+from ..search import Candidate
 from ..thresholds import Cut
-from ..working.column import Column
 from ..working.figures import equation, measurement
 from ..working.query import position_of
+from ..working.reached import best_of
 from ..working.split import SplitWorking
 from ..working.text import name
 from . import svg
@@ -53,14 +52,13 @@ def _threshold(candidate: Candidate) -> Fraction:
 
 
 def _points(working: SplitWorking, attribute: str) -> list[Candidate]:
-    sample = working.step.sample
-    j = position_of(sample.table.attributes, attribute)
-    if not sample.table.attributes[j].continuous:
+    at = working.at
+    j = position_of(at.table.attributes, attribute)
+    if not at.table.attributes[j].continuous:
         raise InputError(f"{attribute!r} is discrete, so it has no thresholds to plot")
-    column = Column(sample, j, CRITERIA[working.options.criterion], working.limit)
-    if not column.cuts:
-        raise InputError(f"{attribute!r} has no two different values at node {working.step.index}")
-    return list(column.scored({*column.peaks(_MOST_POINTS), *column.best_few()}))
+    if not at.count(j):
+        raise InputError(f"{attribute!r} has no two different values at node {at.number}")
+    return at.curve(j, _MOST_POINTS)
 
 
 def _grid(x: _Axis, y: _Axis) -> Iterator[str]:
@@ -89,7 +87,7 @@ def _curve(points: list[Candidate], best: Candidate | None, x: _Axis, y: _Axis) 
 def _captions(
     working: SplitWorking, title: str, points: list[Candidate], best: Candidate | None
 ) -> list[str]:
-    heading = f"Node {working.step.index}: rho x gain ({working.options.criterion}) by threshold"
+    heading = f"Node {working.at.number}: rho x gain ({working.options.criterion}) by threshold"
     hollow = "" if all(c.admissible for c in points) else " (hollow: a branch is too light)"
     if best is None:
         return [heading, "no admissible cut gains anything", title + hollow]
@@ -100,8 +98,7 @@ def _captions(
 def gain_svg(working: SplitWorking, attribute: str) -> Svg:
     """Each threshold's score, with the attribute's best marked."""
     points = _points(working, attribute)
-    allowed = [c for c in points if c.admissible]
-    best = next((allowed[n] for n in tied_best([c.score for c in allowed])), None)
+    best = next(iter(best_of(points)), None)
     highest = max(Fraction(c.score) for c in points)
     y = _Axis(_ticks(Fraction(0), highest if highest > TOLERANCE else Fraction(1)), _BOTTOM, _TOP)
     ticks = _ticks(_threshold(points[0]), _threshold(points[-1]))

@@ -1,8 +1,12 @@
 """Placing a tree's nodes from left to right, so that none overlap on any level."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from statistics import median
+from typing import Final
+
+IN_VIEW: Final = 760
+"""How much of a picture's width a small window shows."""
 
 Outline = list[tuple[float, float]]
 """How far left and right a subtree reaches on each of its levels."""
@@ -29,13 +33,26 @@ def _side_by_side(outlines: Sequence[Outline]) -> tuple[list[float], Outline]:
 
 
 def centres(children: Sequence[Sequence[int]], widths: Sequence[float]) -> list[float]:
-    """Each node's centre, with parents over their middle children and the left edge at 0."""
+    """Each node's centre, with the left edge at 0.
+
+    A picture opens at its left edge. So parents stand over their middle children only if that
+    leaves the root in view, and otherwise over their first.
+    """
+    centred = _centres(children, widths, median)
+    return centred if centred[0] + widths[0] / 2 <= IN_VIEW else _centres(children, widths, min)
+
+
+def _centres(
+    children: Sequence[Sequence[int]],
+    widths: Sequence[float],
+    over: Callable[[list[float]], float],
+) -> list[float]:
     order = [node for level in levels(children) for node in level]
     xs = [0.0] * len(widths)
     outlines: dict[int, Outline] = {}
     for node in reversed(order):
         positions, joint = _side_by_side([outlines.pop(child) for child in children[node]])
-        middle, half = median(positions or [0]), widths[node] / 2
+        middle, half = over(positions or [0]), widths[node] / 2
         for child, x in zip(children[node], positions):
             xs[child] = x - middle
         outlines[node] = [(-half, half), *((a - middle, b - middle) for a, b in joint)]

@@ -5,8 +5,8 @@ from fractions import Fraction
 from heapq import heappop, heappush
 from typing import Final
 
-from ..gain import total
-from ..prediction import likeliest
+from ..arithmetic import total
+from ..prediction import likeliest, training_shares
 from ..tree import Tree
 from ..wording import plural
 from ..working.figures import decimal, figure
@@ -72,7 +72,7 @@ def _box(tree: Tree, index: int, trail: Trail, is_open: bool) -> Box:
 def _edge_lines(tree: Tree, index: int, drawn: list[int]) -> Iterator[list[str]]:
     node = tree.nodes[index]
     assert node.rule is not None
-    for branch, (child, share) in enumerate(zip(node.children, tree.shares(node))):
+    for branch, (child, share) in enumerate(zip(node.children, training_shares(tree, node))):
         if child in drawn:
             yield [
                 answer(node.rule.split, branch),

@@ -4,16 +4,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from .. import gain
-from ..arithmetic import Measure
+from ..arithmetic import Measure, total
 from ..impurity import Impurity
-from ..search import Candidate, assess
-from ..thresholds import Split, splits
-from .column import Column
+from ..search import Candidate
+from .reached import Reached, best_of
 from .text import SHORT_LIST
 
 
 @dataclass(frozen=True)
-class Trial(Candidate):
+class WorkedCandidate(Candidate):
     """A candidate with each step towards its score."""
 
     impurities: tuple[Measure, ...]
@@ -34,13 +33,15 @@ class AttributeWorking:
     """That of the rows that know the attribute, if any do."""
     count: int
     """How many candidates there are."""
-    candidates: tuple[Trial, ...]
+    candidates: tuple[WorkedCandidate, ...]
     """All of them, or the best few of a long list, by threshold."""
+    best: Candidate | None
+    """Its best admissible candidate, if that gains anything."""
 
 
-def _trial(candidate: Candidate, impurity: Impurity) -> Trial:
+def _worked(candidate: Candidate, impurity: Impurity) -> WorkedCandidate:
     branches = candidate.branches
-    return Trial(
+    return WorkedCandidate(
         **vars(candidate),
         impurities=tuple(map(impurity, branches)),
         weighted_impurity=gain.weighted_impurity(branches, impurity),
@@ -48,31 +49,16 @@ def _trial(candidate: Candidate, impurity: Impurity) -> Trial:
     )
 
 
-def _candidates(
-    column: Column, everything: bool
-) -> tuple[int, list[Candidate], dict[Split, Measure]]:
-    """How many there are, those to show, and the scores of all that could win."""
-    sample = column.sample
-    if not sample.table.attributes[column.attribute].continuous:
-        found = splits(sample, column.attribute)
-        shown = [assess(sample, split, column.impurity, column.limit) for split in found]
-    elif everything or len(column.cuts) <= SHORT_LIST:
-        shown = list(column.scored(column.cuts))
-    else:
-        return len(column.cuts), list(column.scored(column.best_few())), column.contenders()
-    return len(shown), shown, {c.split: c.score for c in shown if c.admissible}
-
-
-def work_out(column: Column, everything: bool) -> tuple[AttributeWorking, dict[Split, Measure]]:
-    """An attribute's working, and the scores of its admissible splits that could win or tie."""
-    sample, rows = column.sample, column.rows
-    count, shown, contenders = _candidates(column, everything)
-    working = AttributeWorking(
-        attribute=column.attribute,
-        known_weight=sample.weight(rows),
-        rho=gain.rho(sample.weight(rows), sample.weight()),
-        impurity=column.impurity(sample.class_weights(rows)) if rows else None,
+def work_out(at: Reached, attribute: int, everything: bool) -> AttributeWorking:
+    """An attribute's working."""
+    known, count = at.known(attribute), at.count(attribute)
+    listed = at.listed(attribute) if everything or count <= SHORT_LIST else at.best_few(attribute)
+    return AttributeWorking(
+        attribute=attribute,
+        known_weight=total(known),
+        rho=gain.rho(total(known), at.weight),
+        impurity=at.impurity(known) if any(known) else None,
         count=count,
-        candidates=tuple(_trial(candidate, column.impurity) for candidate in shown),
+        candidates=tuple(_worked(candidate, at.impurity) for candidate in listed),
+        best=next(iter(best_of(listed)), None),
     )
-    return working, contenders

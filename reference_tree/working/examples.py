@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Final
 
 from .. import article
-from ..api import fit
+from ..api import fit, to_table
 from ..arithmetic import exact
 from ..errors import InputError
 from ..thresholds import Cut
@@ -29,15 +29,15 @@ def _shares(working: SplitWorking, *printed: str) -> Iterator[Comparison]:
 
 def _continuous() -> Iterator[Replay]:
     working = explain_split(article.FRUITS)
-    trials = {trial.split: trial for trial in working.attributes[0].candidates}
+    worked = {cut.split: cut for cut in working.attributes[0].candidates}
     figures = [Comparison("Gini of all ten", "0.48", working.impurity)]
     for threshold in (155, 165):
-        trial = trials[Cut(0, exact(threshold))]
+        cut = worked[Cut(0, exact(threshold))]
         figures += [
-            Comparison(f"at {threshold}: Gini of the low side", "0.32", trial.impurities[0]),
-            Comparison(f"at {threshold}: Gini of the high side", "0", trial.impurities[1]),
-            Comparison(f"at {threshold}: weighted Gini", "0.16", trial.weighted_impurity),
-            Comparison(f"at {threshold}: gain", "0.32", trial.gain),
+            Comparison(f"at {threshold}: Gini of the low side", "0.32", cut.impurities[0]),
+            Comparison(f"at {threshold}: Gini of the high side", "0", cut.impurities[1]),
+            Comparison(f"at {threshold}: weighted Gini", "0.16", cut.weighted_impurity),
+            Comparison(f"at {threshold}: gain", "0.32", cut.gain),
         ]
     note = (
         "The article counts the 160 g apple on the low side of 155, so the figures that it prints\n"
@@ -47,7 +47,25 @@ def _continuous() -> Iterator[Replay]:
     yield Replay("1.3", "the best threshold for ten fruits", note, tuple(figures), (working,))
 
 
+def _simple_methods() -> Iterator[Replay]:
+    weights = [120, 130, 140, 170, 240, None]
+    colours = ["green", "green", None, "red", "green", "red"]
+    table = to_table({"weight": weights, "colour": colours, "fruit": ["pear"] * 3 + ["apple"] * 3})
+    note = (
+        "The article gives no table, so here are six fruits, of 120, 130, 140, 170 and 240 g and\n"
+        "one that was not weighed. The third has no colour; three of the others are green."
+    )
+    yield Replay("2.3", "deletion", note, (), (explain_split(table, missing="delete"),))
+    for average, note in (
+        ("mean", "The same fruits. The mean is (120 + 130 + 140 + 170 + 240) / 5."),
+        ("median", "The same fruits. The median is the third of the five known weights."),
+    ):
+        working = explain_split(table, missing=average)
+        yield Replay("2.3", f"filling with the mode and the {average}", note, (), (working,))
+
+
 def _methods() -> Iterator[Replay]:
+    yield from _simple_methods()
     table = article.COLOURED_FRUITS
     working, tree = explain_split(table, missing="surrogate"), fit(table, missing="surrogate")
     queries = [explain_prediction(tree, {"colour": colour}) for colour in ("red", "green", "blue")]

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from ..gain import total
-from ..grow import Step
-from ..missing.surrogates import Offer, offers
+from ..arithmetic import total
+from ..missing.surrogates import StandIn
 from ..routing import Rule, shares
-from ..search import Candidate, unit
+from ..search import Candidate
 from ..table import Row, Table, Value
 from ..thresholds import Split
+from .reached import Reached
 
 How = Literal["value", "fill", "surrogate", "heaviest", "shares"]
 """What decided the way that a row or a query left a node."""
@@ -63,34 +63,30 @@ def decider(rule: Rule, given: Row, filled: Row) -> tuple[How, Split | None]:
     return "shares" if rule.missing_to is None else "heaviest", None
 
 
-def branches_of(step: Step, winner: Candidate) -> tuple[Branch, ...]:
+def branches_of(at: Reached, winner: Candidate) -> tuple[Branch, ...]:
     """The children with their shares of the rows that know the attribute."""
     known = [total(weights) for weights in winner.branches]
-    return tuple(map(Branch, step.node.children, known, shares(known)))
+    return tuple(map(Branch, at.children, known, shares(known)))
 
 
-def journeys(given: Table, step: Step, branches: tuple[Branch, ...]) -> tuple[Journey, ...]:
+def journeys(given: Table, at: Reached, branches: tuple[Branch, ...]) -> tuple[Journey, ...]:
     """Where each of a node's rows went that lacked the split's attribute in the given table."""
-    sample, rule, found = step.sample, step.node.rule, []
-    as_given = dict(zip(given.numbers, given.rows))
+    rule, as_given, found = at.rule, dict(zip(given.numbers, given.rows)), []
     everywhere = tuple((branch.node, branch.share) for branch in branches)
-    for i in sorted(sample.parts):
-        number, row = sample.table.numbers[i], sample.table.rows[i]
-        if rule and as_given[number][rule.split.attribute] is None:
-            taken = rule.route(row)
+    for row in sorted(at.sample.rows, key=lambda row: row.number):
+        if rule and as_given[row.number][rule.split.attribute] is None:
+            taken = rule.route(row.values)
             went = everywhere if taken is None else ((branches[taken].node, Fraction(1)),)
-            how, by = decider(rule, as_given[number], row)
-            found.append(Journey(number, sample.weight([i]), how, by, went))
+            how, by = decider(rule, as_given[row.number], row.values)
+            found.append(Journey(row.number, row.weight, how, by, went))
     return tuple(found)
 
 
-def surrogate_offers(step: Step) -> tuple[Offer, ...]:
+def surrogate_offers(at: Reached) -> tuple[StandIn, ...]:
     """Under the surrogate method, each attribute's best stand-in, kept or not, best first."""
-    rule = step.node.rule
-    if rule is None or rule.missing_to is None:
+    if at.rule is None or at.rule.missing_to is None:
         return ()
-    offered = offers(step.sample, rule.split, unit(step.sample.table))
-    return tuple(sorted(offered, key=lambda offer: -offer.agreement))
+    return tuple(sorted(at.stand_ins(at.rule.split), key=lambda offer: -offer.agreement))
 
 
 def fills_made(given: Table, fills: Row) -> tuple[Fill, ...]:

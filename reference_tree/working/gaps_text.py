@@ -1,34 +1,29 @@
 """A node's working as text: what was done about the gaps."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from ..gain import total
-from ..missing.surrogates import MOST_SURROGATES, Offer
+from ..arithmetic import total
+from ..missing.surrogates import MOST_SURROGATES, StandIn
 from ..routing import Rule
 from ..wording import plural
+from .facts import SplitFacts
 from .figures import equation, figure, quotient
 from .gaps import Journey
 from .phrases import cell, condition, destinations
 from .text import columns, head, listing, name, rest
-
-if TYPE_CHECKING:
-    from .split import SplitWorking
 
 
 def _numbers(rows: Sequence[int], everything: bool) -> str:
     return f"{'row' if len(rows) == 1 else 'rows'} {listing([str(n) for n in rows], everything)}"
 
 
-def _title(working: SplitWorking, attribute: int) -> str:
-    return name(working.step.sample.table.attributes[attribute].name)
+def _title(working: SplitFacts, attribute: int) -> str:
+    return name(working.at.table.attributes[attribute].name)
 
 
-def preparation_lines(working: SplitWorking) -> Iterator[str]:
+def preparation_lines(working: SplitFacts) -> Iterator[str]:
     """The rows that were left out or filled before the tree grew."""
-    table, everything = working.step.sample.table, working.everything
+    table, everything = working.at.table, working.everything
     notes = [
         f"Left out: {plural(count, 'row')} {reason} [D11]"
         for count, reason in [
@@ -48,9 +43,9 @@ def preparation_lines(working: SplitWorking) -> Iterator[str]:
     yield from [*notes, ""] if notes else []
 
 
-def routing_lines(working: SplitWorking) -> Iterator[str]:
+def routing_lines(working: SplitFacts) -> Iterator[str]:
     """The shares, the surrogates, and where each incomplete row went."""
-    rule = working.step.node.rule
+    rule = working.at.rule
     assert rule is not None
     yield from _shares(working, rule)
     if rule.missing_to is not None:
@@ -61,8 +56,8 @@ def routing_lines(working: SplitWorking) -> Iterator[str]:
         yield from _journeys(working, rule)
 
 
-def _shares(working: SplitWorking, rule: Rule) -> list[str]:
-    attributes = working.step.sample.table.attributes
+def _shares(working: SplitFacts, rule: Rule) -> list[str]:
+    attributes = working.at.table.attributes
     known = total([branch.known_weight for branch in working.branches])
     rows = [
         [
@@ -75,10 +70,10 @@ def _shares(working: SplitWorking, rule: Rule) -> list[str]:
     return columns(rows) + rest(working.branches, working.everything, "branch")
 
 
-def _surrogates(working: SplitWorking, rule: Rule, last_resort: int) -> Iterator[str]:
-    heaviest, children = working.branches[last_resort], working.step.node.children
+def _surrogates(working: SplitFacts, rule: Rule, last_resort: int) -> Iterator[str]:
+    heaviest, children = working.branches[last_resort], working.at.children
 
-    def verdict(offer: Offer) -> str:
+    def verdict(offer: StandIn) -> str:
         if offer.surrogate in rule.surrogates:
             return f"kept, rank {rule.surrogates.index(offer.surrogate) + 1}"
         beats = offer.agreement > heaviest.known_weight
@@ -106,7 +101,7 @@ def _surrogates(working: SplitWorking, rule: Rule, last_resort: int) -> Iterator
         yield f"  No cut leaves enough on both sides [S2]: {listing(silent, working.everything)}"
 
 
-def _journeys(working: SplitWorking, rule: Rule) -> Iterator[str]:
+def _journeys(working: SplitFacts, rule: Rule) -> Iterator[str]:
     everything, count = working.everything, plural(len(working.journeys), "row")
     rows = [
         [str(j.row), figure(j.weight), _means(working, j), _arrivals(j, everything)]
@@ -117,7 +112,7 @@ def _journeys(working: SplitWorking, rule: Rule) -> Iterator[str]:
     yield from rest(working.journeys, everything, "row")
 
 
-def _means(working: SplitWorking, journey: Journey) -> str:
+def _means(working: SplitFacts, journey: Journey) -> str:
     if journey.how == "surrogate" and journey.by:
         return f"surrogate {_title(working, journey.by.attribute)}"
     return {"fill": "its fill", "heaviest": "the heaviest branch"}.get(journey.how, "the shares")

@@ -1,17 +1,15 @@
 """The working of a prediction: each path's weight and leaf, then the sum (article Q3)."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
 
 from .. import prediction
 from ..files.queries import read_queries
 from ..files.sheet import Column, Sheet
 from ..missing.filling import fill
 from ..table import Attribute, Row
-from ..thresholds import Split
 from ..tree import Tree
-from .gaps import How, decider
+from .facts import PredictionFacts, QueryPath, Turn
+from .gaps import decider
 from .query_text import prediction_lines
 from .text import Printable
 
@@ -19,40 +17,8 @@ Query = Mapping[str, object] | Sequence[object]
 """Values by name, where an absent name is a gap; or all of them in the attributes' order."""
 
 
-@dataclass(frozen=True)
-class Turn:
-    """A step from a node into one of its children."""
-
-    node: int
-    branch: int
-    child: int
-    share: Fraction
-    """The part of the query that goes this way: 1 unless it takes every branch."""
-    how: How
-    by: Split | None
-
-
-@dataclass(frozen=True)
-class Path:
-    """One way from the root to a leaf."""
-
-    turns: tuple[Turn, ...]
-    weight: Fraction
-    leaf: int
-
-
-@dataclass(frozen=True, repr=False)
-class PredictionWorking(Printable):
-    """How a tree answered one query."""
-
-    tree: Tree
-    query: Row
-    paths: tuple[Path, ...]
-    answers: tuple[tuple[Fraction, ...], ...]
-    """For each path, its leaf's probability of each class."""
-    probabilities: tuple[Fraction, ...]
-    label: str
-    everything: bool
+class PredictionWorking(PredictionFacts, Printable):
+    """A prediction's working, which prints as text."""
 
     def lines(self) -> Iterable[str]:
         return prediction_lines(self)
@@ -74,24 +40,24 @@ def read_query(
     return read_queries(tree, [query], gaps=gaps, decimal=decimal).rows[0]
 
 
-def _turns(tree: Tree, index: int, given: Row) -> list[Turn]:
-    node, row = tree.nodes[index], fill(given, tree.fills)
-    if node.rule is None:
+def _turns(tree: Tree, index: int, given: Row, filled: Row) -> list[Turn]:
+    if (node := tree.nodes[index]).rule is None:
         return []
-    taken, (how, by) = node.rule.route(row), decider(node.rule, given, row)
-    ways = enumerate(tree.shares(node)) if taken is None else [(taken, Fraction(1))]
-    return [Turn(index, branch, node.children[branch], share, how, by) for branch, share in ways]
+    ways, (how, by) = prediction.ways_on(tree, node, filled), decider(node.rule, given, filled)
+    first = node.children.index(ways[0][0])
+    return [Turn(index, b, *way, how, by) for b, way in enumerate(ways, start=first)]
 
 
-def trace(tree: Tree, query: Row) -> tuple[Path, ...]:
+def trace(tree: Tree, query: Row) -> tuple[QueryPath, ...]:
     """The paths of `prediction.paths`, each with the turns that make it up."""
     routes: dict[int, tuple[Turn, ...]] = {0: ()}
-    reached = [0]
+    reached, filled = [0], fill(query, tree.fills)
     for index in reached:
-        for turn in _turns(tree, index, query):
+        for turn in _turns(tree, index, query, filled):
             routes[turn.child] = (*routes[index], turn)
             reached.append(turn.child)
-    return tuple(Path(routes[leaf], weight, leaf) for leaf, weight in prediction.paths(tree, query))
+    paths = prediction.paths(tree, query)
+    return tuple(QueryPath(routes[leaf], weight, leaf) for leaf, weight in paths)
 
 
 def explain_prediction(tree: Tree, query: Query, *, everything: bool = False) -> PredictionWorking:
@@ -104,6 +70,4 @@ def explain_prediction(tree: Tree, query: Query, *, everything: bool = False) ->
     row = read_query(tree, query)
     paths = trace(tree, row)
     answers = tuple(tuple(prediction.leaf_probabilities(tree.nodes[p.leaf])) for p in paths)
-    probabilities = tuple(prediction.mix([path.weight for path in paths], answers))
-    label = tree.classes[prediction.likeliest(probabilities)]
-    return PredictionWorking(tree, row, paths, answers, probabilities, label, everything)
+    return PredictionWorking(tree, row, paths, answers, everything)

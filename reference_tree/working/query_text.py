@@ -1,22 +1,16 @@
 """A prediction's working as text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ..arithmetic import least_reaching
-from ..gain import total
+from ..arithmetic import reaches, total
 from ..wording import plural
+from .facts import PredictionFacts, Turn
 from .figures import equation, figure, ratio
 from .phrases import FEW_CLASSES, by_class, cell, condition, heaviest_few
 from .text import SHORT_LIST, columns, head, listing, name
 
-if TYPE_CHECKING:
-    from .query import PredictionWorking, Turn
 
-
-def prediction_lines(working: PredictionWorking) -> Iterator[str]:
+def prediction_lines(working: PredictionFacts) -> Iterator[str]:
     """The query, its paths (of many, the heaviest), and the sum."""
     paths, values = working.paths, range(len(working.query))
     few = len(head(paths, working.everything))
@@ -35,11 +29,11 @@ def prediction_lines(working: PredictionWorking) -> Iterator[str]:
     yield _verdict(working)
 
 
-def _value(working: PredictionWorking, attribute: int) -> str:
+def _value(working: PredictionFacts, attribute: int) -> str:
     return f"{name(working.tree.attributes[attribute].name)} = {cell(working.query[attribute])}"
 
 
-def _path(working: PredictionWorking, n: int) -> Iterator[str]:
+def _path(working: PredictionFacts, n: int) -> Iterator[str]:
     path, everything = working.paths[n], working.everything
     factors = [ratio(turn.share) for turn in path.turns if turn.how == "shares"]
     product = f"weight = {listing(factors, everything, ' x ')}" if factors[1:] else "weight"
@@ -52,7 +46,7 @@ def _path(working: PredictionWorking, n: int) -> Iterator[str]:
     yield f"  leaf {path.leaf} answers {answer}"
 
 
-def _turn(working: PredictionWorking, turn: Turn) -> list[str]:
+def _turn(working: PredictionFacts, turn: Turn) -> list[str]:
     tree, rule = working.tree, working.tree.nodes[turn.node].rule
     assert rule is not None
     j = rule.split.attribute
@@ -68,8 +62,8 @@ def _turn(working: PredictionWorking, turn: Turn) -> list[str]:
     return [f"node {turn.node}", condition(tree.attributes, rule.split, turn.branch), reason]
 
 
-def _sum(working: PredictionWorking, shown: list[int]) -> Iterator[str]:
-    totals = working.probabilities
+def _sum(working: PredictionFacts, shown: list[int]) -> Iterator[str]:
+    totals = working.sums
     classes = heaviest_few(totals, len(totals) if working.everything else FEW_CLASSES)
     rows = []
     for k in classes:
@@ -84,8 +78,8 @@ def _sum(working: PredictionWorking, shown: list[int]) -> Iterator[str]:
         yield f"  ... and {plural(hidden, 'more class')}"
 
 
-def _verdict(working: PredictionWorking) -> str:
-    least = least_reaching(max(working.probabilities))
-    _, *tied = (name(c) for c, p in zip(working.tree.classes, working.probabilities) if p >= least)
+def _verdict(working: PredictionFacts) -> str:
+    most = max(working.sums)
+    _, *tied = (name(c) for c, p in zip(working.tree.classes, working.sums) if reaches(p, most))
     tie = f" (tied with {listing(tied)}; the first class wins [D3])" if tied else ""
     return f"Prediction: {name(working.label)}{tie}"

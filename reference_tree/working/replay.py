@@ -43,8 +43,9 @@ class Replay(Printable):
         rows = [[c.what, c.printed, figure(c.exact), c.verdict] for c in self.comparisons]
         yield f"== {self.section}: {self.title} =="
         yield from self.note.splitlines()
-        yield ""
-        yield from columns([["", "printed", "exact"], *rows])
+        if rows:
+            yield ""
+            yield from columns([["", "printed", "exact"], *rows])
         for working in self.workings:
             yield ""
             yield from working.lines()

@@ -1,55 +1,27 @@
 """The working at one node of a growing tree (article 1.3, 2.3, Q1 and Q2)."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from fractions import Fraction
-from typing import Literal
+from typing import Final
 
 from ..api import to_table
-from ..arithmetic import Measure, Number, exact
-from ..errors import InputError
-from ..grow import Step, at_max_depth, is_pure, steps
-from ..impurity import CRITERIA
-from ..missing import METHODS
-from ..missing.surrogates import Offer
-from ..search import Candidate, assess, tied_best, unit
-from ..table import Table
-from ..thresholds import Split
-from ..tree import Options
+from ..arithmetic import Number
+from ..files.options import checked_options
+from ..grow import at_max_depth, is_pure
 from . import gaps
 from .candidates import AttributeWorking, work_out
-from .column import Column
+from .facts import SplitFacts, Stop
+from .large import ReachedQuickly
+from .reached import Reached
+from .small import ReachedLiterally
 from .split_text import split_lines
 from .text import Printable
 
-Stop = Literal["pure", "max_depth", "no candidate", "none admissible", "no gain"]
+MOST_LITERAL_WORK: Final = 40_000
+"""Rows x rows x attributes, which is what the literal search of one node may cost."""
 
 
-@dataclass(frozen=True, repr=False)
-class SplitWorking(Printable):
-    """How a node was split, or why it was not."""
-
-    step: Step
-    """The node's number and depth, its rows, and its rule."""
-    route: tuple[tuple[Split, int], ...]
-    """Each split on the way from the root, with the branch taken."""
-    options: Options
-    limit: Fraction
-    """The `min_leaf_weight` in force."""
-    impurity: Measure
-    attributes: tuple[AttributeWorking, ...]
-    """Empty if the node is pure or at `max_depth`, since nothing is tried there."""
-    winner: Candidate | None
-    tied: tuple[Split, ...]
-    """The other splits that score as much as the winner."""
-    stop: Stop | None
-    branches: tuple[gaps.Branch, ...]
-    offers: tuple[Offer, ...]
-    journeys: tuple[gaps.Journey, ...]
-    fills: tuple[gaps.Fill, ...]
-    deleted: tuple[int, ...]
-    """The numbers of the incomplete rows that were left out before growing."""
-    everything: bool
+class SplitWorking(SplitFacts, Printable):
+    """A node's working, which prints as text."""
 
     def lines(self) -> Iterable[str]:
         return split_lines(self)
@@ -71,62 +43,41 @@ def explain_split(
     >>> explain_split(FRUITS).winner.score
     Fraction(12, 25)
     """
-    given = None if min_leaf_weight is None else exact(min_leaf_weight)
-    options = Options(criterion, missing, max_depth, given)
-    table, impurity = to_table(data), CRITERIA[criterion]
-    prepared, fills = METHODS[missing].prepare(table)
-    limit = unit(prepared) if given is None else given
-    step, route = _grow_to(node, prepared, options)
-    attributes, best, stop = _search(step, options, limit, everything)
-    winner = assess(step.sample, best[0], impurity, limit) if best else None
-    branches = gaps.branches_of(step, winner) if winner else ()
+    options, table = checked_options(criterion, missing, max_depth, min_leaf_weight), to_table(data)
+    small = len(table.rows) ** 2 * len(table.attributes) <= MOST_LITERAL_WORK
+    at = (ReachedLiterally if small else ReachedQuickly)(table, options, node)
+    attributes, stop = _attributes(at, everything)
+    winner = attributes[at.rule.split.attribute].best if at.rule else None
+    if at.rule and not (winner and winner.split == at.rule.split):
+        # A cut can tie with its attribute's best, and yet fall short of the node's.
+        winner = next(c for c in at.listed(at.rule.split.attribute) if c.split == at.rule.split)
+    branches = gaps.branches_of(at, winner) if winner else ()
     return SplitWorking(
-        step=step,
-        route=route,
+        at=at,
         options=options,
-        limit=limit,
-        impurity=impurity(step.sample.class_weights()),
+        limit=at.limit,
+        impurity=at.impurity(at.class_weights),
         attributes=attributes,
         winner=winner,
-        tied=best[1:],
+        tied=tuple(at.best_splits()[1:]) if winner else (),
         stop=stop,
         branches=branches,
-        offers=gaps.surrogate_offers(step),
-        journeys=gaps.journeys(table, step, branches),
-        fills=gaps.fills_made(table, fills),
-        deleted=tuple(sorted(set(table.numbers) - set(prepared.numbers))),
+        offers=gaps.surrogate_offers(at),
+        journeys=gaps.journeys(table, at, branches),
+        fills=gaps.fills_made(table, at.fills),
+        deleted=tuple(sorted(set(table.numbers) - set(at.table.numbers))),
         everything=everything,
     )
 
 
-def _grow_to(
-    node: int, table: Table, options: Options
-) -> tuple[Step, tuple[tuple[Split, int], ...]]:
-    routes: dict[int, tuple[tuple[Split, int], ...]] = {0: ()}
-    for step in steps(table, options):
-        route = routes.pop(step.index)
-        if step.index == node:
-            return step, route
-        if rule := step.node.rule:
-            routes |= {c: (*route, (rule.split, b)) for b, c in enumerate(step.node.children)}
-    raise InputError(f"there is no node {node}: this tree's nodes are 0 to {step.index}")
-
-
-def _search(
-    step: Step, options: Options, limit: Fraction, everything: bool
-) -> tuple[tuple[AttributeWorking, ...], tuple[Split, ...], Stop | None]:
-    if is_pure(step.sample):
-        return (), (), "pure"
-    if at_max_depth(step.depth, options.max_depth):
-        return (), (), "max_depth"
-    worked = [
-        work_out(Column(step.sample, j, CRITERIA[options.criterion], limit), everything)
-        for j in range(len(step.sample.table.attributes))
-    ]
-    attributes = tuple(working for working, _ in worked)
-    allowed = [pair for _, contenders in worked for pair in contenders.items()]
-    if best := tuple(allowed[n][0] for n in tied_best([score for _, score in allowed])):
-        return attributes, best, None
-    if allowed:
-        return attributes, (), "no gain"
-    return attributes, (), "none admissible" if any(a.count for a in attributes) else "no candidate"
+def _attributes(at: Reached, everything: bool) -> tuple[tuple[AttributeWorking, ...], Stop | None]:
+    if is_pure(at.sample):
+        return (), "pure"
+    if at_max_depth(len(at.route), at.options.max_depth):
+        return (), "max_depth"
+    worked = tuple(work_out(at, j, everything) for j in range(len(at.table.attributes)))
+    if at.rule:
+        return worked, None
+    if any(candidate.admissible for one in worked for candidate in one.candidates):
+        return worked, "no gain"
+    return worked, "none admissible" if any(one.count for one in worked) else "no candidate"

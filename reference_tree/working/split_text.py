@@ -1,23 +1,19 @@
 """A node's working as text: the node, each attribute's candidates, and the decision."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from ..prediction import likeliest
 from ..search import Candidate
 from ..thresholds import Split
 from ..wording import plural
-from .candidates import AttributeWorking, Trial
+from .candidates import AttributeWorking, WorkedCandidate
+from .facts import SplitFacts
 from .figures import equation, figure, quotient
 from .gaps_text import preparation_lines, routing_lines
 from .phrases import FEW_CLASSES, answer, by_class, condition, question
 from .text import SHORT_LIST, columns, head, listing, name, rest
-
-if TYPE_CHECKING:
-    from .split import SplitWorking
 
 _REASONS: Final = {
     "pure": "all its rows have one class [D4]",
@@ -28,7 +24,7 @@ _REASONS: Final = {
 }
 
 
-def split_lines(working: SplitWorking) -> Iterator[str]:
+def split_lines(working: SplitFacts) -> Iterator[str]:
     """The whole working, in the order that the grower does it."""
     yield from preparation_lines(working)
     yield from _node(working)
@@ -43,41 +39,40 @@ def split_lines(working: SplitWorking) -> Iterator[str]:
         yield _leaf(working, _REASONS[working.stop])
 
 
-def _node(working: SplitWorking) -> Iterator[str]:
-    step, table = working.step, working.step.sample.table
-    shown = working.route if working.everything else working.route[-SHORT_LIST:]
-    route = ["..."] * (len(shown) < step.depth) + [condition(table.attributes, *s) for s in shown]
-    weights = by_class(table.classes, step.sample.class_weights(), working.everything)
-    yield f"Node {step.index}, at depth {step.depth}: {' and '.join(route) or 'the root'}"
+def _node(working: SplitFacts) -> Iterator[str]:
+    at, table, depth = working.at, working.at.table, len(working.at.route)
+    shown = at.route if working.everything else at.route[-SHORT_LIST:]
+    route = ["..."] * (len(shown) < depth) + [condition(table.attributes, *s) for s in shown]
+    weights = by_class(table.classes, at.class_weights, working.everything)
+    yield f"Node {at.number}, at depth {depth}: {' and '.join(route) or 'the root'}"
     yield from columns(
         [
-            ["rows", f"{len(step.sample.parts):,}"],
-            ["total weight", f"{figure(step.sample.weight())} ({', '.join(weights)})"],
+            ["rows", f"{len(at.sample.rows):,}"],
+            ["total weight", f"{figure(at.weight)} ({', '.join(weights)})"],
             [working.options.criterion, figure(working.impurity)],
         ]
     )
 
 
-def _attribute(working: SplitWorking, of: AttributeWorking) -> Iterator[str]:
-    sample = working.step.sample
-    title = name(sample.table.attributes[of.attribute].name)
+def _attribute(working: SplitFacts, of: AttributeWorking) -> Iterator[str]:
+    title = name(working.at.table.attributes[of.attribute].name)
     shown = f", the best {len(of.candidates)} shown" if len(of.candidates) < of.count else ""
     yield f"{title}: {plural(of.count, 'candidate')}{shown}"
     yield "  " + equation(
-        f"rho = known / total = {quotient(of.known_weight, sample.weight())}", of.rho
+        f"rho = known / total = {quotient(of.known_weight, working.at.weight)}", of.rho
     )
     if of.impurity is not None and of.rho < 1:
         yield "  " + equation(f"{working.options.criterion} of the known rows", of.impurity)
     if of.candidates:
         yield from _candidates(working, of)
-    if not all(trial.admissible for trial in of.candidates):
+    if not all(worked.admissible for worked in of.candidates):
         yield f"  Too light: two branches need a known weight of {figure(working.limit)} [D6]."
 
 
-def _candidates(working: SplitWorking, of: AttributeWorking) -> list[str]:
+def _candidates(working: SplitFacts, of: AttributeWorking) -> list[str]:
     """A line per branch. Without gaps the score is the gain, and needs no column."""
-    classes, everything = working.step.sample.table.classes, working.everything
-    present = [k for k, weight in enumerate(working.step.node.weights) if weight]
+    classes, everything = working.at.table.classes, working.everything
+    present = [k for k, weight in enumerate(working.at.class_weights) if weight]
     few = len(present) <= FEW_CLASSES
 
     def counts(weights: Sequence[Fraction]) -> list[str]:
@@ -88,27 +83,28 @@ def _candidates(working: SplitWorking, of: AttributeWorking) -> list[str]:
     heading = [name(classes[k]) for k in present] if few else ["classes"]
     totals = ["weighted", "gain", "rho x gain"][: 3 if of.rho < 1 else 2]
     rows = [["branch", *heading, working.options.criterion, *totals]]
-    tied = set(working.tied)
-    for trial in of.candidates:
+    marks = _marks(working, of)
+    for worked in of.candidates:
         first = len(rows)
-        for b, weights in enumerate(head(trial.branches, everything)):
-            rows.append([answer(trial.split, b), *counts(weights), figure(trial.impurities[b])])
-        rows[first] += [*_totals(trial)[: len(totals)], _verdict(trial, working.winner, tied)]
+        for b, weights in enumerate(head(worked.branches, everything)):
+            rows.append([answer(worked.split, b), *counts(weights), figure(worked.impurities[b])])
+        mark = marks.get(worked.split, "" if worked.admissible else "(too light)")
+        rows[first] += [*_totals(worked)[: len(totals)], mark]
     return columns(rows) + rest(of.candidates[-1].branches, everything, "branch")
 
 
-def _totals(trial: Trial) -> list[str]:
-    return [figure(trial.weighted_impurity), figure(trial.gain), figure(trial.score)]
+def _totals(worked: WorkedCandidate) -> list[str]:
+    return [figure(worked.weighted_impurity), figure(worked.gain), figure(worked.score)]
 
 
-def _verdict(trial: Trial, winner: Candidate | None, tied: set[Split]) -> str:
-    if winner and trial.split == winner.split:
-        return "<- best"
-    return "<- tied" if trial.split in tied else "" if trial.admissible else "(too light)"
+def _marks(working: SplitFacts, of: AttributeWorking) -> dict[Split, str]:
+    own = {of.best.split: "<- its best"} if of.best else {}
+    winner = {working.winner.split: "<- best"} if working.winner else {}
+    return own | dict.fromkeys(working.tied, "<- tied") | winner
 
 
-def _decision(working: SplitWorking, winner: Candidate) -> Iterator[str]:
-    attributes = working.step.sample.table.attributes
+def _decision(working: SplitFacts, winner: Candidate) -> Iterator[str]:
+    attributes = working.at.table.attributes
     best = question(attributes, winner.split)
     yield equation(f"Best split: {best}, with rho x gain", winner.score)
     if tied := [question(attributes, split) for split in working.tied]:
@@ -116,6 +112,6 @@ def _decision(working: SplitWorking, winner: Candidate) -> Iterator[str]:
         yield "  The earliest column wins a tie, then the lowest threshold [D2]."
 
 
-def _leaf(working: SplitWorking, reason: str) -> str:
-    label = name(working.step.sample.table.classes[likeliest(working.step.node.weights)])
+def _leaf(working: SplitFacts, reason: str) -> str:
+    label = name(working.at.table.classes[likeliest(working.at.class_weights)])
     return f"It is a leaf, and answers {label}: {reason.format(limit=figure(working.limit))}."

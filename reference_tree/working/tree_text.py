@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Final
 
 from ..errors import InputError
-from ..prediction import likeliest
+from ..prediction import likeliest, training_shares
 from ..tree import Node, Tree
 from ..wording import plural
 from .figures import figure
@@ -104,7 +104,7 @@ class Outline(Printable):
         """Each child with its depth, the strokes before it and under it, and its title."""
         if node.rule is None:
             return
-        for b, (child, share) in enumerate(zip(node.children, self.tree.shares(node))):
+        for b, (child, share) in enumerate(zip(node.children, training_shares(self.tree, node))):
             twig, under = ("`- ", "   ") if child == node.children[-1] else ("|- ", "|  ")
             title = f"{condition(self.tree.attributes, node.rule.split, b)}, share {figure(share)}"
             yield child, depth, stem + twig, stem + under * (depth < _DEEPEST_INDENT), title

@@ -6,10 +6,10 @@ from importlib.metadata import version
 from typing import Any
 
 from reference_tree import Attribute, InputError, build_table, fit
-from reference_tree.arithmetic import numeral
+from reference_tree.files.numeral import numeral
 from reference_tree.files.model import nodes_to_json
-from reference_tree.prediction import bulk
-from reference_tree.table import read_row
+from reference_tree.fast.prediction import bulk
+from reference_tree.files.building import read_row
 
 SUPPORTS = "gini entropy missing discrete weights max_depth min_leaf_weight probabilities tree"
 
