@@ -15,3 +15,7 @@ class OutOfStep(CannotRun):
 
 class Undecided(Exception):
     """The judge cannot tell whether an answer is right. It is neither a pass nor a failure."""
+
+
+class Excused(Exception):
+    """A free decision, or a tie, may have decided an answer. The argument is its clause."""

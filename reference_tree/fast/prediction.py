@@ -30,14 +30,17 @@ class Queries:
     """Queries by column. Rounding keeps order, so floats settle all but equal values."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = rows
+        self.rows: Sequence[Any] = rows
         self._floats: dict[int, list[float | None]] = {}
 
     def _column(self, j: int) -> list[float | None]:
         if j not in self._floats:
-            cells: list[Any] = [row[j] for row in self._rows]
+            cells = [row[j] for row in self.rows]
             self._floats[j] = [None if cell is None else _nearest(cell) for cell in cells]
         return self._floats[j]
+
+    def is_low(self, value: Fraction, cut: Cut) -> bool:
+        return value <= cut.threshold
 
     def divide(self, split: Split, here: Travellers) -> tuple[list[Travellers], Travellers]:
         """Those that each branch takes, and those that the split cannot place."""
@@ -46,14 +49,13 @@ class Queries:
         if not isinstance(split, Cut):
             branches: dict[object, Travellers] = {value: [] for value in split.values}
             for one in here:
-                branches.get(self._rows[one[0]][j], unplaced).append(one)
+                branches.get(self.rows[one[0]][j], unplaced).append(one)
             return list(branches.values()), unplaced
         column, near, low, high = self._column(j), _nearest(split.threshold), [], []
-        rows: Any = self._rows
         for one in here:
             if (value := column[one[0]]) is None:
                 unplaced.append(one)
-            elif value < near or (value == near and rows[one[0]][j] <= split.threshold):
+            elif value < near or (value == near and self.is_low(self.rows[one[0]][j], split)):
                 low.append(one)
             else:
                 high.append(one)

@@ -73,7 +73,7 @@ class NodeRows:
             for i in slate.written:
                 floats[i] = 0.0
             shift = max(self.size.bit_length() - _KEPT_BITS, 0)
-            scale, slate.written = 1 / (self.size >> shift), parts
+            scale, slate.written = 1 / (self.size >> shift or 1), parts
             for i, part in parts.items():
                 floats[i] = (part >> shift) * scale + _LIGHTEST
         return floats
@@ -123,14 +123,15 @@ class NodeRows:
         return -(-weight[0] * self.denominator // weight[1])
 
     def children(
-        self, branches: Sequence[list[int]], gaps: list[int], share: bool = True
+        self, branches: Sequence[list[int]], gaps: list[int], ratios: list[Ratio] | None = None
     ) -> list["NodeRows"]:
-        """[F3] Each child has its branch's rows whole, and with `share`, its share of the rest."""
-        longest, shared = max(branches, key=len), self.tally(gaps)
-        tallies = [[] if rows is longest else self.tally(rows) for rows in branches]
+        """[F3] Each child has its branch's rows whole, and its share, or ratio, of all the rest."""
+        lengths, shared = list(map(len, branches)), self.tally(gaps)
+        longest = lengths.index(max(lengths))
+        tallies = [[] if b == longest else self.tally(rows) for b, rows in enumerate(branches)]
         others = map(sum, zip(shared, *filter(None, tallies)))
-        tallies[tallies.index([])] = list(map(sub, self.class_parts, others))
-        ratios = shares(list(map(sum, tallies))) if gaps and share else [(0, 1)] * len(branches)
+        tallies[longest] = list(map(sub, self.class_parts, others))
+        ratios = (ratios or shares(list(map(sum, tallies)))) if gaps else [(0, 1)] * len(branches)
         return [
             NodeRows(
                 self.table,

@@ -55,18 +55,18 @@ def _running_agreement(node: NodeRows, taken: Taken, rows: list[int]) -> Iterato
         yield most
 
 
-def cut_imitation(
+def best_cuts(
     node: NodeRows, taken: Taken, attribute: int, size: Callable[[int], int], least: int
-) -> Imitation | None:
-    """The midpoint of highest agreement, the lowest on a tie, with a size of `least` each side."""
+) -> Iterator[Imitation]:
+    """The cuts of highest agreement, lowest first, that leave a size of `least` on each side."""
     rows, rank = node.known(attribute), node.table.ranks[attribute]
     allowed = admissible_cuts(lambda i: size(i) if i in taken else 0, rows, least)
-    cuts = [p for p in allowed if rank[rows[p]] != rank[rows[p + 1]]]
-    if not cuts:
-        return None
-    below, above = (list(_running_agreement(node, taken, part)) for part in (rows, rows[:0:-1]))
-    best = max(cuts, key=list(map(add, below, reversed(above))).__getitem__)
-    return _imitation(node, taken, division(node, attribute, rows, best))
+    if cuts := [p for p in allowed if rank[rows[p]] != rank[rows[p + 1]]]:
+        below, above = (list(_running_agreement(node, taken, part)) for part in (rows, rows[:0:-1]))
+        agreements = list(map(add, below, reversed(above)))
+        most = max(map(agreements.__getitem__, cuts))
+        for p in (p for p in cuts if agreements[p] == most):
+            yield _imitation(node, taken, division(node, attribute, rows, p))
 
 
 def value_imitation(node: NodeRows, taken: Taken, attribute: int) -> Imitation:
@@ -85,7 +85,7 @@ def imitations(node: NodeRows, primary: Division, least: int) -> Iterator[Imitat
             continue
         if not attribute.continuous:
             yield value_imitation(node, taken, j)
-        elif best := cut_imitation(node, taken, j, node.parts.__getitem__, least):
+        elif best := next(best_cuts(node, taken, j, node.parts.__getitem__, least), None):
             yield best
 
 

@@ -1,8 +1,12 @@
-"""Taking values out of JSON that nobody has vouched for."""
+"""Taking values out of JSON that nobody has vouched for.
+
+Model files, requests, replies and known-failure lists are all checked with these.
+"""
 
 import json
 from collections.abc import Collection
 from decimal import Decimal
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -37,23 +41,41 @@ def parse(data: bytes) -> Any:
         raise InputError(f"it is not valid JSON ({error})") from None
 
 
+def mapping(entry: Any, what: str) -> Json:
+    """An object with any keys."""
+    if not isinstance(entry, dict):
+        raise InputError(f"{what} must be an object, not {entry!r:.40}")
+    return entry
+
+
 def record(entry: Any, what: str, keys: Collection[str], optional: Collection[str] = ()) -> Json:
     """An object with these keys and no others."""
-    if not isinstance(entry, dict):
-        raise InputError(f"{what} must be an object")
+    found = mapping(entry, what)
     for key in keys:
-        require(key in entry, f"{what} lacks {key!r}")
-    for key in entry:
+        if key not in found:
+            raise InputError(f"{what} lacks {key!r}")
+    for key in found:
         if key not in keys and key not in optional:
             raise InputError(f"{what} has no use for {quoted(key)}")
-    return entry
+    return found
 
 
 def items(entry: Any, what: str, size: int | None = None) -> list[Any]:
     """A list, of this size if one is given."""
-    require(isinstance(entry, list), f"{what} must be a list")
-    require(size is None or len(entry) == size, f"{what} must be a list of {size}")
-    return list(entry)
+    if not isinstance(entry, list):
+        raise InputError(f"{what} must be a list, not {entry!r:.40}")
+    if size is not None and len(entry) != size:
+        raise InputError(f"{what} must be a list of {size}, not of {len(entry)}")
+    return entry
+
+
+def among(entry: Any, what: str, choices: Collection[str]) -> str:
+    """One of some names. The error for another suggests the nearest."""
+    if not (isinstance(entry, str) and entry in choices):
+        nearest = get_close_matches(str(entry)[:100], choices, n=1, cutoff=0)
+        hint = f"; the nearest is {quoted(nearest[0])}" if nearest else ""
+        raise InputError(f"{what} cannot be {entry!r:.40}{hint}")
+    return entry
 
 
 def text(entry: Any, what: str) -> str:
@@ -69,13 +91,20 @@ def names(entry: Any, what: str) -> tuple[str, ...]:
 
 
 def position(entry: Any, what: str, size: int) -> int:
-    require(type(entry) is int and 0 <= entry < size, f"{what} must be from 0 to {size - 1}")
+    if type(entry) not in (int, float) or not 0 <= entry < size or entry % 1:
+        raise InputError(f"{what} must be from 0 to {size - 1}, not {entry!r:.40}")
     return int(entry)
 
 
 def number(entry: Any, what: str) -> Fraction:
-    require(type(entry) in (int, str, Decimal), f"{what} must be a number")
-    return _exact(str(entry))
+    if type(entry) is int:
+        return Fraction(entry)
+    if type(entry) not in (float, str, Decimal):
+        raise InputError(f"{what} must be a number, not {entry!r:.40}")
+    try:
+        return _exact(str(entry))
+    except InputError as error:
+        raise InputError(f"{what}: {error}") from None
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,13 @@
 """How real libraries differ from the article on purpose. `spec/dialects.md` is the manual.
 
-`axes` names the differences and `profile` picks a value on each. The other modules carry them out,
-on top of the reference's own functions.
+Each module holds one decision, and each of its values is one class. To state a value of your own,
+subclass one of the classes named here and give it a `name`.
 """
+
+from .gap_query import Fork, QueryRule
+from .leaf import LeafRule
+from .preparation import Fill
+from .score import Score
+from .stopping import Stopping
+
+__all__ = ["Fill", "Fork", "LeafRule", "QueryRule", "Score", "Stopping"]

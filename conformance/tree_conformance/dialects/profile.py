@@ -1,91 +1,133 @@
 """A profile: the rules that a learner declares, as one value on each axis."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from pathlib import Path
 from typing import Any, Final
 
 from reference_tree.errors import InputError
+from reference_tree.files.fields import among
 
-from .axes import AXES, Axis
+from . import cuts, discrete, gap_query, gap_score, gap_training, leaf, numbers
+from . import preparation, score, stopping
+from .settings import ANY, AXES, Setting
 
 
 @dataclass(frozen=True)
 class Profile:
-    """The defaults are the article's."""
+    criterion: score.Score
+    ratio_picks: score.RatioPicks
+    split_information: score.SplitInformation
+    mean_gain_filter: score.MeanGainFilter
+    cut_penalty: score.CutPenalty
+    side_limit: score.SideLimit
+    candidates: cuts.Candidates
+    threshold: cuts.Placement
+    equality: cuts.Equality
+    precision: numbers.Precision
+    sums: numbers.Sums
+    least_gap: numbers.LeastGap
+    epsilon: numbers.Epsilon
+    discrete: discrete.Branching
+    absent_value: discrete.AbsentValue
+    prepare: preparation.Preparation
+    fill_value: preparation.FillValue
+    gap_score: gap_score.GapScore
+    gap_training: gap_training.TrainingRule
+    gap_query: gap_query.QueryRule
+    unseen_gap: gap_query.UnseenGap
+    stopping: stopping.Stopping
+    zero_gain: stopping.ZeroGain
+    collapse: stopping.Collapse
+    limit_counts: stopping.LimitCounts
+    min_leaf_weight: stopping.LeafLimit
+    max_depth: stopping.DepthLimit
+    zero_weight: preparation.ZeroWeight
+    leaf: leaf.LeafRule
 
-    criterion: str = "gini"
-    threshold: str = "midpoint"
-    equality: str = "low"
-    precision: str = "float64"
-    least_gap: float = 0
-    epsilon: float = 0
-    discrete: str = "multiway"
-    absent_value: str = "missing"
-    prepare: str = "none"
-    gap_score: str = "rho"
-    gap_training: str = "fractional"
-    gap_query: str = "multi-path"
-    zero_gain: str = "stop"
-    collapse: str = "none"
-    limit_counts: str = "weight"
-    min_leaf_weight: float | str = "unit"
-    max_depth: int | None = None
-    zero_weight: str = "absent"
+    def __iter__(self) -> Iterator[Setting]:
+        return (getattr(self, name) for name in AXIS_NAMES)
 
     @property
     def method(self) -> str:
         """The article's missing-value method that is nearest to this profile's."""
-        if self.prepare != "none":
-            return self.prepare
-        return "surrogate" if self.gap_training.startswith("surrogate") else "fractional"
+        by_tree = "surrogate" if self.gap_training.has_surrogates else "fractional"
+        return self.prepare.method or by_tree
+
+    @cached_property
+    def voids(self) -> dict[str, Setting]:
+        """The invariants that need not hold, each with the value that sets it aside."""
+        return {name: setting for setting in self for name in setting.voids}
+
+    @cached_property
+    def freeing(self) -> list[Setting]:
+        """The values that may excuse something at a node."""
+        return [setting for setting in self if type(setting).frees is not Setting.frees]
+
+    @cached_property
+    def fills_freely(self) -> bool:
+        """Whether nothing is known of what becomes of a gap."""
+        constant = isinstance(self.prepare, preparation.Constant)
+        return self.prepare.free or (constant and self.fill_value.free)
 
     def contradiction(self) -> str | None:
         """Why these values cannot hold together, if they cannot."""
-        if (self.gap_score == "each-side") != (self.gap_training == "learned-side"):
-            return "gap_score each-side and gap_training learned-side go together"
-        if self.gap_query.startswith("surrogate") and not self.gap_training.startswith("surrogate"):
-            return f"gap_query {self.gap_query} needs surrogates in gap_training"
-        if self.absent_value == ("either-group" if self.discrete == "multiway" else "empty-leaf"):
-            return f"absent_value {self.absent_value} cannot go with discrete {self.discrete}"
-        if self.equality == "high" and self.threshold != "midpoint":
-            return f"threshold {self.threshold} needs equality low"
-        return None
+        return next(filter(None, (setting.conflict(self) for setting in self)), None)
 
     def but(self, changes: Mapping[str, Any]) -> "Profile":
-        """This profile with other values on some axes."""
-        return replace(self, **changes)
+        """This profile with other values, by name, on some axes."""
+        axes = (AXES[among(name, "an axis of a profile", AXIS_NAMES)] for name in changes)
+        values: dict[str, Any] = {axis.name: axis.value(changes[axis.name]) for axis in axes}
+        return replace(self, **values)
 
     def differences(self, base: "Profile") -> dict[str, Any]:
-        """The axes on which this profile departs from another, with its values."""
-        return {
-            name: value for name in AXES if (value := getattr(self, name)) != getattr(base, name)
-        }
+        """The axes on which this profile departs from another, with its values' names."""
+        return {own.axis.name: own.name for own, other in zip(self, base) if own != other}
 
     def to_json(self) -> str | dict[str, Any]:
-        """The shortest way to declare this profile."""
-        base = min(PROFILES, key=lambda name: len(self.differences(PROFILES[name])))
-        differences = self.differences(PROFILES[base])
-        return {"base": base, **differences} if differences else base
+        """The shortest way to declare this profile. A library's is a base only to itself."""
+        if name := next((name for name, known in PROFILES.items() if known == self), None):
+            return name
+        base = min([*ARTICLE_PROFILES, ANY], key=lambda n: len(self.differences(PROFILES[n])))
+        return {"base": base, **self.differences(PROFILES[base])}
 
     def __str__(self) -> str:
         declared = self.to_json()
         return declared if isinstance(declared, str) else json.dumps(declared)
 
 
+AXIS_NAMES: Final = tuple(one.name for one in fields(Profile))
+
+_firsts: dict[str, Any] = {name: next(iter(AXES[name].values.values())) for name in AXIS_NAMES}
+ARTICLE: Final = Profile(**_firsts)
+ARTICLE_PROFILES: Final = {
+    "article": ARTICLE,
+    "article-surrogate": ARTICLE.but({"gap_training": "surrogate", "gap_query": "surrogate"}),
+    **{f"article-{name}": ARTICLE.but({"prepare": name}) for name in ("delete", "mean", "median")},
+}
+LAWS_ALONE: Final = ARTICLE.but(
+    {name: ANY for name in AXIS_NAMES if ANY in AXES[name].values}
+    | {"epsilon": numbers.EpsilonOf.most, "least_gap": numbers.GapOf.most}
+)
 PROFILES: Final = {
-    "article": Profile(),
-    "article-surrogate": Profile(gap_training="surrogate", gap_query="surrogate"),
-    "article-delete": Profile(prepare="delete"),
-    "article-mean": Profile(prepare="mean"),
-    "article-median": Profile(prepare="median"),
+    **ARTICLE_PROFILES,
+    ANY: LAWS_ALONE,
+    **{
+        path.stem: ARTICLE.but(json.loads(path.read_bytes()))
+        for path in sorted((Path(__file__).parent.parent / "profiles").glob("*.json"))
+    },
+    **{name.replace("article", "reference"): one for name, one in ARTICLE_PROFILES.items()},
+    "reference-literal": ARTICLE,
 }
 
 
 def read_profile(declared: object) -> Profile:
     """A profile from its name, or from `{"base": NAME, AXIS: VALUE, ...}`."""
-    changes = dict(declared) if isinstance(declared, dict) else {"base": declared}
+    if isinstance(declared, Profile):
+        return declared
+    changes = dict(declared) if isinstance(declared, Mapping) else {"base": declared}
     base = changes.pop("base", "article")
     if not isinstance(base, str) or base not in PROFILES:
         raise InputError(f"no profile is named {base!r:.40}; choose from {', '.join(PROFILES)}")
@@ -94,22 +136,7 @@ def read_profile(declared: object) -> Profile:
 
 def changed(base: Profile, changes: Mapping[str, Any]) -> Profile:
     """A profile with the changes that a user wrote, checked."""
-    for name, value in changes.items():
-        if name not in AXES:
-            nearest = get_close_matches(name, AXES, n=1, cutoff=0)[0]
-            raise InputError(f"a profile has no axis {name!r:.40}; the nearest is {nearest}")
-        _check_value(AXES[name], value)
     profile = base.but(changes)
     if contradiction := profile.contradiction():
         raise InputError(f"the profile contradicts itself: {contradiction}")
     return profile
-
-
-def _check_value(axis: Axis, value: Any) -> None:
-    kinds = (int,) if axis.name == "max_depth" else (int, float)
-    if axis.numeric and type(value) in kinds and 0 <= value <= 1e300:
-        return
-    named = [v for v in axis.values if not isinstance(v, int | float)]
-    if value not in named:
-        choices = [json.dumps(v) for v in named] + ["a number of 0 or more"] * axis.numeric
-        raise InputError(f"the profile's {axis.name} is {value!r:.40}; use {', '.join(choices)}")

@@ -1,40 +1,72 @@
 """Comparing a query's reported answer with the one that a tree gives."""
 
-from ..dialects.problem import TOLERANCE, Problem
-from ..findings import Finding
-from ..reply import Reply
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ..errors import Excused
+from ..protocol.reply import Reply
 from . import words
+from .findings import Finding, Ledger
+from .junctions import Junction
+from .problem import Problem
+from .walking import Answers, Asked, Walk
+
+N = TypeVar("N")
 
 
-def close(got: tuple[float, ...], due: list[float], slack: float) -> bool:
+def close(got: Sequence[float], due: Sequence[float], slack: float) -> bool:
     return all(abs(a - b) <= slack for a, b in zip(got, due))
 
 
-def disagreement(problem: Problem, reply: Reply, query: int, due: list[float]) -> str | None:
+def disagreement(problem: Problem, reply: Reply, query: int, due: list[float] | None) -> str | None:
     """The fault in a query's answer, if it has one. Any of the tied classes is a right label."""
-    slack = TOLERANCE + problem.profile.epsilon
-    if reply.probabilities and not close(reply.probabilities[query], due, slack):
+    if due is None:
+        return None
+    compared = reply.probabilities and not problem.profile.leaf.free
+    if compared and reply.probabilities and not close(reply.probabilities[query], due, problem.tolerance):
         return "probabilities"
-    return "label" if due[reply.labels[query]] < max(due) - slack else None
+    return "label" if due[reply.labels[query]] < max(due) - problem.tolerance else None
 
 
-def _clause(problem: Problem, query: int) -> str:
-    """The clause that most likely routes this query."""
-    asked, method = problem.request.queries[query], problem.profile.method
-    if None in asked:
-        return {"surrogate": "S5", "mean": "M6", "median": "M6"}.get(method, "F4")
-    seen = zip(asked, zip(*problem.table.rows))
-    return "D9" if any(isinstance(v, str) and v not in column for v, column in seen) else "F5"
+def is_excused(asked: Asked, query: int, root: N, meet: Callable[[N], Junction[N]]) -> str | None:
+    """The clause of a tie or a freedom on a query's way. Raises `Undecided` if rounding is."""
+    try:
+        Walk(asked, meet, wary=True).answers([query], root)
+    except Excused as excuse:
+        return str(excuse)
+    return None
+
+
+def count_answers(problem: Problem, reply: Reply, walked: Ledger, answers: Answers) -> None:
+    ledger, shown = problem.ledger, sum(due is not None for due in answers.values())
+    ledger.checked.update(walked.checked)
+    ledger.free.update(walked.free)
+    ledger.checked["D3"] += shown
+    if reply.probabilities:
+        (ledger.free if problem.profile.leaf.free else ledger.checked)["F5"] += shown
+    if problem.fills.count(None) < len(problem.fills):
+        ledger.checked["M6"] += sum(None in query for query in problem.request.queries)
+
+
+def clause_met(asked: Asked, query: int, root: N, meet: Callable[[N], Junction[N]]) -> str | None:
+    """The clause by which a query was filled, or sent on where no branch took it."""
+    problem, walk = asked.problem, Walk(asked, meet)
+    walk.answers([query], root)
+    if None in problem.request.queries[query] and problem.request.queries[query].count(None) > problem.queries[query].count(None):
+        return "M6"
+    met = walk.ledger.checked
+    return next((clause for clause in ("D9", "S5", "S1", "F4") if met[clause]), None)
 
 
 def wrong_answer(
-    problem: Problem, reply: Reply, query: int, due: list[float], source: str
+    problem: Problem, reply: Reply, query: int, due: list[float], source: str, clause: str
 ) -> Finding:
     """The finding for a query whose answer disagrees. `source` says what gives `due`."""
     classes, asked = problem.table.classes, words.cells(problem.request.queries[query])
-    expected = f"{source} {words.figures(due)} for {', '.join(classes)}"
+    expected = f"{source} {words.figures(due)} for {words.names(classes)}"
     if reply.probabilities and disagreement(problem, reply, query, due) == "probabilities":
         message = f"query {asked} got {words.figures(reply.probabilities[query])}, but {expected}"
-        return Finding("probabilities", _clause(problem, query), message)
-    message = f"query {asked} was labelled {classes[reply.labels[query]]}, but {expected}"
-    return Finding("label", "D3" if reply.probabilities else _clause(problem, query), message)
+        return Finding("probabilities", clause, message)
+    message = f"query {asked} was labelled {words.value(classes[reply.labels[query]])}, but {expected}"
+    right_shares = reply.probabilities and not problem.profile.leaf.free
+    return Finding("label", "D3" if right_shares else clause, message)

@@ -1,31 +1,44 @@
 """The audit: replay the training rows down a learner's own tree, and check each node.
 
 After a wrong choice the audit goes on below it, since the rest of the tree may be wrong in another
-way. It stops only where the reported weights show that it has lost track of the rows.
+way. It stops only where the reported weights show that it has lost track of the rows, or where a
+free decision hides which rows went where.
 """
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from reference_tree.grow import is_pure
-from reference_tree.routing import Rule, Surrogate
+from reference_tree.fast.collector import collector_paused
 
-from ..dialects.offers import Offer
-from ..dialects.place import Place
-from ..dialects.problem import TOLERANCE, Problem
-from ..dialects.ranking import Choices, choices, gains_nothing, must_stop
-from ..dialects.routing import Junction, answer, children, fork, known_weights, leaf, training_rule
-from ..dialects.splits import Groups, Threshold
+from ..dialects.settings import Freedom
 from ..errors import Undecided
-from ..findings import Finding, Judgement
-from ..reply import Reply, ReportedNode
-from ..traits import mixed_repeats
-from . import choice, shapes, stand_ins, words
-from .answers import close, disagreement, wrong_answer
+from ..protocol.reply import Reply, ReportedNode
+from ..protocol.splits import Groups, Question, Threshold
+from . import choice, counting, shapes, stand_ins, words
+from .answers import clause_met, close, count_answers, disagreement, is_excused, wrong_answer
+from .findings import Finding
+from .junctions import Junction, fork, hidden, leaf
+from .offers import Offer, tries_sides
+from .place import Place
+from .problem import Problem
+from .ranking import must_stop
+from .steering import Steering
 from .trees import Trees
+from .walking import Asked, Walk
 
-Progress = Callable[[int, int], None]
+Watcher = Callable[[int, int], None]
 """Told how many nodes are done, out of how many."""
+
+
+@dataclass(frozen=True)
+class _Visit:
+    index: int
+    place: Place
+    clause: str
+    """The rule that sent its rows here."""
+    ties: tuple[Steering, ...] = ()
+    """The nodes above, at which a tie that was not shown may have sent rows another way."""
 
 
 class Audit:
@@ -37,187 +50,225 @@ class Audit:
         self.doubt: str | None = None
         self.junctions: dict[int, Junction[int]] = {}
         self.parents = {c: i for i, node in enumerate(self.nodes) for c in node.children}
-        self.trees = Trees(problem)
+        self.trees, self.lost = Trees(problem), False
 
-    def run(self, progress: Progress, thorough: bool) -> Judgement:
-        waiting = [
-            (
-                0,
-                Place.root(self.problem),
-                "M2" if self.problem.profile.prepare == "delete" else "D1",
-            )
-        ]
+    @collector_paused()
+    def run(self, watcher: Watcher, thorough: bool) -> tuple[tuple[Finding, ...], str | None]:
+        """The findings, and a reason for doubt."""
+        method = self.problem.profile.prepare.method
+        waiting = [_Visit(0, Place.root(self.problem), "M2" if method == "delete" else "D1")]
         while waiting and (thorough or not self.findings):
-            waiting += reversed(self._visit(*waiting.pop()))
-            progress(len(self.junctions), len(self.nodes))
-        if len(self.junctions) == len(self.nodes):
+            waiting += reversed(self._visit(waiting.pop()))
+            watcher(len(self.junctions), len(self.nodes))
+        if not (waiting or self.lost):
             self._check_answers()
         # Rows in the wrong child also upset their parent's figures, so they are named first.
         self.findings.sort(key=lambda finding: finding.fault != "weights")
-        return Judgement(tuple(self.findings), self.doubt)
+        return tuple(self.findings), self.doubt
 
-    def _report(self, index: int, complaint: shapes.Complaint | None, **traits: bool) -> None:
-        if complaint:
-            fault, clause, says = complaint
-            held = {name.replace("_", "-") for name in traits if traits[name]}
-            held |= {"root"} if index == 0 else set()
-            self.findings.append(
-                Finding(fault, clause, f"node {index} {says}", index, frozenset(held))
-            )
+    def _report(self, index: int, complaint: shapes.Complaint, **traits: bool) -> None:
+        fault, clause, says = complaint
+        held = {name.replace("_", "-") for name in traits if traits[name]}
+        held |= {"root"} if index == 0 else set()
+        self.findings.append(Finding(fault, clause, f"node {index} {says}", index, frozenset(held)))
 
-    def _visit(self, index: int, place: Place, clause: str) -> list[tuple[int, Place, str]]:
-        """Check one node. `clause` is the rule that sent its rows here."""
-        if not self._weighs_right(index, place):
-            self._wrong_weights(index, place, clause)
-            return []
-        node = shapes.in_value_order(place, self.nodes[index])
+    def _hide(self, index: int, clause: str) -> list[_Visit]:
+        self.junctions[index] = hidden(clause)
+        self.problem.ledger.free[clause] += 1
+        return []
+
+    def _visit(self, at: _Visit) -> list[_Visit]:
+        count, lost = len(self.findings), self.lost
+        below = self._check(at)
+        if len(self.findings) > count and any(above.training_is_unsure for above in at.ties):
+            self.findings[count:], self.lost = [], lost
+            return self._hide(at.index, "D2")
+        return below
+
+    def _check(self, at: _Visit) -> list[_Visit]:
+        index, place, node = at.index, at.place, self.nodes[at.index]
+        if node.weights is not None:
+            self.problem.ledger.checked[at.clause] += 1
+            if not self._weighs_right(node.weights, place):
+                self._wrong_weights(at, node.weights)
+                return []
         if node.question is None:
             self.junctions[index] = leaf(place)
-            self._check_choice(index, place, None)
+            self._undecidable(lambda: self._check_leaf(index, place))
             return []
-        split = shapes.as_split(self.problem, node.question)
-        offer = self._offer(place, node, split)
-        self._check_choice(index, place, (split, offer))
-        placed = sum(map(len, offer.branches))
-        if not placed or placed < len(place.sample.known(split.attribute)):
-            return []
-        rule = self._rule(index, place, node, split, offer)
-        below = children(place, rule)
-        self.junctions[index] = self._fork(index, place, node, rule, below)
-        routed_by = "S5" if self.problem.profile.method == "surrogate" else "F3"
-        clause = routed_by if placed < len(place.sample.parts) else "C3"
-        return [(child, rows, clause) for child, rows in zip(node.children, below)]
+        if (read := self._read(place, node)) is None:
+            return self._hide(index, "C3")
+        return self._check_split(at, read)
 
-    def _due_weights(self, place: Place) -> list[float]:
-        return [part / place.sample.denominator for part in place.class_parts]
-
-    def _weighs_right(self, index: int, place: Place) -> bool:
-        due = self._due_weights(place)
-        # A learner may find a light node's weights by subtracting from a heavy one's.
-        subtraction = 0 if self.problem.exact_sums and not place.shared else 1e-14
-        slack = TOLERANCE * sum(due) + subtraction * float(self.problem.weight)
-        return close(self.nodes[index].weights, due, slack + self.problem.profile.epsilon)
-
-    def _wrong_weights(self, index: int, place: Place, clause: str) -> None:
-        if clause == "S5" and not self.problem.exact_sums:
-            parent = self.nodes[self.parents[index]]
-            if parent.surrogates is None or parent.missing_to is None:
-                self.doubt = "inexact weights may have changed a routing that was not shown"
-                return
-        got, due = words.figures(self.nodes[index].weights), words.figures(self._due_weights(place))
-        says = f"reports class weights {got}, but the rows that reach it weigh {due}"
-        self._report(index, ("weights", clause, says))
-
-    def _offer(self, place: Place, node: ReportedNode, split: Threshold | Groups) -> Offer:
-        """How a reported split divides the rows."""
-        branches = place.branches(split)
-        offer = Offer(split.attribute, [b for b in branches if b or isinstance(split, Threshold)])
-        if self.problem.profile.gap_score != "each-side" or not place.gaps(split.attribute):
-            return offer
-        if node.missing_to is not None:
-            return replace(offer, missing_to=node.missing_to)
-        added = [
-            sum(self.nodes[child].weights) - place.sample.weight(rows)
-            for child, rows in zip(node.children, branches)
-        ]
-        return replace(offer, missing_to=added.index(max(added)))
-
-    def _check_choice(
-        self, index: int, place: Place, made: tuple[Threshold | Groups, Offer] | None
-    ) -> None:
+    def _undecidable(self, check: Callable[[], None]) -> None:
         try:
-            if made is None:
-                self._check_leaf(index, place, choices(place))
-            elif must_stop(place):
-                self._report(index, choice.went_on(place), pure=is_pure(place.sample))
-            else:
-                self._check_split(index, place, *made)
+            check()
         except Undecided as reason:
             self.doubt = str(reason)
 
-    def _check_leaf(self, index: int, place: Place, right: Choices) -> None:
-        collapses = self.problem.profile.collapse != "none"
-        if right.may_stop or (collapses and self.trees.collapse(place)[1]):
-            return
-        above = self.nodes[self.parents[index]].gain if index else None
-        self._report(
-            index,
-            choice.stopped_early(place, right),
-            mixed_repeats=mixed_repeats(place, {r.offer.attribute for r in right.splits}),
-            gain_equals_parents=any(abs(r.score - (above or 0)) <= r.slack for r in right.splits),
-        )
-
-    def _check_split(
-        self, index: int, place: Place, split: Threshold | Groups, offer: Offer
-    ) -> None:
-        if misshapen := shapes.complaint(place, split, offer):
-            self._report(index, misshapen, mixed_repeats=mixed_repeats(place, {split.attribute}))
-            return
-        right, key = choices(place), offer.key(place)
-        among = next((r for r in right.splits if r.offer.key(place) == key), None)
-        own = among or choice.rated(place, offer)
-        # A wrong score is the likely cause of a wrong choice, so it is reported first.
-        if (gain := self.nodes[index].gain) is not None:
-            self._report(index, choice.wrong_gain(place, gain, own))
-        if among is None:
-            self._report(
-                index,
-                choice.wrong_split(place, split, own, right),
-                zero_gain=gains_nothing(place, own.offer),
-                mixed_repeats=mixed_repeats(place, {r.offer.attribute for r in right.splits}),
-            )
-        elif self.problem.profile.collapse != "none" and not self.trees.collapse(place)[0]:
-            self._report(index, ("split", "D4", "was kept, though it mends no training error"))
-
-    def _rule(
-        self, index: int, place: Place, node: ReportedNode, split: Threshold | Groups, offer: Offer
-    ) -> Rule:
-        """The rule that the learner's training rows followed: its own, where it shows it."""
+    def _weighs_right(self, got: tuple[float, ...], place: Place) -> bool:
         problem = self.problem
-        shown = [
-            Surrogate(shapes.as_split(problem, asked), to) for asked, to in node.surrogates or ()
-        ]
-        rule = training_rule(place, split, offer, shown)
-        if rule.missing_to is not None and node.missing_to is not None and place.weight_slack:
-            weights = known_weights(place, split)
-            if (
-                offer.missing_to is None
-                and max(weights) - weights[node.missing_to] <= place.weight_slack
-            ):
-                rule = replace(rule, missing_to=node.missing_to)
-        if node.surrogates is None or problem.profile.method != "surrogate":
-            return rule
-        if wrong := stand_ins.wrong_surrogate(place, rule, shown):
-            if stand_ins.within_rounding(place, rule, shown):
+        # A learner may find a light node's weights by subtracting from a heavy one's.
+        subtraction = float(problem.weight) * 2.0 ** (7 - problem.profile.sums.bits) if place.slack else 0
+        slack = problem.profile.sums.tolerance * place.weight + min(subtraction, 1e-6 * float(problem.weight))
+        return close(got, place.class_weights, slack + problem.profile.epsilon.name)
+
+    def _wrong_weights(self, at: _Visit, got: tuple[float, ...]) -> None:
+        self.lost = True
+        if at.clause == "S5" and not self.problem.exact_sums:
+            parent = self.nodes[self.parents[at.index]]
+            if parent.surrogates is None or parent.missing_to is None:
+                self.doubt = "inexact weights may have changed a routing that was not shown"
+                return
+        due = words.figures(at.place.class_weights)
+        says = f"reports class weights {words.figures(got)}, but the rows that reach it weigh {due}"
+        self._report(at.index, ("weights", at.clause, says))
+
+    def _read(self, place: Place, node: ReportedNode) -> ReportedNode | None:
+        """The node as its learner means it. None if that is free, and nothing tells."""
+        node, equality = shapes.in_value_order(place, node), self.problem.profile.equality
+        if not (equality.free and isinstance(node.question, Threshold)):
+            return shapes.as_asked(node, equality.strict)
+        ways = [shapes.as_asked(node, strict) for strict in (False, True)]
+        parts = [place.branches(way.question or node.question) for way in ways]
+        if parts[0] == parts[1] or not all(parts[1]):
+            return ways[0]
+        if not all(parts[0]):
+            return ways[1]
+        low = self.nodes[node.children[0]].weights
+        if low is None or place.rows.gaps(node.question.attribute):
+            return None
+        errors = [abs(sum(low) - place.rows.weight(branches[0])) for branches in parts]
+        return ways[errors[1] < errors[0]]
+
+    @cached_property
+    def _depth(self) -> int:
+        depths = {0: 0}
+        waiting = [0]
+        for index in waiting:
+            depths |= dict.fromkeys(self.nodes[index].children, depths[index] + 1)
+            waiting += self.nodes[index].children
+        return max(depths.values())
+
+    def _check_leaf(self, index: int, place: Place) -> None:
+        if not place.rows.size:
+            return
+        profile, excuse = self.problem.profile, None
+        if not (must_stop(place) or place.rows.pure):
+            at_limit = profile.max_depth.free and 0 < place.depth == self._depth
+            excuse = "D5" if at_limit else place.excuses.get(Freedom.STOP)
+            # Under a free depth limit, a leaf below the root may lie at it.
+            wrong = None if profile.max_depth.free and place.depth else choice.unlearnt(place)
+            if not (wrong or excuse):
+                wrong = choice.wrong_leaf(place, self.nodes[self.parents[index]].gain if index else None)
+                if wrong and profile.collapse.least_mended and self.trees.collapse(place)[1]:
+                    wrong = None
+            if wrong:
+                self._report(index, wrong.complaint, **wrong.traits)
+        counting.count_leaf(place, excuse)
+
+    def _offers(self, place: Place, node: ReportedNode, split: Question) -> list[Offer]:
+        """How a reported split divides the rows: in several ways, if its gaps' side is not shown."""
+        branches = place.branches(split)
+        offer = Offer(split.attribute, [b for b in branches if b or isinstance(split, Threshold)])
+        if not tries_sides(place) or not place.rows.gaps(split.attribute):
+            return [offer]
+        sides = [b for b in range(len(offer.branches)) if node.missing_to in (None, b)]
+        weights = [self.nodes[child].weights for child in node.children]
+        if len(sides) > 1 and None not in weights and not self.problem.profile.gap_training.free:
+            added = [sum(w or ()) - place.rows.weight(rows) for w, rows in zip(weights, branches)]
+            sides = [max(sides, key=added.__getitem__)]
+        return [replace(offer, missing_to=side) for side in sides] or [offer]
+
+    def _complaints(self, place: Place, node: ReportedNode, offer: Offer) -> Iterator[choice.Wrong]:
+        assert node.question is not None
+        if must_stop(place):
+            yield choice.Wrong(choice.went_on(place), {"pure": place.rows.pure})
+        elif misshapen := shapes.complaint(place, node.question, offer):
+            repeats = choice.mixed_repeats(place, {offer.attribute})
+            yield choice.Wrong(misshapen, {"mixed_repeats": repeats})
+        elif sum(map(bool, offer.scored_branches(place))) > 1:
+            try:
+                yield from (wrongs := list(choice.wrong_split(place, node.question, offer, node.gain)))
+                collapses = self.problem.profile.collapse.least_mended and not wrongs
+                if collapses and not self.trees.collapse(place)[0]:
+                    yield choice.Wrong(("split", "D4", "was kept, though it mends no training error"), {})
+            except Undecided as reason:
+                self.doubt = str(reason)
+
+    def _check_split(self, at: _Visit, node: ReportedNode) -> list[_Visit]:
+        index, place, split, profile = at.index, at.place, node.question, self.problem.profile
+        assert split is not None
+        if not place.rows.size:
+            self.lost = True
+            self._report(index, ("split", "D4", "was split, though no row reaches it"))
+            return []
+        judged = [(list(self._complaints(place, node, o)), o) for o in self._offers(place, node, split)]
+        wrongs, offer = min(judged, key=lambda pair: len(pair[0]))
+        for wrong in wrongs:
+            self._report(index, wrong.complaint, **wrong.traits)
+        counting.count_split(place, split)
+        placed, gaps = sum(map(len, offer.branches)), place.rows.gaps(split.attribute)
+        if not placed or placed < len(place.rows.known(split.attribute)):
+            self.lost |= bool(wrongs)
+            return self._hide(index, "D8")
+        if gaps and (profile.gap_training.free or sum(not found for found, _ in judged) > 1):
+            return self._hide(index, "F3")
+        return self._go_on(at, node, Steering(place, split, offer, node.surrogates, node.missing_to))
+
+    def _go_on(self, at: _Visit, node: ReportedNode, steering: Steering) -> list[_Visit]:
+        if node.surrogates is not None and steering.training.has_surrogates:
+            self._check_surrogates(at.index, steering)
+        below = steering.children()
+        self.junctions[at.index] = junction = fork(steering, below, node.children)
+        self._check_missing_to(at.index, node, junction)
+        clause = "D8" if isinstance(node.question, Groups) else "C3"
+        if steering.gaps:
+            clause = "S5" if steering.training.has_surrogates else "F3"
+        ties = at.ties + (steering,) * bool(steering.gaps and steering.can_tie)
+        return [_Visit(child, place, clause, ties) for child, place in zip(node.children, below)]
+
+    def _check_surrogates(self, index: int, steering: Steering) -> None:
+        self.problem.ledger.checked.update(["S1", "S2", "S3", "S4"])
+        if wrong := stand_ins.wrong_surrogate(steering):
+            if stand_ins.within_rounding(steering):
                 self.doubt = "a surrogate's agreement or size is within rounding of a tie"
             else:
                 self._report(index, wrong[0], discrete_surrogate=wrong[1])
-        return replace(rule, surrogates=tuple(shown))
 
-    def _fork(
-        self, index: int, place: Place, node: ReportedNode, rule: Rule, below: list[Place]
-    ) -> Junction[int]:
-        junction = fork(place, rule, below, node.children)
-        due = junction.rule and junction.rule.missing_to
-        if None not in (due, node.missing_to) and due != node.missing_to:
-            got, right = (node.children[side or 0] for side in (node.missing_to, due))
+    def _check_missing_to(self, index: int, node: ReportedNode, junction: Junction[int]) -> None:
+        way = junction.gap
+        if node.missing_to is None or way.free or way.tied or 1 not in (way.shares or ()):
+            return
+        if (due := list(way.shares or ()).index(1)) != node.missing_to:
+            got, right = node.children[node.missing_to], node.children[due]
             says = f"sends a query that nothing places to node {got}, where node {right} is due"
-            self._report(index, ("missing-to", "S5", says))
-        return junction
+            self._report(index, ("missing-to", way.clause, says))
 
     def _check_answers(self) -> None:
         problem, meet, faults = self.problem, self.junctions.__getitem__, set()
-        for number, query in enumerate(problem.queries):
-            due = answer(problem, query, 0, meet)
-            fault = disagreement(problem, self.reply, number, due)
-            if fault is None or fault in faults:
+        walk = Walk(asked := Asked(problem), meet)
+        answers = walk.answers(range(len(problem.queries)), 0)
+        count_answers(problem, self.reply, walk.ledger, answers)
+        for query, due in answers.items():
+            fault = disagreement(problem, self.reply, query, due)
+            if due is None or fault is None or fault in faults:
                 continue
             try:
-                answer(problem, query, 0, meet, wary=True)
+                if excuse := is_excused(asked, query, 0, meet):
+                    problem.ledger.free[excuse] += 1
+                    continue
             except Undecided as reason:
                 self.doubt = str(reason)
-            else:
-                faults.add(fault)
-                self.findings.append(
-                    wrong_answer(problem, self.reply, number, due, "its tree gives")
-                )
+                continue
+            faults.add(fault)
+            clause = clause_met(asked, query, 0, meet) or self._plain_clause(query)
+            self.findings.append(wrong_answer(problem, self.reply, query, due, "its tree gives", clause))
+
+    def _plain_clause(self, query: int) -> str:
+        """C3 if the answer is that of another leaf, so that the query took a wrong turn."""
+        got, size = (self.reply.probabilities or {}), len(self.problem.table.classes)
+        leaves = (dict(j.answer) for j in self.junctions.values() if j.rule is None)
+        answers = ([answer.get(k, 0.0) for k in range(size)] for answer in leaves)
+        elsewhere = bool(got) and any(close(got[query], a, self.problem.tolerance) for a in answers)
+        return "C3" if elsewhere and not self.problem.profile.leaf.free else "F5"

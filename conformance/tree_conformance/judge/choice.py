@@ -1,105 +1,177 @@
 """Checking what a node chose: to stop, or which split to make."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Final, NamedTuple
 
-from reference_tree.grow import is_pure
-
-from ..dialects.limits import Limit, leaf_limit
-from ..dialects.offers import Offer, limit_for, penalty, plain_gain, separable
-from ..dialects.place import Place
-from ..dialects.ranking import Choices, Rated, gains_nothing, rate
-from ..dialects.splits import Groups, Threshold
-from . import words
+from ..dialects.settings import Freedom
+from ..protocol.splits import Question, Threshold
+from . import freedom, words
+from .limits import leaf_limit, limit_for
+from .offers import Offer, separable, tries_sides
+from .place import Place
+from .ranking import Choices, Rated, below, choices, gains_nothing, penalty, ranks_by_gain, rate
 from .shapes import Complaint
 from .trees import splits_for
 
+_WORTH_A_ROUGH_SWEEP: Final = 24
 
-def _side(offer: Offer) -> str:
-    return {None: "", 0: " with gaps first"}.get(offer.missing_to, " with gaps second")
+
+class Wrong(NamedTuple):
+    """A complaint, and the facts about it that known failures may name."""
+
+    complaint: Complaint
+    traits: dict[str, bool]
+
+
+def mixed_repeats(place: Place, attributes: set[int]) -> bool:
+    """Whether rows of different classes share a value of one of these attributes."""
+    rows = place.rows
+    return any(
+        len({rows.table.labels[i] for i in same}) > 1
+        for attribute in attributes
+        for same in rows.grouped(attribute, rows.known(attribute))
+    )
+
+
+def _asked(place: Place, split: Question, offer: Offer) -> str:
+    side = {None: "", 0: " with gaps first"}.get(offer.missing_to, " with gaps second")
+    return words.question(place.rows.table.attributes, split) + side
 
 
 def _best(place: Place, right: Choices) -> tuple[Rated, str]:
-    best = max(right.splits, key=lambda rated: rated.score)
-    asked = words.question(place.problem, splits_for(place, best.offer)[0]) + _side(best.offer)
-    return best, f"{asked} {_measure(place)[1]} {words.figure(best.score)}"
+    best, measure = max(right.splits, key=lambda rated: rated.score), place.problem.criterion.measure
+    asked = _asked(place, splits_for(place, best.offer)[0], best.offer)
+    verb = "gains" if measure == "gain" else f"has a {measure} of"
+    return best, f"{asked} {verb} {words.figure(best.score)}"
 
 
-def _measure(place: Place) -> tuple[str, str]:
-    ratio = place.problem.criterion in ("gain-ratio", "c4.5")
-    return ("gain ratio", "has") if ratio else ("gain", "gains")
-
-
-def _discounted(place: Place, offer: Offer) -> bool:
-    return place.problem.profile.gap_score == "rho" and bool(place.gaps(offer.attribute))
-
-
-def stopped_early(place: Place, right: Choices) -> Complaint:
-    """For a leaf where a split was due."""
-    best, says = _best(place, right)
-    sizes = sorted(map(place.sample.weight, best.offer.branches))
-    clause = "D4"
-    if 0 < sizes[-2] == place.problem.limit and "min_leaf_weight" in place.problem.request.options:
-        clause = "D6"
-    elif place.depth + 1 == place.problem.max_depth:
-        clause = "D5"
-    return "leaf", clause, f"is a leaf, but {says}"
+def _limit_clause(place: Place) -> str:
+    return "D6" if "min_leaf_weight" in place.problem.request.options else "D7"
 
 
 def went_on(place: Place) -> Complaint:
     """For a split where a leaf was due."""
-    if is_pure(place.sample):
+    if place.rows.pure and not place.problem.profile.zero_gain.free:
         return "split", "D4", "was split, though its rows all have one class"
-    return (
-        "split",
-        "D5",
-        f"was split at depth {place.depth}, with max_depth {place.problem.max_depth}",
-    )
+    says = f"was split at depth {place.depth}, with max_depth {place.problem.max_depth}"
+    return "split", "D5", says
 
 
-def _limit(place: Place, offer: Offer) -> Limit | None:
-    return limit_for(place, offer.attribute, offer.known, leaf_limit(place, place.problem.limit))
+def unlearnt(place: Place) -> Wrong | None:
+    """[Law 4] For a leaf that no rule of stopping excuses."""
+    if (j := freedom.perfect_column(place)) is None:
+        return None
+    name, rows = words.value(place.rows.table.attributes[j].name), len(place.rows.parts)
+    says = f"is a leaf, but {name} parts its {rows:,} rows perfectly, half and half"
+    return Wrong(("unlearnt", "D4", says), {})
 
 
-def rated(place: Place, offer: Offer) -> Rated:
-    """The profile's score of any split, right or wrong."""
-    limit = _limit(place, offer)
-    gain = plain_gain(place, list(map(place.estimator.counts, offer.scored_branches(place))))
-    charge = penalty(place, offer.attribute, offer.known, limit) if limit else 0.0
-    return rate(place, replace(offer, gain=gain, penalty=charge))
+def wrong_leaf(place: Place, parents_gain: float | None) -> Wrong | None:
+    """Why a node, at which stopping is not free, had to be split."""
+    if Freedom.CHOICE in place.excuses:
+        if (offer := freedom.mending(place)) is None:
+            return None
+        asked = _asked(place, splits_for(place, offer)[0], offer)
+        repeats = {"mixed_repeats": mixed_repeats(place, {offer.attribute})}
+        return Wrong(("leaf", "D4", f"is a leaf, but {asked} mends a training error"), repeats)
+    if (right := choices(place, place.problem.limit)).may_stop:
+        return None
+    best, says = _best(place, right)
+    clause = "D5" if place.depth + 1 == place.problem.max_depth else "D4"
+    if 0 < sorted(map(place.rows.weight, best.offer.branches))[-2] == place.problem.limit:
+        clause = "D6" if _limit_clause(place) == "D6" else clause
+    traits = {
+        "mixed_repeats": mixed_repeats(place, {r.offer.attribute for r in right.splits}),
+        "gain_equals_parents": any(abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits),
+    }
+    return Wrong(("leaf", clause, f"is a leaf, but {says}"), traits)
 
 
-def _too_small(place: Place, offer: Offer) -> bool:
-    limit = _limit(place, offer)
-    branches = offer.scored_branches(place)
-    return not limit or limit.reached_by(sum(map(limit.size, rows)) for rows in branches) is False
-
-
-def wrong_split(place: Place, split: Threshold | Groups, own: Rated, right: Choices) -> Complaint:
-    """Why a well-formed split is not among the right ones."""
-    problem, offer = place.problem, own.offer
-    asked = f"split on {words.question(problem, split)}{_side(offer)}"
-    if _too_small(place, offer):
-        weights = words.figures(float(place.sample.weight(rows)) for rows in offer.branches)
-        limit = words.figure(float(problem.limit))
-        clause = "D6" if "min_leaf_weight" in problem.request.options else "D7"
-        return "split", clause, f"{asked}, with known weights {weights} against a limit of {limit}"
-    if isinstance(split, Threshold) and all(offer.branches):
+def _barred(place: Place, split: Question, offer: Offer, least: Fraction) -> Complaint | None:
+    """Why a split may not be made, whatever its rivals score."""
+    problem, asked = place.problem, lambda: f"split on {_asked(place, split, offer)}"
+    usual = freedom.open_limit(place) if freedom.gaps_are_free(place) else leaf_limit(place, least)
+    limit = limit_for(place, offer.attribute, least, usual)
+    if not limit or offer.reaches(place, limit) is False:
+        weights = words.figures(float(place.rows.weight(rows)) for rows in offer.branches)
+        says = f"with known weights {weights} against a limit of {words.figure(float(least))}"
+        return "split", _limit_clause(place), f"{asked()}, {says}"
+    if isinstance(split, Threshold) and all(offer.branches) and Freedom.CHOICE not in place.excuses:
         ends = offer.branches[0][-1], offer.branches[1][0]
         if separable(place, offer.attribute, *ends) is False:
-            return "split", "C2", f"{asked}, between values within the profile's least gap"
-    if problem.profile.zero_gain == "stop" and gains_nothing(place, offer):
-        return "split", "D4", f"{asked}, whose exact gain is zero"
-    asked += f" ({_measure(place)[0]} {words.figure(own.score)})"
+            return "split", "C2", f"{asked()}, between values within the profile's least gap"
+    if not freedom.may_gain_nothing(place) and gains_nothing(place, offer):
+        return "split", "D4", f"{asked()}, whose exact gain is zero"
+    return None
+
+
+def _is_unrivalled(place: Place, offer: Offer, least: Fraction) -> bool:
+    """A quick look, which settles most nodes of a large tree. False means only "look again"."""
+    profile, rows = place.problem.profile, place.rows
+    plain = ranks_by_gain(place) and not (profile.stopping.adds or profile.side_limit.on)
+    if not plain or len(rows.parts) < _WORTH_A_ROUGH_SWEEP or (tries_sides(place) and place.has_gaps):
+        return False
+    if not (sweep := place.problem.criterion.rough(rows)):
+        return False
+    floor, parts = offer.gain - sweep.error, leaf_limit(place, least).least_parts
+    own = (offer.attribute, len(offer.branches[0]) - 1)
+    for j, attribute in enumerate(rows.table.attributes):
+        if not rows.known(j):
+            continue
+        if attribute.continuous:
+            if any((j, p) != own for p, _ in sweep.attribute_cuts(j, parts, floor)):
+                return False
+        elif (j != own[0] or profile.discrete.grouped) and sweep.by_value(j) >= floor:
+            return False
+    return True
+
+
+def _rated(place: Place, offer: Offer, least: Fraction) -> Rated:
+    """The profile's score of any split, right or wrong."""
+    limit = limit_for(place, offer.attribute, least, leaf_limit(place, least))
+    return rate(place, offer, penalty(place, offer.attribute, limit) if limit else 0.0)
+
+
+def _outscored(place: Place, split: Question, offer: Offer, least: Fraction) -> Wrong | None:
+    if _is_unrivalled(place, offer, least):
+        return None
+    floor = below(place, below(place, offer.gain)) if ranks_by_gain(place) else float("-inf")
+    right, key = choices(place, least, floor=floor), offer.key(place)
+    if any(r.offer.key(place) == key for r in right.splits):
+        return None
+    measure, own = place.problem.criterion.measure, _rated(place, offer, least)
+    asked = f"split on {_asked(place, split, offer)} ({measure} {words.figure(own.score)})"
+    traits = {"mixed_repeats": mixed_repeats(place, {r.offer.attribute for r in right.splits})}
     if not right.splits:
-        return "split", "D4", f"{asked}, but no split qualifies"
+        return Wrong(("split", "D4", f"{asked}, but no split qualifies"), traits)
     best, says = _best(place, right)
-    gappy = _discounted(place, offer) or _discounted(place, best.offer)
-    return "split", "F2" if gappy else "C7", f"{asked}, but {says}"
+    gappy = any(place.rows.gaps(one.attribute) for one in (offer, best.offer))
+    return Wrong(("split", "F2" if gappy else "C7", f"{asked}, but {says}"), traits)
 
 
-def wrong_gain(place: Place, reported: float, own: Rated) -> Complaint | None:
+def _wrong_gain(place: Place, offer: Offer, reported: float) -> Wrong | None:
+    own = _rated(place, offer, place.problem.limit)
     if abs(reported - own.score) <= own.slack:
         return None
-    clause = "F2" if _discounted(place, own.offer) else "C6"
+    clause = "F2" if place.rows.gaps(offer.attribute) else "C6"
     got, due = words.figure(reported), words.figure(own.score)
-    return "gain", clause, f"reports a {_measure(place)[0]} of {got}, but its split has {due}"
+    says = f"reports a {place.problem.criterion.measure} of {got}, but its split has {due}"
+    return Wrong(("gain", clause, says), {})
+
+
+def wrong_split(place: Place, split: Question, offer: Offer, gain: float | None) -> Iterator[Wrong]:
+    """What is wrong with a well-formed split. A wrong score is the likely cause, so it comes first."""
+    offer, scored = offer.with_gain(place), Freedom.CHOICE not in place.excuses
+    if scored and gain is not None and (wrong := _wrong_gain(place, offer, gain)):
+        yield wrong
+    found = []
+    for least in freedom.own_limits(place, offer):
+        if barred := _barred(place, split, offer, least):
+            repeats = mixed_repeats(place, {offer.attribute})
+            found.append(Wrong(barred, {"mixed_repeats": repeats}))
+        elif not scored or not (outscored := _outscored(place, split, offer, least)):
+            return
+        else:
+            found.append(outscored)
+    yield Wrong(found[0].complaint, found[0].traits | {"zero_gain": gains_nothing(place, offer)})

@@ -2,91 +2,108 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
-from ..dialects.offers import Offer
-from ..dialects.place import Place
-from ..dialects.problem import Problem
-from ..dialects.splits import Groups, Threshold
-from ..reply import Question, ReportedNode
+from reference_tree.routing import Surrogate
+
+from ..protocol.reply import ReportedNode
+from ..protocol.splits import Groups, Question, Threshold
 from . import words
+from .offers import Offer
+from .place import Place
 
 Complaint = tuple[str, str, str]
 """A fault, its clause, and the words that follow "node N"."""
 
 
-def as_split(problem: Problem, question: Question) -> Threshold | Groups:
-    if question.threshold is None:
-        return Groups(question.attribute, question.values)
-    return Threshold(question.attribute, question.threshold, problem.profile.equality)
+def as_asked(node: ReportedNode, strict: bool) -> ReportedNode:
+    """A node whose cuts ask `<` or `<=`."""
+
+    def asked(split: Any) -> Any:
+        return replace(split, strict=True) if isinstance(split, Threshold) else split
+
+    if not strict or node.question is None:
+        return node
+    surrogates = node.surrogates and tuple(Surrogate(asked(s.split), s.to) for s in node.surrogates)
+    return replace(node, question=asked(node.question), surrogates=surrogates)
 
 
 def in_value_order(place: Place, node: ReportedNode) -> ReportedNode:
-    """A discrete split's children may come in any order. Put them in the order that ties go by."""
-    question = node.question
-    if question is None or not question.values:
+    """A discrete split's children may come in any order. Put them in the order of their values."""
+    if not isinstance(question := node.question, Groups):
         return node
-    rank = place.sample.table.ranks[question.attribute]
-    branches = place.branches(as_split(place.problem, question))
+    rank, branches = place.rows.table.ranks[question.attribute], place.branches(question)
     order = sorted(
         range(len(branches)), key=lambda b: rank[branches[b][0]] if branches[b] else math.inf
     )
     moved = {old: new for new, old in enumerate(order)}
     return replace(
         node,
-        question=replace(question, values=tuple(question.values[b] for b in order)),
+        question=Groups.of(question.attribute, (question.groups[b] for b in order)),
         children=tuple(node.children[b] for b in order),
         missing_to=None if node.missing_to is None else moved[node.missing_to],
         surrogates=node.surrogates
-        and tuple((asked, tuple(moved[b] for b in to)) for asked, to in node.surrogates),
+        and tuple(Surrogate(s.split, tuple(moved[b] for b in s.to)) for s in node.surrogates),
     )
 
 
 def misplaced(place: Place, split: Threshold, branches: list[list[int]]) -> Threshold | None:
     """The profile's cut between the same rows, if the reported threshold is not where that is."""
     problem, j = place.problem, split.attribute
-    low, high = problem.number(branches[0][-1], j), problem.number(branches[1][0], j)
-    due = problem.cut(j, low, high)
-    least, most = due.zone or (due.threshold, due.threshold)
-    slack = problem.rounding(low, high)
-    return None if least - slack <= split.threshold <= most + slack else due
-
-
-def _cut_complaint(place: Place, split: Threshold, offer: Offer) -> Complaint | None:
-    problem, (low, high) = place.problem, offer.branches
-    asked = f"split on {words.question(problem, split)}"
-    if low and not high and offer.missing_to == 1:
+    if problem.places_freely:
         return None
+    low, high = problem.number(branches[0][-1], j), problem.number(branches[1][0], j)
+    slack = problem.profile.precision.rounding(low, high)
+    for due in problem.cuts(j, low, high):
+        least, most = due.zone or (due.threshold, due.threshold)
+        if least - slack <= split.threshold <= most + slack:
+            return None
+    return problem.cut(j, low, high)
+
+
+def parts_gaps_from_rest(place: Place, offer: Offer) -> bool:
+    """Whether a cut with every known value on one side may stand, since the gaps take the other."""
+    profile = place.problem.profile
+    if offer.missing_to is not None:
+        return any(offer.branches) and not offer.branches[offer.missing_to]
+    return any(offer.branches) and profile.gap_training.free and profile.gap_score.free and bool(place.rows.gaps(offer.attribute))
+
+
+def _cut_complaint(place: Place, split: Threshold, offer: Offer) -> tuple[str, str] | None:
+    problem, (low, high) = place.problem, offer.branches
     if not low or not high:
-        return "threshold", "C2", f"{asked}, which leaves no known value on one side"
+        stands = parts_gaps_from_rest(place, offer)
+        return None if stands else ("C2", "which leaves no known value on one side")
     if due := misplaced(place, split, offer.branches):
-        ends = (words.value(problem.number(i, split.attribute)) for i in (low[-1], high[0]))
-        between = " and ".join(ends)
-        return (
-            "threshold",
-            "C2",
-            f"{asked}, but the cut between {between} is {words.value(due.threshold)}",
-        )
+        ends = " and ".join(words.value(problem.number(i, split.attribute)) for i in (low[-1], high[0]))
+        return "C2", f"but the cut between {ends} is {words.value(due.threshold)}"
     return None
 
 
-def _groups_complaint(place: Place, split: Groups, offer: Offer) -> Complaint | None:
-    profile, table, j = place.problem.profile, place.sample.table, split.attribute
-    present = {table.rows[i][j] for i in place.sample.known(j)}
-    asked = f"split on {words.question(place.problem, split)}"
-    due = set(table.attributes[j].values) if profile.absent_value == "empty-leaf" else present
-    if lacking := due - split.branches.keys():
-        return "branches", "D8", f"{asked}, with no branch for {min(map(str, lacking))}"
-    if profile.absent_value == "missing" and (extra := split.branches.keys() - present):
-        return "branches", "D9", f"{asked}, but none of its rows has {min(map(str, extra))}"
-    if profile.discrete == "multiway" and any(len(group) != 1 for group in split.groups):
-        return "branches", "D8", f"{asked}, but each value needs a branch of its own"
-    if len(offer.branches) < 2 or (profile.discrete != "multiway" and split.size != 2):
-        return "branches", "D8", f"{asked}, which is the wrong number of branches"
+def _groups_complaint(place: Place, split: Groups, offer: Offer) -> tuple[str, str] | None:
+    profile, table, j = place.problem.profile, place.rows.table, split.attribute
+    present = {table.rows[i][j] for i in place.rows.known(j)}
+    due = set(table.attributes[j].values) if profile.absent_value.must_list else present
+    if not profile.discrete.free and (lacking := due - split.branches.keys()):
+        return "D8", f"with no branch for {words.value(min(map(str, lacking)))}"
+    if not profile.absent_value.may_list and (extra := split.branches.keys() - present):
+        return "D9", f"but none of its rows has {words.value(min(map(str, extra)))}"
+    # Values that the node lacks may be anywhere, or share a branch, if that is free.
+    seen = [tuple(v for v in group if v in present) for group in split.groups]
+    groups = tuple(filter(None, seen)) if profile.absent_value.free else split.groups
+    if objection := profile.discrete.objection(groups):
+        return "D8", objection
+    if len(offer.branches) < 2 and not profile.discrete.free:
+        return "D8", "which is the wrong number of branches"
     return None
 
 
-def complaint(place: Place, split: Threshold | Groups, offer: Offer) -> Complaint | None:
+def complaint(place: Place, split: Question, offer: Offer) -> Complaint | None:
     """What is wrong with a split's form, whatever its score."""
     if isinstance(split, Threshold):
-        return _cut_complaint(place, split, offer)
-    return _groups_complaint(place, split, offer)
+        fault, found = "threshold", _cut_complaint(place, split, offer)
+    else:
+        fault, found = "branches", _groups_complaint(place, split, offer)
+    if found is None:
+        return None
+    return fault, found[0], f"split on {words.question(place.rows.table.attributes, split)}, {found[1]}"

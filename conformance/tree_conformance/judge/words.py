@@ -1,16 +1,19 @@
 """Numbers, splits and queries as a failure's sentence says them."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from typing import Final, TypeVar
 
-from reference_tree.table import Value
-from reference_tree.thresholds import Split
+from reference_tree.table import Attribute, Value
+from reference_tree.thresholds import Cut, Split
 
-from ..dialects.problem import Problem
-from ..dialects.splits import Groups, Threshold
+from ..protocol.splits import Groups
 
-_LARGEST = sys.float_info.max
+_LARGEST: Final = sys.float_info.max
+_MOST_LISTED: Final = 12
+
+T = TypeVar("T")
 
 
 def figure(number: float) -> str:
@@ -22,25 +25,41 @@ def figure(number: float) -> str:
     return f"{number:.12g}"
 
 
+def _listed(entries: Iterable[T], write: Callable[[T], str]) -> str:
+    every = list(entries)
+    if len(every) <= _MOST_LISTED:
+        return ", ".join(map(write, every))
+    return ", ".join([*map(write, every[:4]), f"{len(every) - 8:,} more", *map(write, every[-4:])])
+
+
 def figures(numbers: Iterable[float]) -> str:
-    return "[" + ", ".join(map(figure, numbers)) + "]"
+    return f"[{_listed(numbers, figure)}]"
 
 
 def value(cell: Value | float) -> str:
-    """A cell or a threshold, as the request would write it."""
-    if cell is None or isinstance(cell, str):
-        return "?" if cell is None else cell
-    return repr(float(cell)).removesuffix(".0") if -_LARGEST <= cell <= _LARGEST else "infinity"
+    """A cell, a name or a threshold. A name is quoted if it could be taken for something else."""
+    if cell is None:
+        return "?"
+    if isinstance(cell, str):
+        short = cell if len(cell) <= 40 else f"{cell[:18]}...{cell[-18:]}"
+        return short if cell.isidentifier() else repr(short)
+    if abs(cell) > _LARGEST:
+        return "infinity" if cell > 0 else "-infinity"
+    return repr(float(cell)).removesuffix(".0")
+
+
+def names(listed: Iterable[str]) -> str:
+    return _listed(listed, value)
 
 
 def cells(row: Sequence[Value | float]) -> str:
-    return "(" + ", ".join(map(value, row)) + ")"
+    return f"({_listed(row, value)})"
 
 
-def question(problem: Problem, split: Split) -> str:
+def question(attributes: Sequence[Attribute], split: Split) -> str:
     """Such as `x0 <= 2.5`, or `colour {red} {green, blue}`."""
-    name = problem.table.attributes[split.attribute].name
-    if isinstance(split, Threshold):
-        return f"{name} {'<=' if split.equality == 'low' else '<'} {value(split.threshold)}"
+    name = value(attributes[split.attribute].name)
+    if isinstance(split, Cut):
+        return f"{name} {'<' if getattr(split, 'strict', False) else '<='} {value(split.threshold)}"
     assert isinstance(split, Groups)
-    return " ".join([name, *("{" + ", ".join(group) + "}" for group in split.groups[:8])])
+    return " ".join([name, *("{" + names(group) + "}" for group in split.groups[:8])])

@@ -1,0 +1,110 @@
+"""Continuous splits: which are tried, where the threshold lies, and who gets a value on it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from .settings import ANY, Freedom, Setting, Situation
+
+Levels = Sequence[Fraction]
+"""An attribute's distinct values in the whole table, in order."""
+
+
+class Candidates(Setting, axis="candidates", clause="C2"):
+    def neighbours(self, low: Fraction, high: Fraction, levels: Levels) -> list[Levels]:
+        """The pairs of values that a cut may lie between, to part a node's `low` and `high`."""
+        return [(low, high)]
+
+    anywhere = False
+    """Whether a cut may lie anywhere between the two."""
+
+
+class OfTheNode(Candidates):
+    name, says = "node", "cuts lay between the node's own values"
+
+
+class OfTheTable(Candidates):
+    name, says = "table", "cuts were found once, for the whole table"
+
+    def neighbours(self, low: Fraction, high: Fraction, levels: Levels) -> list[Levels]:
+        inside = levels[bisect_right(levels, low) : bisect_left(levels, high)]
+        return list(pairwise([low, *inside, high]))
+
+
+class AnyCandidates(Candidates):
+    name, says, anywhere = ANY, "it tried only some of the splits", True
+    voids: tuple[str, ...] = ("best-split", "order-preserving-map", "weight-is-copies", "zero-weight")
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.CHOICE | Freedom.STOP
+
+
+class RandomCandidates(AnyCandidates):
+    name, says = "random", "it tried splits at random"
+    voids = (
+        *AnyCandidates.voids,
+        *("perfect-split", "row-order", "column-order", "class-names", "weight-scale"),
+        *("constant-column", "all-missing-column", "earlier-request"),
+    )
+
+
+class Placement(Setting, axis="threshold", clause="C2"):
+    def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
+        """The threshold between two neighbours, given their middle."""
+        return middle
+
+
+class Midpoint(Placement):
+    name, says = "midpoint", "the threshold were the midpoint"
+
+
+class LowerValue(Placement):
+    name, says = "lower-value", "the threshold were the lower of the two values"
+
+    def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
+        return low
+
+    def conflict(self, profile: Any) -> str | None:
+        return f"threshold {self.name} needs equality low" if profile.equality.strict else None
+
+
+class TrainingValue(LowerValue):
+    name, says = "training-value", "the midpoint were lowered to a value of the training table"
+
+    def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
+        return max(low, levels[max(0, bisect_right(levels, middle) - 1)])
+
+
+class UpperValue(Placement):
+    name, says = "upper-value", "the threshold were the higher of the two values"
+
+    def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
+        return high
+
+    def conflict(self, profile: Any) -> str | None:
+        fits = profile.equality.strict or profile.equality.free
+        return None if fits else "threshold upper-value needs equality high"
+
+
+class AnyPlacement(Placement):
+    name, says = ANY, "it placed thresholds elsewhere between the two values"
+
+
+class Equality(Setting, axis="equality", clause="C3"):
+    strict = False
+    """Whether a cut asks `<`."""
+
+
+class EqualGoesLow(Equality):
+    name, says = "low", "a value equal to the threshold took the first branch"
+
+
+class EqualGoesHigh(Equality):
+    name, says = "high", "a value equal to the threshold took the second branch (`<` for `<=`)"
+    strict = True
+
+
+class AnyEquality(Equality):
+    name, says, voids = ANY, "a value equal to the threshold took either branch", ("best-split",)

@@ -1,0 +1,126 @@
+"""Discrete splits: their shape, and what becomes of a value that a node never saw."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, Final
+
+from reference_tree.fast.rows import NodeRows
+
+from ..errors import Undecided
+from .settings import ANY, Freedom, Setting, Situation
+
+MOST_GROUPED_VALUES: Final = 12
+
+Grouping = tuple[list[list[int]], bool]
+"""The values of each branch, by position, and whether the learner surely tries it."""
+Listed = tuple[tuple[str, ...], ...]
+
+
+class Branching(Setting, axis="discrete", clause="D8"):
+    grouped = False
+
+    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+        """The ways to split an attribute, given the rows of each of its values."""
+        yield [[v] for v in range(len(values))], True
+
+    def objection(self, groups: Listed) -> str | None:
+        """What is wrong with the form of a reported split."""
+        alone = all(len(group) == 1 for group in groups)
+        return None if alone else "but each value needs a branch of its own"
+
+
+class Multiway(Branching):
+    name, says = "multiway", "each value had a branch"
+
+
+class TwoGroups(Branching):
+    name, says, grouped = "two-groups", "values were split into two groups", True
+    voids = ("best-split-by-value",)
+
+    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+        if (count := len(values)) > MOST_GROUPED_VALUES:
+            raise Undecided(f"an attribute has more than {MOST_GROUPED_VALUES} values to group")
+        for mask in range(2, 2**count, 2):
+            yield [[v for v in range(count) if mask >> v & 1 == side] for side in (0, 1)], True
+
+    def objection(self, groups: Listed) -> str | None:
+        return None if len(groups) == 2 else "which is the wrong number of branches"
+
+
+class SortedGroups(TwoGroups):
+    """With two classes, sorting by class share finds the best groups, but for the leaf limit."""
+
+    name, lenient = "sorted-groups", True
+    says = "values were split into two groups, sorted by share if two classes"
+
+    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+        in_order, first = len(set(node.table.labels)) == 2, node.table.labels[values[0][0]]
+        share = [Fraction(parts[first], sum(parts)) for parts in map(node.tally, values)]
+        for sides, _ in super().groupings(node, values):
+            a, b = ([share[v] for v in side] for side in sides)
+            yield sides, not in_order or max(a) < min(b) or max(b) < min(a)
+
+
+class OneAgainstRest(TwoGroups):
+    name, says = "one-against-rest", "one value were split from the rest"
+
+    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+        every = range(len(values))
+        for one in every if len(values) > 2 else [0]:
+            yield sorted([[one], [v for v in every if v != one]]), True
+
+
+class AnyBranching(Branching):
+    name, says = ANY, "it split discrete attributes in a way of its own"
+    voids = (*TwoGroups.voids, "conserved-by-value")
+
+    def objection(self, groups: Listed) -> str | None:
+        return None
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.CHOICE | Freedom.STOP if at.has_groupings else Freedom.NONE
+
+
+class AbsentValue(Setting, axis="absent_value", clause="D9"):
+    must_list = False
+    may_list = True
+    """Whether a reported split must, and may, name values that its node lacks."""
+
+    def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
+        """The splits that a learner may make of these groups, given the values that it lacks."""
+        return [groups]
+
+
+class AsMissing(AbsentValue):
+    name, says, may_list = "missing", "a value that the node never saw counted as missing", False
+
+
+class EmptyLeaf(AbsentValue):
+    name, says = "empty-leaf", "a value that the node never saw got the node's own answer"
+    must_list = True
+
+    def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
+        return [(*groups, absent)]
+
+    def conflict(self, profile: Any) -> str | None:
+        shape = profile.discrete
+        return f"absent_value empty-leaf cannot go with discrete {shape.name}" * shape.grouped or None
+
+
+class EitherGroup(AbsentValue):
+    name, says = "either-group", "values that the node never saw joined one of the two groups"
+    lenient = True
+
+    def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
+        return [
+            tuple(group + absent * (b == to) for b, group in enumerate(groups))
+            for to in reversed(range(len(groups)))
+        ]
+
+    def conflict(self, profile: Any) -> str | None:
+        fits = profile.discrete.grouped or profile.discrete.free
+        return None if fits else "absent_value either-group cannot go with discrete multiway"
+
+
+class AnyAbsentValue(AbsentValue):
+    name, says = ANY, "a value that the node never saw went a way of its own"

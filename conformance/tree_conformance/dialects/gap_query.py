@@ -1,0 +1,163 @@
+"""Where a query goes that a split cannot place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .settings import ANY, Setting
+
+Shares = Sequence[float] | None
+"""The part of a query that each child takes. None if the node itself answers."""
+
+
+@dataclass(frozen=True)
+class Fork:
+    """What a query rule knows of a split."""
+
+    weights: Sequence[float]
+    """Each child's share of the training weight. The first child is the low side of a cut."""
+    rows: Sequence[int]
+    """How many training rows each child got."""
+    side: int | None
+    """The child that took whole the training rows which nothing else placed, if one did."""
+    heaviest: Sequence[int]
+    """The heaviest child, then those that tie with it."""
+
+    def only(self, child: int | None) -> Shares:
+        """The whole query to one child."""
+        return None if child is None else [float(b == child) for b in range(len(self.rows))]
+
+
+class QueryRule(Setting, axis="gap_query", clause="F4"):
+    """A value of your own needs `name` and `shares`."""
+
+    voids: tuple[str, ...] = ("all-missing-query",)
+    asks_surrogates = False
+    pools = False
+    """Whether leaves count by their training weight, not by the weight of their paths."""
+    follows_training = False
+    """Whether it needs to know where training rows with a gap went."""
+
+    def shares(self, fork: Fork) -> Shares:
+        """The part of the query that each child takes, or None to answer at this node."""
+        raise NotImplementedError
+
+    def rests_on_tie(self, fork: Fork) -> bool:
+        """Whether a tie leaves more than one way right."""
+        return False
+
+
+class MultiPath(QueryRule):
+    name, says, voids = "multi-path", "a query with a gap followed every path", ()
+
+    def shares(self, fork: Fork) -> Shares:
+        return fork.weights
+
+
+class Pooled(MultiPath):
+    name, says, pools = "pooled", "the leaves' counts were pooled", True
+
+
+class StopAtNode(QueryRule):
+    name, says = "stop", "a query with a gap stopped at the node"
+
+    def shares(self, fork: Fork) -> Shares:
+        return None
+
+
+class HeaviestChild(QueryRule):
+    name, says = "heaviest", "a query with a gap took the heaviest child"
+
+    def shares(self, fork: Fork) -> Shares:
+        return fork.only(fork.heaviest[0])
+
+    def rests_on_tie(self, fork: Fork) -> bool:
+        return len(fork.heaviest) > 1
+
+
+class FirstChild(QueryRule):
+    name, says = "first-child", "a query with a gap took the first child, or the low side"
+
+    def shares(self, fork: Fork) -> Shares:
+        return fork.only(0)
+
+
+class LastChild(QueryRule):
+    name, says = "last-child", "a query with a gap took the last child, or the high side"
+
+    def shares(self, fork: Fork) -> Shares:
+        return fork.only(len(fork.rows) - 1)
+
+
+class LikeTraining(QueryRule):
+    name, says = "surrogate", "a query with a gap were routed like a training row"
+    asks_surrogates = follows_training = True
+    departs: tuple[str, ...] = ("S5", "F4")
+
+    def shares(self, fork: Fork) -> Shares:
+        return fork.only(fork.side)
+
+    def conflict(self, profile: Any) -> str | None:
+        fits = profile.gap_training.has_surrogates or profile.gap_training.free
+        return None if fits else f"gap_query {self.name} needs surrogates in gap_training"
+
+
+class SurrogatesThenRows(LikeTraining):
+    name, mistake = "surrogate-then-rows", True
+    says = "a query that no surrogate places took the child with more rows"
+
+    def shares(self, fork: Fork) -> Shares:
+        most = max(fork.rows)
+        return None if fork.rows.count(most) > 1 else fork.only(fork.rows.index(most))
+
+
+class StoredSide(QueryRule):
+    name, says = "stored-side", "a query with a gap took the side that rows with a gap took"
+    follows_training, departs = True, ("F4", "D10")
+
+    def shares(self, fork: Fork) -> Shares:
+        most = max(range(len(fork.rows)), key=lambda child: (fork.rows[child], child))
+        return fork.only(most if fork.side is None else fork.side)
+
+
+class AnyQueryRule(QueryRule):
+    name, says = ANY, "a query with a gap went a way of its own"
+
+
+class UnseenGap(Setting, axis="unseen_gap", clause="F4"):
+    """The side for a query's gap at a node where no training row had one."""
+
+    voids: tuple[str, ...] = ("all-missing-query",)
+
+    def child(self, size: int, of_zero: int | None) -> int | None:
+        """Given the child that 0 takes, if no row of the table had the gap. None is as usual."""
+        return None
+
+
+class AsUsual(UnseenGap):
+    name, says, voids = "usual", "a gap that training never saw went like any other", ()
+
+
+class GoesLow(UnseenGap):
+    name, says = "low", "a gap that training never saw took the first child"
+
+    def child(self, size: int, of_zero: int | None) -> int | None:
+        return 0
+
+
+class GoesHigh(UnseenGap):
+    name, says = "high", "a gap that training never saw took the last child"
+
+    def child(self, size: int, of_zero: int | None) -> int | None:
+        return size - 1
+
+
+class CountsAsZero(UnseenGap):
+    name, says = "zero", "a gap in a column that had none were 0, and other unseen gaps went low"
+
+    def child(self, size: int, of_zero: int | None) -> int | None:
+        return of_zero or 0
+
+
+class AnyUnseenGap(UnseenGap):
+    name, says = ANY, "a gap that training never saw went a way of its own"

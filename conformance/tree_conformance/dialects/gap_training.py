@@ -1,0 +1,140 @@
+"""Where a training row goes that a split cannot place."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, Final
+
+from reference_tree.fast.parts import Ratio, least_reaching, shares
+from reference_tree.fast.rows import NodeRows
+from reference_tree.fast.surrogates import Imitation, Taken, best_cuts, sent, value_imitation
+from reference_tree.routing import Surrogate
+
+from .settings import ANY, Setting
+
+_LEAST_ROWS: Final = 2
+_LOSES_ROWS: Final = ("conserved-with-gaps", "all-missing-query")
+
+
+def heaviest_within(sizes: Sequence[int], slack: int) -> list[int]:
+    """The positions of the largest size and of those within `slack` of it, the largest first."""
+    least = max(sizes) - slack
+    return sorted((b for b, size in enumerate(sizes) if size >= least), key=lambda b: -sizes[b])
+
+
+class TrainingRule(Setting, axis="gap_training", clause="F3"):
+    voids: tuple[str, ...] = ()
+    shares_out = False
+    learns_side = False
+    has_surrogates = False
+
+    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+        """The children that may take such a row whole, given their known sizes; None for none."""
+        return [None]
+
+    def shares(self, node: NodeRows, branches: Sequence[list[int]]) -> list[Ratio] | None:
+        """Each child's share of such a row, where these are not the article's."""
+        return None if self.shares_out else [(0, 1)] * len(branches)
+
+
+class Fractional(TrainingRule):
+    name, says, shares_out = "fractional", "a row with a gap were shared among the branches", True
+
+
+class SharedByRows(Fractional):
+    name, says = "fractional-by-rows", "a row with a gap were shared out by row count"
+    departs = ("D1", "F3")
+
+    def shares(self, node: NodeRows, branches: Sequence[list[int]]) -> list[Ratio] | None:
+        return shares(list(map(len, branches)))
+
+
+class ToHeaviest(TrainingRule):
+    name, says = "heaviest", "a row with a gap went whole to the heaviest branch"
+
+    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+        return heaviest_within(sizes, slack)
+
+
+class BySurrogates(ToHeaviest):
+    name, says, has_surrogates = "surrogate", "a row with a gap followed surrogates", True
+    departs: tuple[str, ...] = ("S1", "F3")
+
+    def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Any, int]:
+        """What a row counts for on a side of a continuous surrogate, and how much a side needs."""
+        return node.parts.__getitem__, node.parts_for(least_reaching(2 * unit))
+
+    def imitations(
+        self, node: NodeRows, taken: Taken, j: int, unit: Fraction, shown: Iterable[Surrogate]
+    ) -> Iterator[Imitation]:
+        """An attribute's tied-best stand-ins. Where the rule leaves a choice, `shown` decides."""
+        if node.table.attributes[j].continuous:
+            return best_cuts(node, taken, j, *self.side_limit(node, unit))
+        return iter([value_imitation(node, taken, j)])
+
+
+class BySurrogatesOfRows(BySurrogates):
+    """As rpart has them."""
+
+    name, says = "surrogate-by-rows", "a row with a gap followed surrogates sized in rows"
+    departs, voids = ("S2", "F3", "S3", "S5"), _LOSES_ROWS
+
+    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+        tied = heaviest_within(sizes, slack)
+        if sizes.count(max(sizes)) > 1:
+            return [None, *(tied if slack else ())]
+        return [*tied, *[None] * (len(tied) > 1)]
+
+    def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Any, int]:
+        return (lambda row: 1), _LEAST_ROWS
+
+    def imitations(
+        self, node: NodeRows, taken: Taken, j: int, unit: Fraction, shown: Iterable[Surrogate]
+    ) -> Iterator[Imitation]:
+        if node.table.attributes[j].continuous:
+            yield from super().imitations(node, taken, j, unit, shown)
+            return
+        plain = value_imitation(node, taken, j)
+        hint = next((s for s in shown if s.split.attribute == j), plain.surrogate)
+        whole, to, rows_sent = sent(node, taken, node.known(j)), [], Counter[int]()
+        for rows in plain.branches:
+            weights, branch = sent(node, taken, rows), hint.split.branch(node.table.rows[rows[0]][j])
+            liked = None if branch is None else hint.to[branch]
+            # An evenly divided value follows the heavier side; if that ties too, either is right.
+            to.append(max(weights, key=lambda c: (weights[c], whole[c], c == liked)))
+            rows_sent[to[-1]] += sum(i in taken for i in rows)
+        if sum(count >= _LEAST_ROWS for count in rows_sent.values()) >= 2:
+            yield plain._replace(surrogate=Surrogate(plain.surrogate.split, tuple(to)))
+
+
+class LearnedSide(TrainingRule):
+    name, says, learns_side = "learned-side", "rows with a gap went to the side that scored best", True
+
+    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+        return range(len(sizes))
+
+    def conflict(self, profile: Any) -> str | None:
+        fits = profile.gap_score.tries_sides or profile.gap_score.free
+        return None if fits else "gap_score each-side and gap_training learned-side go together"
+
+
+class ToFirst(TrainingRule):
+    name, says = "first-child", "a row with a gap went to the first child, or the low side"
+
+    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+        return [0]
+
+
+class ToLast(TrainingRule):
+    name, says = "last-child", "a row with a gap went to the last child, or the high side"
+
+    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+        return [len(sizes) - 1]
+
+
+class Dropped(TrainingRule):
+    name, says, voids = "dropped", "a row with a gap went down no branch", _LOSES_ROWS
+
+
+class AnyTrainingRule(TrainingRule):
+    name, says, voids = ANY, "rows with a gap went a way of its own", Dropped.voids

@@ -1,0 +1,32 @@
+"""What a leaf answers."""
+
+from collections.abc import Sequence
+
+from .settings import ANY, Setting
+
+
+class LeafRule(Setting, axis="leaf", clause="F5"):
+    """A value of your own needs `name` and `answer`."""
+
+    voids: tuple[str, ...] = ("all-missing-query", "weight-scale", "weight-is-copies", "class-order")
+
+    def answer(self, weights: Sequence[float]) -> Sequence[float]:
+        """Each class's probability, given its training weight in the leaf."""
+        whole = sum(weights)
+        return [weight / whole for weight in weights]
+
+
+class ClassShares(LeafRule):
+    name, says, voids = "shares", "a leaf answered with its class shares", ()
+
+
+class Laplace(LeafRule):
+    name, says = "laplace", "a leaf added 1 to each class's weight"
+    voids = ("all-missing-query", "weight-scale")
+
+    def answer(self, weights: Sequence[float]) -> Sequence[float]:
+        return super().answer([weight + 1 for weight in weights])
+
+
+class AnyLeafRule(LeafRule):
+    name, says = ANY, "a leaf answered with probabilities of its own"

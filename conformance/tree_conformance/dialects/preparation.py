@@ -1,0 +1,150 @@
+"""What is done to the table before growing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from reference_tree.arithmetic import exact
+from reference_tree.fast.preparation import filled, level_sizes, prepared
+from reference_tree.fast.ranks import RankedTable
+from reference_tree.fast.rows import NodeRows
+from reference_tree.missing import filling
+from reference_tree.table import Row, Value
+
+from .settings import ANY, Amount, Setting
+
+
+class Preparation(Setting, axis="prepare", clause="M1"):
+    method = ""
+    """The article's missing-value method that is nearest to it, if it takes the place of one."""
+    keeps_gaps = True
+    """Whether the tree may still meet rows with a gap."""
+
+    def usable(self, row: Sequence[object]) -> bool:
+        return True
+
+    def fills(self, root: NodeRows, profile: Any, slack: Fraction) -> Iterator[Row]:
+        """Each right choice of fills, the reference's first. Weights tie within `slack`."""
+        yield (None,) * len(root.table.attributes)
+
+    def apply(self, table: RankedTable, fills: Row) -> RankedTable:
+        return table
+
+
+class AsGiven(Preparation):
+    name, says = "none", "the table were used as given"
+
+
+class Deletion(Preparation):
+    name, says, departs = "delete", "incomplete rows were left out", ("M2",)
+    method, keeps_gaps, voids = "delete", False, ("all-missing-column",)
+
+    def usable(self, row: Sequence[object]) -> bool:
+        return None not in row
+
+    def apply(self, table: RankedTable, fills: Row) -> RankedTable:
+        return prepared(table, "delete")[0]
+
+
+class Fill(Preparation):
+    """A value of your own needs `name` and `fill`. Discrete gaps take the mode."""
+
+    method, keeps_gaps, departs = "mean", False, ("M4",)
+    voids: tuple[str, ...] = ("all-missing-query", "best-split-with-gaps", "all-missing-column")
+    sums = True
+    """Whether the fill comes of adding many numbers, and so is rounded more."""
+
+    def fill(self, values: list[Fraction], weights: list[Fraction]) -> Any:
+        """The fill of a continuous attribute, from its known values and their rows' weights."""
+        raise NotImplementedError
+
+    def _continuous(self, root: NodeRows, j: int, profile: Any) -> Value:
+        table, known = root.table, root.known(j)
+        values: list[Any] = [table.rows[i][j] for i in known]
+        return exact(self.fill(values, [table.weights[i] for i in known])) if known else None
+
+    def _discrete(self, root: NodeRows, j: int, slack: Fraction) -> list[Value]:
+        sizes = level_sizes(root, j)
+        least = max(sizes, default=0) - slack * root.denominator
+        modes = [(size, name) for size, name in zip(sizes, root.table.levels[j]) if size >= least]
+        return [name for size, name in sorted(modes, key=lambda m: -m[0]) if size] or [None]
+
+    def fills(self, root: NodeRows, profile: Any, slack: Fraction) -> Iterator[Row]:
+        return product(
+            *(
+                [self._continuous(root, j, profile)] if a.continuous else self._discrete(root, j, slack)
+                for j, a in enumerate(root.table.attributes)
+            )
+        )
+
+    def apply(self, table: RankedTable, fills: Row) -> RankedTable:
+        return replace(table, rows=tuple(filled(row, fills) for row in table.rows))
+
+
+class Mean(Fill):
+    name, says = "mean", "gaps were filled with the mean"
+    voids = Fill.voids[:2]
+
+    def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
+        return filling.mean(values, weights)
+
+
+class Median(Fill):
+    name, says, departs = "median", "gaps were filled with the median", ("M5",)
+    method, sums, voids = "median", False, Fill.voids[:2]
+
+    def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
+        return filling.median(values, weights)
+
+
+class Constant(Fill):
+    """Discrete gaps stay gaps."""
+
+    name, says, departs = "constant", "a gap were the number in `fill_value`", ("M1",)
+    method, keeps_gaps, sums = "", True, False
+
+    def _continuous(self, root: NodeRows, j: int, profile: Any) -> Value:
+        return exact(profile.precision.held(profile.fill_value.name))
+
+    def _discrete(self, root: NodeRows, j: int, slack: Fraction) -> list[Value]:
+        return [None]
+
+
+class AnyPreparation(Preparation):
+    name, says, voids = ANY, "it prepared gaps in a way of its own", (*Fill.voids, "conserved-with-gaps")
+
+    def usable(self, row: Sequence[object]) -> bool:
+        """It may be deleting."""
+        return None not in row
+
+
+class FillValue(Setting, axis="fill_value", clause="M1"):
+    """The number that `constant` fills with."""
+
+
+class FillOf(FillValue, Amount):
+    says, tried, least = "a gap were the number {}", (0, -1, -999, -9999), -1e300
+
+
+class AnyFillValue(FillValue):
+    name, says = ANY, "a gap were some number"
+
+
+class ZeroWeight(Setting, axis="zero_weight", clause="D11"):
+    sent = True
+    """Whether such rows are sent."""
+
+
+class Absent(ZeroWeight):
+    name, says = "absent", "a row of weight zero were absent"
+
+
+class Undefined(ZeroWeight):
+    name, says = "undefined", "rows of weight zero had some other effect"
+    sent, lenient, voids = False, True, ("zero-weight",)
+
+
+class AnyZeroWeight(Undefined):
+    name, says = ANY, Undefined.says

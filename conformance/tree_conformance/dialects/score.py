@@ -1,0 +1,208 @@
+"""What ranks splits: the criterion, and the parts that C4.5 adds to gain ratio."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from math import inf, log2
+from operator import add
+
+from reference_tree import impurity
+from reference_tree.fast.limits import admissible_cuts
+from reference_tree.fast.rough import RoughSweep
+from reference_tree.fast.rows import NodeRows
+from reference_tree.fast.sweeps import EntropySweep, GiniSweep, Scored, Sweep
+from reference_tree.gain import gain
+
+from .settings import ANY, Freedom, Setting, Situation
+
+Branches = Sequence[Sequence[float]]
+
+
+class Score(Setting, axis="criterion", clause="C6"):
+    """A value of your own needs `name` and `score`."""
+
+    voids: tuple[str, ...] = ("weight-is-copies", "weight-scale", "class-order", "column-order-below")
+    measure = "score"
+    exact: str | None = None
+    """The reference's criterion that has the same gain, by which a zero is told exactly."""
+    ratio = False
+    """Whether attributes are compared by gain over split information."""
+    filtered = False
+    """Whether C4.5's three filters apply, whatever their own axes say."""
+
+    def score(self, branches: Branches) -> float:
+        """What a split is worth, given each branch's class weights. Zero or less is no gain.
+
+        Rows with a gap are not in the branches: `gap_score` decides what they do to the score.
+        """
+        raise NotImplementedError
+
+    def sweep(self, rows: NodeRows) -> Sweep:
+        """What scores all of a node's cuts."""
+        return _OneByOne(rows, self.score)
+
+    def rough(self, rows: NodeRows) -> Sweep | None:
+        """A quicker and less exact one, if there is any."""
+        return None
+
+
+class _OneByOne(Sweep):
+    def __init__(self, node: NodeRows, score: Callable[[Branches], float]) -> None:
+        super().__init__(node)
+        self.labels, self.totals = node.table.labels, [0.0] * len(node.class_parts)
+        self._score, self._weight = score, float(node.weight())
+
+    def gain(self, branches: Branches) -> float:
+        weights = [[count * self._weight for count in b] for b in branches if any(b)]
+        return sum(map(sum, branches)) * float(self._score(weights)) if weights[1:] else 0.0
+
+    def _prefixes(self, rows: Iterable[int]) -> list[list[float]]:
+        found = [self.totals]
+        for i in rows:
+            found.append(list(map(add, found[-1], self.counts([i]))))
+        return found[1:]
+
+    def cuts(
+        self, rows: list[int], rank: list[int], least: int, floor: float, margin: float = inf
+    ) -> Scored:
+        below, above = self._prefixes(rows), self._prefixes(rows[::-1])[::-1]
+        allowed = admissible_cuts(self.node.parts.__getitem__, rows, least)
+        distinct = (p for p in allowed if rank[rows[p]] != rank[rows[p + 1]])
+        scored = ((p, self.gain([below[p], above[p + 1]])) for p in distinct)
+        return [(p, one) for p, one in scored if one >= floor]
+
+
+class Gini(Score):
+    name, says = "gini", "splits were scored by Gini unless told otherwise"
+    voids, measure, exact, departs = (), "gain", "gini", ("C4",)
+
+    def score(self, branches: Branches) -> float:
+        return float(gain(branches, impurity.gini))
+
+    def sweep(self, rows: NodeRows) -> Sweep:
+        return GiniSweep(rows)
+
+    def rough(self, rows: NodeRows) -> Sweep | None:
+        return RoughSweep(rows)
+
+
+class Entropy(Score):
+    name, says = "entropy", "splits were scored by entropy unless told otherwise"
+    voids: tuple[str, ...] = ()
+    departs: tuple[str, ...] = ("C4",)
+    measure, exact = "gain", "entropy"
+
+    def score(self, branches: Branches) -> float:
+        return float(gain(branches, impurity.entropy))
+
+    def sweep(self, rows: NodeRows) -> Sweep:
+        return EntropySweep(rows)
+
+
+class GainRatio(Entropy):
+    name, says = "gain-ratio", "attributes were compared by gain ratio"
+    voids: tuple[str, ...] = ("best-split",)
+    departs: tuple[str, ...] = ("C6", "C7")
+    measure, ratio = "gain ratio", True
+
+
+class C45(GainRatio):
+    name, says = "c4.5", "attributes were compared by gain ratio, with C4.5's filters"
+    voids, departs = ("best-split", "weight-is-copies", "weight-scale"), ("C6", "C7", "D6", "D10")
+    filtered = True
+
+
+class AnyScore(Gini):
+    name, says, departs = ANY, "it had a score of its own", ("C7", "C6")
+    voids = ("best-split", *Score.voids)
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.CHOICE
+
+
+class RatioPicks(Setting, axis="ratio_picks", clause="C7"):
+    cuts = False
+    """Whether an attribute offers its split of highest gain ratio, not of highest gain."""
+
+
+class RatioPicksAttribute(RatioPicks):
+    name, says = "attribute", "gain picked each attribute's split, and gain ratio the attribute"
+
+
+class RatioPicksSplit(RatioPicks):
+    name, says, cuts = "split", "gain ratio picked each attribute's split too", True
+
+
+class AnyRatioPicks(RatioPicks):
+    name, says = ANY, "gain ratio picked splits in a way of its own"
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.CHOICE if at.ranks_by_ratio else Freedom.NONE
+
+
+class SplitInformation(Setting, axis="split_information", clause="C6"):
+    def sizes(self, branches: list[float], gaps: float) -> list[float]:
+        """The shares whose entropy divides the gain."""
+        return [*branches, gaps]
+
+
+class WithGaps(SplitInformation):
+    name, says = "with-gaps", "split information counted the gaps as one more branch"
+
+
+class OfKnownRows(SplitInformation):
+    name, says = "known-only", "split information were that of the known rows"
+
+    def sizes(self, branches: list[float], gaps: float) -> list[float]:
+        return [size / sum(branches) for size in branches]
+
+
+class AnySplitInformation(SplitInformation):
+    name, says = ANY, "split information treated gaps in a way of its own"
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.CHOICE if at.ranks_by_ratio and at.has_gaps else Freedom.NONE
+
+
+class _Filter(Setting):
+    """One of C4.5's filters, as Weka's J48 applies it. Each is an axis with the same values."""
+
+    on = False
+
+    def __init_subclass__(cls, axis: str = "", clause: str = "") -> None:
+        super().__init_subclass__(axis, clause)
+        if axis:
+            voids, rule = ("best-split", "weight-is-copies", "weight-scale"), cls.says
+            for name, says in (("off", f"it were not so that {rule}"), ("on", rule)):
+                traits = {"on": True, "voids": voids} if name == "on" else {}
+                type(name, (cls,), {"name": name, "says": says, **traits})
+            type(ANY, (cls,), {"name": ANY, "voids": voids})
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.CHOICE | Freedom.STOP if self.free else Freedom.NONE
+
+
+class MeanGainFilter(_Filter, axis="mean_gain_filter", clause="C7"):
+    says = "only attributes of mean gain or more competed"
+    below_mean = 0.001
+    """An attribute competes if its gain is no further than this below the mean gain."""
+
+    def counts(self, rows: NodeRows, attribute: int) -> bool:
+        """An attribute with very many values is left out of the mean, unless all are like it."""
+        size, attributes = len(rows.table.rows), rows.table.attributes
+        many = [not a.continuous and 10 * len(a.values) >= 3 * size for a in attributes]
+        return not many[attribute] or all(many)
+
+
+class CutPenalty(_Filter, axis="cut_penalty", clause="C6"):
+    says = "a continuous attribute paid for having a choice of cuts"
+
+    def charge(self, cuts: int, weight: Fraction) -> float:
+        return log2(max(cuts, 1)) / float(weight)
+
+
+class SideLimit(_Filter, axis="side_limit", clause="D6"):
+    says = "each side of a cut needed a tenth of the known weight per class"
+
+    def least(self, known: Fraction, classes: int, limit: Fraction) -> Fraction:
+        tenth = known / (10 * classes)
+        return limit if tenth <= limit else min(tenth, Fraction(25))

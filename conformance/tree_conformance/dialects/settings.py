@@ -1,0 +1,140 @@
+"""What every axis and every value on it has in common.
+
+An axis is a class, such as `Score`. Each subclass that has a `name` is one of its values, and holds
+all there is to that value: what it does, how reports word it, and which invariants it sets aside.
+"""
+
+from dataclasses import dataclass, field
+from enum import Flag, auto
+from typing import Any, ClassVar, Final, Protocol
+
+from reference_tree.errors import InputError
+
+ANY: Final = "any"
+
+
+class Freedom(Flag):
+    """What a free decision excuses at one node."""
+
+    NONE = 0
+    CHOICE = auto()
+    """Which split wins."""
+    STOP = auto()
+    """A leaf where a split was due."""
+
+
+class Situation(Protocol):
+    """What a free decision asks of a node, to tell whether it matters there."""
+
+    @property
+    def has_gaps(self) -> bool: ...
+
+    @property
+    def has_groupings(self) -> bool:
+        """Whether a discrete attribute has three values or more here."""
+
+    @property
+    def ranks_by_ratio(self) -> bool: ...
+
+
+@dataclass
+class Axis:
+    """One decision that a learner makes."""
+
+    name: str
+    clause: str
+    values: dict[object, "Setting"] = field(default_factory=dict)
+    """By name. The article's comes first, and numbers are those that `probe` tries."""
+    amount: type["Amount"] | None = None
+    """The value that any other number stands for."""
+
+    def value(self, name: Any) -> "Setting":
+        """The value of this name."""
+        if self.amount and type(name) in (int, float):
+            return self.amount(name)
+        if not (name is None or isinstance(name, str)) or name not in self.values:
+            raise InputError(f"the profile's {self.name} is {name!r:.40}; use {self._choices()}")
+        return self.values[name]
+
+    def _choices(self) -> str:
+        named = [v for v in self.values.values() if not (isinstance(v, Amount) or v.mistake)]
+        words = ["null" if value.name is None else f'"{value.name}"' for value in named]
+        return ", ".join(words + ["a number of 0 or more"] * bool(self.amount))
+
+
+AXES: Final[dict[str, Axis]] = {}
+
+
+class Setting:
+    """One value on an axis."""
+
+    axis: ClassVar[Axis]
+    name: Any
+    says = ""
+    """The words that complete "as if ..."."""
+    voids: tuple[str, ...] = ()
+    """The invariants that need not hold under it."""
+    departs: tuple[str, ...] = ()
+    """The clauses that it departs from, the main one first, if not just its axis's."""
+    lenient = False
+    """Whether it allows all that a value before it does, and more."""
+    mistake = False
+    """Whether it only describes a fault, so that `probe` never proposes it."""
+
+    def __init_subclass__(cls, axis: str = "", clause: str = "") -> None:
+        if axis:
+            cls.axis = AXES[axis] = Axis(axis, clause)
+        if "name" in vars(cls):
+            taken = cls.axis.values.get(cls.name)
+            if taken and type(taken).__module__ != cls.__module__:
+                raise InputError(f"{cls.axis.name} already has a value named {cls.name!r}")
+            cls.says = vars(cls).get("says", f"its {cls.axis.name} were {cls.name}")
+            cls.axis.values[cls.name] = cls()
+
+    @property
+    def free(self) -> bool:
+        return bool(self.name == ANY)
+
+    @property
+    def clauses(self) -> tuple[str, ...]:
+        return self.departs or (self.axis.clause,)
+
+    def frees(self, at: Situation) -> Freedom:
+        """What it excuses at a node."""
+        return Freedom.NONE
+
+    def conflict(self, profile: Any) -> str | None:
+        """Why it cannot go with the rest of a profile, if it cannot."""
+        return None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Setting) and self.axis is other.axis and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash((self.axis.name, self.name))
+
+    def __repr__(self) -> str:
+        return f"{self.axis.name}={self.name}"
+
+
+class Amount(Setting):
+    """The values of an axis that are numbers. `says` has a place for the number."""
+
+    tried: tuple[float, ...] = ()
+    least: float = 0
+    most: float = 1e300
+    whole = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        cls.axis.amount = cls
+        cls.axis.values.update({number: cls(number) for number in cls.tried})
+
+    def __init__(self, number: float) -> None:
+        if not self.least <= number <= self.most or (self.whole and type(number) is not int):
+            kind = "a whole number" if self.whole else "a number"
+            span = f"of {self.least:g} or more"
+            if self.most < 1e300:
+                span = f"from 0 to {self.most:g}, since rounding explains no more"
+            raise InputError(f"the profile's {self.axis.name} is {number!r:.40}; use {kind} {span}")
+        self.name, self.says = number, self.says.format(f"{number:g}")

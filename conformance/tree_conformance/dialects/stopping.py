@@ -1,0 +1,158 @@
+"""When growth ends: the stopping rule, the two limits, and collapsing."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from reference_tree.arithmetic import exact
+from reference_tree.fast.rows import NodeRows
+
+from .settings import ANY, Amount, Freedom, Setting, Situation
+
+_ABSOLUTE = ("weight-scale",)
+_BY_ROWS = ("weight-is-copies", "weight-scale")
+
+
+class Stopping(Setting, axis="stopping", clause="D4"):
+    """A value of your own needs `name` and `stops`."""
+
+    voids: tuple[str, ...] = _BY_ROWS
+    adds = True
+    """Whether `stops` can be true."""
+
+    def stops(self, weights: Sequence[float], rows: int, score: float) -> bool:
+        """Whether a node is a leaf, given its class weights, its rows and its best score."""
+        return False
+
+
+class WhenNothingGains(Stopping):
+    name, says, voids, adds = "no-gain", "it stopped only when nothing gained", (), False
+
+
+class AnyStopping(Stopping):
+    name, says, adds = ANY, "it stopped early by a rule of its own", False
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.STOP
+
+
+class ZeroGain(Setting, axis="zero_gain", clause="D4"):
+    splits = False
+    """Whether an impure node may be split though nothing is gained."""
+
+
+class StopAtZero(ZeroGain):
+    name, says = "stop", "a split had to gain something"
+
+
+class SplitAtZero(ZeroGain):
+    name, says, splits, lenient = "split", "a split could gain nothing", True, True
+
+
+class AnyZeroGain(SplitAtZero):
+    name, says = ANY, "even a node of one class could be split"
+
+
+class Collapse(Setting, axis="collapse", clause="D4"):
+    least_mended: Fraction | None = None
+    """A grown subtree is kept only if it mends more training error than this."""
+
+
+class KeepAll(Collapse):
+    name, says = "none", "every split were kept"
+
+
+class ByTrainingErrors(Collapse):
+    name, says = "training-errors", "subtrees that mend no training error were collapsed"
+    least_mended, voids = Fraction(1, 1000), _ABSOLUTE
+
+
+class AnyCollapse(Collapse):
+    name, says, voids = ANY, "subtrees were collapsed by a rule of its own", _BY_ROWS
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.STOP
+
+
+Ruler = tuple[Callable[[int], int], int]
+"""What a row counts for, and how many of that make 1."""
+
+
+class LimitCounts(Setting, axis="limit_counts", clause="D6"):
+    weight = True
+
+    def rulers(self, node: NodeRows) -> list[Ruler]:
+        """The ways in which the leaf limit may be measured."""
+        return [(node.parts.__getitem__, node.denominator)]
+
+
+class CountsWeight(LimitCounts):
+    name, says = "weight", "the leaf limit counted weight"
+
+
+class CountsRows(LimitCounts):
+    name, says, weight = "rows", "the leaf limit counted rows", False
+    departs, voids = ("D6", "D1", "D10"), ("limits",)
+
+    def rulers(self, node: NodeRows) -> list[Ruler]:
+        return [(lambda row: 1, 1)]
+
+
+class AnyLimitCounts(CountsRows):
+    name, says = ANY, "the leaf limit counted weight or rows"
+
+    def rulers(self, node: NodeRows) -> list[Ruler]:
+        return CountsWeight().rulers(node) + super().rulers(node)
+
+
+class LeafLimit(Setting, axis="min_leaf_weight", clause="D7"):
+    def limit(self, named: Any, unit: Fraction) -> Fraction:
+        """The limit in force, given the one that the request names."""
+        return unit if named is None else exact(named)
+
+
+class TheUnit(LeafLimit):
+    name, says = "unit", "the default leaf limit were the unit"
+
+
+class LimitOf(LeafLimit, Amount):
+    says, tried = "the default leaf limit were {}", (0, 1, 2, 3, 5)
+
+    def __init__(self, number: float) -> None:
+        super().__init__(number)
+        self.voids = (*_BY_ROWS, "best-split") if number > 1 else ()
+
+    def limit(self, named: Any, unit: Fraction) -> Fraction:
+        return exact(self.name if named is None else named)
+
+
+class AnyLeafLimit(LeafLimit):
+    name, says, voids = ANY, "it had a leaf limit of its own", ("best-split", *_BY_ROWS)
+    departs = ("D7", "D6")
+
+    def limit(self, named: Any, unit: Fraction) -> Fraction:
+        return Fraction(0)
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.STOP
+
+
+class DepthLimit(Setting, axis="max_depth", clause="D5"):
+    def limit(self, named: int | None) -> int | None:
+        """The limit in force, given the one that the request names."""
+        return self.name if named is None else named
+
+
+class NoDepthLimit(DepthLimit):
+    name, says = None, "depth had no limit by default"
+
+
+class DepthOf(DepthLimit, Amount):
+    says, tried, whole = "depth were limited to {} by default", (30,), True
+
+
+class AnyDepthLimit(DepthLimit):
+    name, says = ANY, "it had a depth limit of its own"
+
+    def limit(self, named: int | None) -> int | None:
+        return None

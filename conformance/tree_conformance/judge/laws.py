@@ -1,0 +1,44 @@
+"""The laws that one reply must keep, whatever the profile. Each says how a reply breaks it."""
+
+from ..protocol.reply import Reply
+from ..protocol.request import Cells, Request
+from . import words
+from .answers import close
+
+
+def not_a_distribution(request: Request, reply: Reply, slack: float) -> str | None:
+    """[Law 1] Probabilities are not negative and sum to 1."""
+    for query, got in zip(request.queries, reply.probabilities or ()):
+        if abs(sum(got) - 1) > slack * max(1, len(got) / 4) or min(got) < -slack:
+            fault = "one is negative" if min(got) < 0 else f"they sum to {words.figure(sum(got))}"
+            return f"query {words.cells(query)} got {words.figures(got)}, and {fault}"
+    return None
+
+
+def unlikely_label(request: Request, reply: Reply, slack: float) -> str | None:
+    """[Law 1] The label is a likeliest class."""
+    for query, label, got in zip(request.queries, reply.labels, reply.probabilities or ()):
+        if got[label] < max(got) - 2 * slack:
+            own = f"{words.figures(got)} for {words.names(request.classes)}"
+            name = words.value(request.classes[label])
+            return f"query {words.cells(query)} was labelled {name}, but its own answer is {own}"
+    return None
+
+
+def unsteady_answer(request: Request, reply: Reply, slack: float) -> str | None:
+    """[Law 2] The same query gets the same probabilities wherever it stands."""
+    first: dict[Cells, int] = {}
+    answers = reply.probabilities or ()
+    for q, (query, got) in enumerate(zip(request.queries, answers)):
+        if (p := first.setdefault(query, q)) != q and not close(got, answers[p], slack):
+            one, other = words.figures(answers[p]), words.figures(got)
+            return f"query {words.cells(query)} got {one} as query {p + 1}, and {other} as query {q + 1}"
+    return None
+
+
+LAWS = (
+    (not_a_distribution, "probabilities", "F5"),
+    (unlikely_label, "label", "D3"),
+    (unsteady_answer, "probabilities", "D13"),
+)
+"""Each with the fault and the clause of a breach."""

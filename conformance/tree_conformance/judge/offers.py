@@ -1,0 +1,128 @@
+"""The splits that each attribute offers a node. `ranking` then compares them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from reference_tree.fast.ranks import GAP
+
+from .limits import Limit
+from .place import Place
+
+N = TypeVar("N", int, float)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A way to divide a node's rows by one attribute."""
+
+    attribute: int
+    branches: list[list[int]]
+    """The rows that know the attribute, by branch, in order of value."""
+    missing_to: int | None = None
+    """The branch that the rows with a gap join for scoring, where the profile tries each."""
+    gain: float = 0.0
+    """Rho x gain; or the plain gain of all the rows, where `missing_to` places the gaps."""
+    sure: bool = True
+    """False if a right learner may not see it, as when it meets the limit only within rounding."""
+
+    def key(self, place: Place) -> object:
+        """Equal for offers that divide the rows alike."""
+        if not all(self.branches):
+            return self.attribute
+        if place.rows.table.attributes[self.attribute].continuous:
+            return self.attribute, self.missing_to, len(self.branches[0])
+        return self.attribute, self.missing_to, self.branches
+
+    def scored_branches(self, place: Place) -> list[list[int]]:
+        """The rows that count towards each branch's score and size."""
+        if self.missing_to is None:
+            return self.branches
+        gaps = place.rows.gaps(self.attribute)
+        return [rows + gaps * (b == self.missing_to) for b, rows in enumerate(self.branches)]
+
+    def with_gain(self, place: Place) -> "Offer":
+        counts = list(map(place.sweep.counts, self.scored_branches(place)))
+        return replace(self, gain=place.sweep.gain(counts))
+
+    def reaches(self, place: Place, limit: Limit) -> bool | None:
+        return limit.reached_by(list(map(limit.sizes, self.scored_branches(place))))
+
+
+def separable(place: Place, attribute: int, low_row: int, high_row: int) -> bool | None:
+    """Whether two rows' values are further apart than the least gap. None if rounding decides."""
+    problem, rule = place.problem, place.problem.profile.least_gap
+    if not (rule.gap or rule.adjacent) or problem.table.ranks[attribute][high_row] == GAP:
+        return True
+    low, high = problem.number(low_row, attribute), problem.number(high_row, attribute)
+    if float(high) - float(low) > 2 * rule.gap + abs(float(high)) * 1e-6 + 1e-30:
+        return True
+    excess = high - low - problem.least_gap
+    return None if abs(excess) <= problem.profile.precision.rounding(low, high) else excess > 0
+
+
+def cuts_of(
+    place: Place, attribute: int, rows: list[int], limit: Limit, floor: float
+) -> list[tuple[float, int, bool]]:
+    """(gain, position, surely admissible) for the cuts of sorted rows that gain `floor` or more."""
+    rank = place.rows.table.ranks[attribute]
+    if not (scored := place.sweep.cuts(rows, rank, limit.least_parts, floor)):
+        return []
+    maybe, sure = limit.cuts(rows)
+    return [(gain, p, p in sure) for p, gain in scored if p in maybe and rank[rows[p]] != GAP]
+
+
+def _cut_offers(
+    place: Place, attribute: int, gaps: list[int], limit: Limit, floor: float
+) -> Iterator[Offer]:
+    """Gaps that are tried on each side are sorted to one end, then to the other."""
+    known = place.rows.known(attribute)
+    orders = {1: known + gaps, 0: gaps + known} if gaps else {None: known}
+    cuts = [
+        (gain, p + 1 - len(gaps) * (side == 0), side, sure)
+        for side, rows in orders.items()
+        for gain, p, sure in cuts_of(place, attribute, rows, limit, floor)
+    ]
+    for gain, low, side, sure in sorted(cuts, key=lambda cut: -cut[0]):
+        apart = low == len(known) or separable(place, attribute, known[low - 1], known[low])
+        if apart is not False:
+            yield Offer(attribute, [known[:low], known[low:]], side, gain, sure and bool(apart))
+
+
+def _value_offers(place: Place, attribute: int, gaps: list[int], limit: Limit) -> Iterator[Offer]:
+    values = place.rows.grouped(attribute, place.rows.known(attribute))
+    if len(values) < 2:
+        return
+    counts = [place.sweep.counts(rows) for rows in [*values, gaps]]
+    sizes, found = [limit.sizes(rows) for rows in [*values, gaps]], []
+    for sides, tried in place.problem.profile.discrete.groupings(place.rows, values):
+        for to in range(len(sides)) if gaps else [None]:
+            members = [side + [-1] * (b == to) for b, side in enumerate(sides)]
+            if (reached := limit.reached_by([_summed(sizes, m) for m in members])) is not False:
+                gain = place.sweep.gain([_summed(counts, m) for m in members])
+                found.append((gain, sides, to, tried and bool(reached)))
+    for gain, sides, to, sure in sorted(found, key=lambda way: -way[0]):
+        yield Offer(attribute, [[i for v in s for i in values[v]] for s in sides], to, gain, sure)
+
+
+def _summed(tallies: Sequence[list[N]], members: list[int]) -> list[N]:
+    if len(members) == 1:
+        return tallies[members[0]]
+    return [sum(column) for column in zip(*map(tallies.__getitem__, members))]  # type: ignore[misc]
+
+
+def tries_sides(place: Place) -> bool:
+    """Whether an offer says which branch its gaps join."""
+    profile = place.problem.profile
+    return profile.gap_score.tries_sides or profile.gap_training.learns_side
+
+
+def offers(place: Place, attribute: int, limit: Limit, floor: float = -math.inf) -> Iterator[Offer]:
+    """An attribute's splits that may be admissible, from the highest gain down to about `floor`."""
+    if not place.rows.known(attribute):
+        return iter([])
+    gaps = place.rows.gaps(attribute) if tries_sides(place) else []
+    if place.rows.table.attributes[attribute].continuous:
+        return _cut_offers(place, attribute, gaps, limit, floor)
+    return _value_offers(place, attribute, gaps, limit)

@@ -1,0 +1,1 @@
+"""Talking to a learner. `spec/protocol.md` is the manual."""

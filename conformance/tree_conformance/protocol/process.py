@@ -1,0 +1,116 @@
+"""An adapter's process: lines in, lines out, and nothing left running afterwards."""
+
+import os
+import queue
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Final
+
+from ..errors import AdapterError, OutOfStep
+
+MAX_REPLY: Final = 256 * 2**20
+_STDERR_KEPT: Final = 2000
+
+
+class Process:
+    """Each pipe has a thread, so that an adapter which stops reading or writing blocks nothing."""
+
+    def __init__(self, command: Sequence[str], timeout: float) -> None:
+        pipe = subprocess.PIPE
+        try:
+            self._child = subprocess.Popen(
+                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            )
+        except OSError as error:
+            raise AdapterError(f"it cannot start: {command[0]}: {error.strerror}") from None
+        self._timeout, self._stderr = timeout, b""
+        self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._threads = [_start(job) for job in (self._write, self._read, self._drain)]
+
+    def exchange(self, line: bytes) -> bytes:
+        """Send one line, and return the line that answers it."""
+        self.check_silent()
+        self._requests.put(line)
+        reply = self._next_line()
+        if not reply:
+            raise self._ended()
+        if len(reply) > MAX_REPLY:
+            raise AdapterError(f"its reply passed the limit of {MAX_REPLY // 2**20} MiB")
+        return reply
+
+    def check_silent(self) -> None:
+        """Nothing may have been written since the last reply."""
+        if self._replies.empty():
+            return
+        if line := self._replies.get():
+            text = line[:80].decode("utf-8", "replace").strip()
+            raise OutOfStep(f"it wrote {text!r} without being asked (logs go to stderr)")
+        self._replies.put(line)
+
+    def close(self, patience: float = 1) -> None:
+        """End the input, let the adapter exit, then kill it and whatever it started."""
+        self._requests.put(b"")
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(patience)
+        with suppress(ProcessLookupError, PermissionError):
+            if hasattr(os, "killpg"):
+                os.killpg(self._child.pid, signal.SIGKILL)
+            self._child.kill()
+        self._child.wait()
+        for thread in self._threads:
+            thread.join(1)
+
+    def stderr(self) -> str:
+        """The last lines that the adapter logged."""
+        return "\n".join(self._stderr.decode("utf-8", "replace").strip().splitlines()[-8:])
+
+    def _next_line(self) -> bytes:
+        deadline, exited = time.monotonic() + self._timeout, False
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(queue.Empty):
+                return self._replies.get(timeout=min(left, 0.5))
+            if exited:  # A process that it started may be holding the pipe open.
+                return b""
+            exited = self._child.poll() is not None
+        advice = "flush stdout, or raise --timeout"
+        raise TimeoutError(f"no reply came within {self._timeout:g} s; {advice}")
+
+    def _ended(self) -> AdapterError:
+        with suppress(subprocess.TimeoutExpired):
+            return AdapterError(f"it exited with status {self._child.wait(1)} before replying")
+        return AdapterError("it closed its output before replying")
+
+    def _write(self) -> None:
+        assert self._child.stdin
+        with suppress(OSError), self._child.stdin as stdin:
+            while line := self._requests.get():
+                stdin.write(line)
+                stdin.flush()
+
+    def _read(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as stdout:
+            # Two unread lines already break the protocol, so a flood is not worth storing.
+            while self._replies.qsize() < 2:
+                line = stdout.readline(MAX_REPLY + 1)
+                self._replies.put(line)
+                if not line.endswith(b"\n"):
+                    break
+        self._replies.put(b"")
+
+    def _drain(self) -> None:
+        assert self._child.stderr
+        with self._child.stderr as stderr:
+            while chunk := os.read(stderr.fileno(), 2**16):
+                self._stderr = (self._stderr + chunk)[-_STDERR_KEPT:]
+
+
+def _start(job: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=job, daemon=True)
+    thread.start()
+    return thread

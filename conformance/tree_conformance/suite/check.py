@@ -1,0 +1,114 @@
+"""A check, and what came of running it."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from random import Random
+from typing import Final
+
+from ..protocol.request import Request
+from .session import Session, Trial
+
+VERDICTS: Final = ("pass", "fail", "known failure", "undecided", "skipped")
+
+_DRAWS: Final = 10
+_MOST_BREAKS: Final = 3
+
+
+class Skip(Exception):
+    """A check does not apply to this target or profile."""
+
+
+class Stale(Exception):
+    """A known-failure list no longer describes what happens."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """How generated checks search."""
+
+    seed: int = 0
+    budget: float = 1
+    """Multiplies the number of tables."""
+    shrink: bool = True
+
+
+@dataclass
+class Result:
+    """Tables tried in shrinking are not counted."""
+
+    check: "Check"
+    trials: list[Trial] = field(default_factory=list)
+    reason: str = ""
+    """Why the check was skipped, or why it failed if no table is to blame."""
+    stale: bool = False
+
+    @property
+    def failures(self) -> list[Trial]:
+        """The smallest first."""
+        return sorted((t for t in self.trials if t.judgement.findings), key=lambda t: t.bulk)
+
+    @property
+    def tables(self) -> Counter[str]:
+        return Counter(trial.verdict for trial in self.trials)
+
+    @property
+    def verdict(self) -> str:
+        precedence = ("fail", "known failure", "pass", "undecided")
+        return "fail" if self.stale else next(filter(self.tables.get, precedence), "skipped")
+
+    @property
+    def message(self) -> str:
+        """One line on why the check did not pass."""
+        for failure in self.failures:
+            return failure.in_short
+        if self.verdict == "known failure":
+            return ", ".join(sorted({name for trial in self.trials for name in trial.known}))
+        for trial in self.trials if self.verdict != "pass" else ():
+            refusal = trial.judgement.refused is not None and f"refused: {trial.judgement.refused}"
+            return self.reason or trial.judgement.undecided or refusal or ""
+        return self.reason
+
+
+class Check:
+    """Something to try on a target."""
+
+    id: str
+    clauses: tuple[str, ...]
+    about: str
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        """Raises `Skip` if the check does not apply."""
+        raise NotImplementedError
+
+    def retry(self, session: Session, request: Request) -> Trial | None:
+        """This check on another table, as when shrinking. None if it does not apply there."""
+        return None if session.scope.obstacle(request) else session.trial(request)
+
+    def run(self, session: Session, search: Search, result: Result | None = None) -> Result:
+        """`result` is filled as the tables are tried, so that an interruption loses none."""
+        result = result or Result(self)
+        try:
+            for trial in self.trials(session, search):
+                result.trials.append(trial)
+                # Each break restarts the adapter, which can take seconds.
+                if not trial.reply and sum(not t.reply for t in result.trials) == _MOST_BREAKS:
+                    break
+        except (Skip, Stale) as reason:
+            result.reason, result.stale = str(reason), isinstance(reason, Stale)
+        return result
+
+    def drawn(
+        self, session: Session, search: Search, count: int, draw: Callable[[Random, int], Request]
+    ) -> Iterator[Request]:
+        """Tables that can be sent. Each has its own seed, so it is the same whatever else runs."""
+        sent, obstacle = 0, None
+        for turn in range(max(1, round(count * search.budget))):
+            rng = Random(f"{search.seed} {self.id} {turn}")
+            for _ in range(_DRAWS):
+                if not (obstacle := session.scope.obstacle(request := draw(rng, turn))):
+                    sent += 1
+                    yield request
+                    break
+        if not sent:
+            raise Skip(obstacle)

@@ -1,0 +1,138 @@
+"""Finding what explains a shrunk failure: a value on an axis, a misreading, or one free decision.
+
+An explanation must reproduce the reply. It is chosen on tables that every run sends alike, so that
+rerunning one check gives the same one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from random import Random
+from typing import Any, Final
+
+from ..dialects.profile import PROFILES, Profile
+from ..dialects.settings import ANY, AXES, Setting
+from .accounts import Account, Explanation
+from .misreadings import MISREADINGS
+from .session import Session, Trial
+from .tables import Shape, table, using
+
+_EVIDENCE: Final = (
+    (40, Shape((3, 9), (1, 3), (2, 3), never=using("missing", "discrete", "weights"))),
+    (50, Shape((4, 10), (1, 3), (2, 3), always=using("missing"))),
+    (50, Shape((4, 12), (1, 3), (2, 3))),
+)
+_SMALL_ENOUGH: Final = 2000
+_COST_OF_UPSET: Final = 15
+_TOGETHER: Final[list[dict[str, object]]] = [
+    *({"gap_training": way, "gap_query": way} for way in ("heaviest", "surrogate", "first-child", "last-child")),
+    {"gap_training": "learned-side", "gap_score": "each-side", "gap_query": "stored-side"},
+    {"gap_training": "fractional", "gap_query": "multi-path"},
+    {"gap_training": "dropped", "gap_query": "stop"},
+    {"gap_training": "evenly", "gap_query": "evenly"},
+    {"threshold": "upper-value", "equality": "high"},
+    {"discrete": "two-groups", "absent_value": "either-group"},
+    {"discrete": "one-against-rest", "absent_value": "either-group"},
+    {"criterion": "gain-ratio", "ratio_picks": "split"},
+    {"limit_counts": "rows", "min_leaf_weight": 0},
+    *({"fill_value": number, "prepare": "constant"} for number in (-1, -999, -9999)),
+]
+_FREED: Final = (
+    *("absent_value", "unseen_gap", "gap_query", "equality", "threshold", "leaf", "zero_weight"),
+    *("max_depth", "zero_gain", "stopping", "min_leaf_weight", "gap_training", "gap_score"),
+    *("criterion", "discrete", "criterion stopping", "gap_score gap_training gap_query", "prepare"),
+)
+"""From those that excuse least to those that excuse most."""
+
+
+def clause_of(setting: Setting, profile: Profile) -> str:
+    """The clause of a profile's own method that a value departs from."""
+    own: Setting = getattr(profile, setting.axis.name)
+    if setting.axis.name == "prepare" and profile.prepare.method:
+        return own.clauses[0]
+    if setting.axis.name in ("gap_training", "gap_query") and profile.gap_training.has_surrogates:
+        return "S5"
+    return setting.axis.clause if setting.clauses[0][0] == "S" else setting.clauses[0]
+
+
+def by_values(changes: Mapping[str, Any], profile: Profile) -> Explanation:
+    settings = [AXES[axis].value(name) for axis, name in changes.items()]
+    return Explanation(clause_of(settings[0], profile), settings[0].says, changes)
+
+
+def _candidates(account: Account, taken: set[str]) -> Iterator[Explanation]:
+    """Simplest first. An axis is explained once."""
+    profile = account.profile
+    yield from (Explanation(m.clause, m.says, {}, m) for m in MISREADINGS if m not in account.misreadings)
+    values = ((axis, v) for axis in AXES for v in AXES[axis].values.values() if not v.free)
+    single = [{axis: value.name} for axis, value in sorted(values, key=lambda pair: pair[1].lenient)]
+    for changes in [*single, *_TOGETHER]:
+        other = profile.but(changes)
+        frees = other.candidates.anywhere and not profile.candidates.anywhere
+        if other != profile and not (other.contradiction() or taken & changes.keys() or frees):
+            yield by_values(changes, profile)
+
+
+def fails(account: Account, trial: Trial) -> bool:
+    """Whether a trial still fails under an account. One that it could not send does not."""
+    if trial.reply is None:
+        return True
+    judgement = account.judge(trial.request, trial.reply)
+    return bool(judgement.findings) if judgement else bool(account.misreadings) and account.profile.zero_weight.sent
+
+
+def _worth(account: Account, failing: Sequence[Trial], passing: Sequence[Trial]) -> int:
+    """The failures cleared, less many for each pass upset: two faults seldom cancel out."""
+    cost = 0
+    for trial in passing:
+        if (cost := cost + _COST_OF_UPSET * fails(account, trial)) > len(failing):
+            return -1
+    return sum(not fails(account, trial) for trial in failing) - cost
+
+
+class Explainer:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @cached_property
+    def evidence(self) -> list[Trial]:
+        rng, scope = Random("evidence"), self.session.scope
+        drawn = [table(rng, scope, shape) for count, shape in _EVIDENCE for _ in range(count)]
+        trials = (self.session.trial(request) for request in drawn if not scope.obstacle(request))
+        return [trial for trial in trials if trial.answers and trial.verdict in ("pass", "fail")]
+
+    def _reproduces(self, account: Account, one: Explanation, trial: Trial, excused: int) -> bool:
+        """Outright: nothing more is excused than before."""
+        if trial.reply is None or (one.misreading and one.misreading.misread(trial.request) == trial.request):
+            return False
+        judgement = account.given([one]).judge(trial.request, trial.reply)
+        return bool(judgement and judgement.passed and judgement.ledger.free.total() <= excused)
+
+    def by_rule(self, account: Account, taken: set[str], trial: Trial, akin: Sequence[Trial]) -> Explanation | None:
+        """The rule that reproduces a reply, clears most other failures, and upsets next to nothing."""
+        assert trial.reply is not None
+        before = account.judge(trial.request, trial.reply)
+        excused = before.ledger.free.total() if before else 0
+        failing, passing = self._parted(account, akin)
+        best, most, small = None, -1, trial.request.size <= _SMALL_ENOUGH
+        for one in _candidates(account, taken):
+            if small and not self._reproduces(account, one, trial, excused):
+                continue
+            worth = _worth(account.given([one]), failing, passing)
+            if worth > most and (small or self._reproduces(account, one, trial, excused)):
+                best, most = one, worth
+        return best
+
+    def _parted(self, account: Account, akin: Sequence[Trial]) -> tuple[list[Trial], list[Trial]]:
+        usable = [t for t in [*self.evidence, *akin] if t.answers and t.verdict in ("pass", "fail")]
+        failing = [t for t in usable if fails(account, t)]
+        return failing, [t for t in usable if t not in failing]
+
+    def by_freedom(self, account: Account, trial: Trial, akin: Sequence[Trial]) -> dict[str, Any] | None:
+        """The least freedom that clears a reply, and most of the failures that any freedom does."""
+        failing, cleared = self._parted(account, akin)[0], {}
+        for axes in _FREED:
+            other = Account(account.profile.but(dict.fromkeys(axes.split(), ANY)), account.misreadings)
+            if other != account and not other.profile.contradiction() and not fails(other, trial):
+                cleared[axes] = sum(not fails(other, t) for t in failing)
+        enough = 0.75 * max(cleared.values(), default=0)
+        return next((dict.fromkeys(a.split(), ANY) for a in cleared if cleared[a] >= enough), None)

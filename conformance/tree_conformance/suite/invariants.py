@@ -1,0 +1,285 @@
+"""Invariants: what must hold however ties are broken. Each gives its own verdict.
+
+None asks the judge whether a reply is right. A pair of tables is compared answer for answer, on
+tables that have no ties. A profile's values name the invariants that they set aside, in `voids`.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import Final
+
+from ..dialects.profile import Profile
+from ..judge.findings import Finding, Judgement, Ledger
+from ..protocol.reply import Reply
+from ..protocol.request import Request
+from . import properties, restatements
+from .check import Check, Search, Skip
+from .restatements import Pair, Restate, difference
+from .scope import Scope
+from .session import Session, Trial
+from .tables import Shape, table, using
+from .tie_free import is_tie_free, tie_free_table
+
+NO_ANSWER: Final = "there was no answer to compare"
+
+_SMALL: Final = Shape((3, 12))
+
+
+@dataclass(frozen=True)
+class Invariant(Check):
+    name: str
+    clauses: tuple[str, ...]
+    about: str
+    needs: frozenset[str] = field(default=frozenset(), kw_only=True)
+    count: int = field(default=20, kw_only=True)
+    fault: str = field(default="invariant", kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", f"invariant/{self.name}")
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        raise NotImplementedError
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        raise NotImplementedError
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        """Whether it speaks of a table that was not drawn for it."""
+        return True
+
+    def check_applies(self, scope: Scope) -> None:
+        if setting := scope.profile.voids.get(self.name):
+            raise Skip(f"it need not hold where {setting.axis.name} is {setting.name}")
+        if lacking := sorted(self.needs.difference(scope.supports)):
+            raise Skip(f"needs {', '.join(lacking)}")
+
+    def tables(self, session: Session, search: Search) -> Iterator[Request]:
+        self.check_applies(scope := session.scope)
+        return self.drawn(session, search, self.count, lambda rng, n: self.draw(rng, scope, n))
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        return (self.attempt(session, request) for request in self.tables(session, search))
+
+    def retry(self, session: Session, request: Request) -> Trial | None:
+        usable = not session.scope.obstacle(request) and self.applies_to(request, session.scope)
+        return self.attempt(session, request) if usable else None
+
+    def verdict(self, session: Session, asked: list[Trial], compare: Callable[..., str | None]) -> Trial:
+        """Without the replies there is nothing to compare. Other checks say why they are missing."""
+        if not all(trial.answers for trial in asked):
+            return replace(asked[-1], judgement=Judgement(refused=NO_ANSWER))
+        if (how := compare(*(trial.answers for trial in asked))) is None:
+            return replace(asked[-1], judgement=Judgement(ledger=Ledger(Counter(self.clauses[:1]))))
+        message = f"it does not hold that {self.about[0].lower()}{self.about[1:-1]}: {how}"
+        return session.breach(Finding(self.fault, self.clauses[0], message), asked)
+
+
+@dataclass(frozen=True)
+class Property(Invariant):
+    """An invariant of one reply."""
+
+    breach: Callable[[Request, Reply, Profile], str | None]
+    adjust: Callable[[Request], Request] = lambda request: request
+    spares: tuple[tuple[str, str], ...] = ()
+    """Words in a profile's `voids`, each with a feature that the tables must then be without."""
+    never: frozenset[str] = frozenset()
+
+    def _never(self, scope: Scope) -> frozenset[str]:
+        return self.never | {feature for word, feature in self.spares if word in scope.profile.voids}
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return self.adjust(table(rng, scope, replace(_SMALL, never=self._never(scope))))
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return self.adjust(request) == request and not request.needs() & self._never(scope)
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        asked = [session.ask(request)]
+        return self.verdict(session, asked, lambda reply: self.breach(request, reply, session.profile))
+
+
+@dataclass(frozen=True)
+class Steadiness(Property):
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        if "probabilities" in scope.supports:
+            return properties.with_queries_twice(super().draw(rng, scope, turn))
+        return properties.with_queries_twice(tie_free_table(rng, scope))
+
+
+@dataclass(frozen=True)
+class PerfectSplit(Property):
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return properties.parted_table(rng, scope, turn)
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return properties.is_parted(request)
+
+
+@dataclass(frozen=True)
+class Restatement(Invariant):
+    """An invariant of two tables that say the same thing."""
+
+    restate: Restate
+    count: int = field(default=8, kw_only=True)
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return tie_free_table(rng, scope)
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return is_tie_free(request)
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        pair = self.restate(request, Random(repr(request.rows)), session.scope)
+        if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
+            return Trial(request, Reply(refused=reason), Judgement(refused=reason))
+        asked, slack = [session.ask(pair.original), session.ask(pair.variant)], properties.slack(session.profile)
+        trial = self.verdict(session, asked, lambda *both: difference(request, pair, *both, slack=slack))
+        return replace(trial, request=request)
+
+
+@dataclass(frozen=True)
+class Independence(Invariant):
+    """Each table is sent after another of its shape, and then to a learner started afresh."""
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return tie_free_table(rng, scope).with_options(max_depth=None)
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        # No two have one shape, so that a single restart serves them all.
+        shapes = {len(request.rows): request for request in self.tables(session, search)}
+        later = []
+        for turn, request in enumerate(shapes.values()):
+            session.ask(restatements.same_shape(request, Random(turn), session.scope, turn))
+            later.append(session.ask(request))
+        session.restart()
+        for after in later:
+            yield self._compared(session, session.ask(after.request), after)
+
+    def _compared(self, session: Session, fresh: Trial, after: Trial) -> Trial:
+        request, slack = after.request, properties.slack(session.profile)
+        pair = Pair(request, request)
+        return self.verdict(session, [fresh, after], lambda *both: difference(request, pair, *both, slack=slack))
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        after = session.ask(request)
+        session.restart()
+        return self._compared(session, session.ask(request), after)
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return is_tie_free(request)
+
+
+INVARIANTS: Final = (
+    Property(
+        "probabilities-sum-to-one",
+        ("F5", "F4"),
+        "Probabilities are not negative and sum to 1.",
+        properties.probabilities_sum_to_one,
+        needs=using("probabilities"),
+    ),
+    Property(
+        "label-is-likeliest",
+        ("D3",),
+        "The label is a likeliest class.",
+        properties.label_is_likeliest,
+        needs=using("probabilities"),
+    ),
+    Steadiness(
+        "batch-position",
+        ("D13",),
+        "A query gets the same answer wherever it stands in a batch.",
+        properties.answers_are_steady,
+    ),
+    PerfectSplit(
+        "perfect-split",
+        ("D4", "C7"),
+        "Two hundred rows that one column parts perfectly are answered right.",
+        properties.parted_rows_are_answered_right,
+        count=6,
+        fault="unlearnt",
+    ),
+    Property(
+        "weight-is-conserved",
+        ("F3",),
+        "A node's children together weigh what it weighs.",
+        properties.weight_is_conserved,
+        spares=(("conserved-with-gaps", "missing"), ("conserved-by-value", "discrete")),
+        needs=using("tree"),
+    ),
+    Property(
+        "all-missing-query",
+        ("F4",),
+        "A query with every value missing gets the root's class shares.",
+        properties.empty_query_gets_root_shares,
+        properties.with_empty_query,
+        needs=using("missing"),
+    ),
+    Property(
+        "whole-weights",
+        ("F3",),
+        "Without gaps, whole weights stay whole.",
+        properties.weights_stay_whole,
+        properties.with_whole_weights,
+        never=using("missing"),
+        needs=using("tree"),
+    ),
+    Property(
+        "best-split",
+        ("C7",),
+        "No admissible candidate beats the chosen split.",
+        properties.no_candidate_beats_the_root,
+        spares=(
+            ("best-split-with-gaps", "missing"),
+            ("best-split-by-value", "discrete"),
+            ("limits", "min_leaf_weight"),
+            ("limits", "weights"),
+        ),
+        needs=using("tree"),
+    ),
+    Restatement("row-order", ("D13",), "Row order does not matter.", restatements.reordered_rows, count=12),
+    Restatement("column-order", ("D13",), "Column order does not matter.", restatements.swapped_columns),
+    Restatement(
+        "class-names",
+        ("D13", "D3"),
+        "The names and the order of the classes do not matter.",
+        restatements.renamed_classes,
+    ),
+    Restatement(
+        "weight-is-copies",
+        ("D10",),
+        "A whole weight k is k copies of a row.",
+        restatements.copies_as_weights,
+        needs=using("weights"),
+    ),
+    Restatement(
+        "weight-scale",
+        ("D10",),
+        "Scaling the weights and the limit together changes nothing.",
+        restatements.scaled_weights,
+        needs=using("weights"),
+    ),
+    Restatement(
+        "zero-weight",
+        ("D11",),
+        "A row of weight zero changes nothing.",
+        restatements.weightless_rows,
+        needs=using("weights"),
+    ),
+    Restatement("constant-column", ("C2", "D4"), "A constant column changes nothing.", restatements.constant_column),
+    Restatement(
+        "all-missing-column",
+        ("F1", "M1"),
+        "A column with no known value changes nothing.",
+        restatements.empty_column,
+        needs=using("missing"),
+    ),
+    Restatement(
+        "order-preserving-map",
+        ("C2", "C7"),
+        "An order-preserving map of a column keeps the training rows' answers.",
+        restatements.mapped_values,
+    ),
+    Independence("earlier-request", ("D13",), "An earlier request leaves no trace.", count=9),
+)

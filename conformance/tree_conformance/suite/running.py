@@ -1,0 +1,161 @@
+"""A run: the checks' results, with their failures gathered into causes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Final
+
+from ..dialects.profile import Profile
+from ..errors import CannotRun, OutOfStep
+from ..protocol.reply import Hello
+from ..protocol.request import Request
+from .causes import Cause, find_causes
+from .check import Check, Result, Search
+from .invariants import NO_ANSWER
+from .session import Session, Trial
+from .traits import REQUEST_TRAITS, request_traits
+
+EXCUSES: Final = ("free", "known", "refused", "undecided")
+
+_ENOUGH_TO_TELL: Final = 5
+_OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
+_USES: Final[dict[str, Callable[[Request], bool]]] = {
+    "gaps in rows": REQUEST_TRAITS["gaps"],
+    "gaps in queries": REQUEST_TRAITS["query-with-gap"],
+    "discrete attributes": lambda r: "discrete" in r.needs(),
+    "weights": lambda r: r.weights is not None,
+    "gini": lambda r: r.options.get("criterion") == "gini",
+    "entropy": REQUEST_TRAITS["entropy"],
+    "max_depth": REQUEST_TRAITS["max-depth"],
+    "min_leaf_weight": REQUEST_TRAITS["min-leaf-weight"],
+}
+"""The declared features, each with the test for a table that uses it."""
+
+Rerun = Callable[[Sequence[str]], str]
+"""The command that runs just the checks with these ids."""
+
+
+@dataclass
+class Report:
+    """All that a run found."""
+
+    hello: Hello
+    profile: Profile
+    search: Search
+    rerun: Rerun
+    results: list[Result] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)
+    stopped: str | None = None
+    """Why the run ended early."""
+    stopped_on: Request | None = None
+    interrupted: bool = False
+
+    @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(result.verdict for result in self.results)
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for result in self.results for trial in result.trials]
+
+    @property
+    def generated(self) -> list[Trial]:
+        drawn = (r for r in self.results if r.check.id.startswith(("generated/", "invariant/")))
+        return [trial for result in drawn for trial in result.trials]
+
+    @cached_property
+    def reached(self) -> dict[str, int]:
+        """How many generated tables had each trait."""
+        counts = Counter(t for trial in self.generated for t in request_traits(trial.request))
+        return {trait: counts[trait] for trait in REQUEST_TRAITS if counts[trait]}
+
+    @cached_property
+    def clauses(self) -> dict[str, Counter[str]]:
+        """By clause, how many decisions were "checked", and how many each of `EXCUSES` let off."""
+        tally: dict[str, Counter[str]] = defaultdict(Counter)
+        for result in self.results:
+            for trial in result.trials:
+                for what, counts in _decisions(result.check, trial).items():
+                    for clause, count in counts.items():
+                        tally[clause][what] += count
+        return tally
+
+    @cached_property
+    def unjudged(self) -> str | None:
+        """Why too little was judged for the run to count as a success, if that is so."""
+        trials = [t for t in self.trials if not t.compared and t.judgement.refused != NO_ANSWER]
+        if not any(trial.verdict in ("pass", "known failure") for trial in trials):
+            return "nothing could be checked"
+        open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
+        if 2 * len(open_) > len(trials):
+            return f"{len(open_):,} of its {len(trials):,} tables were refused or undecided"
+        refused = [t for t in trials if t.verdict == "skipped"]
+        for feature, uses in _USES.items() if refused else ():
+            count, sent = (sum(uses(t.request) for t in some) for some in (refused, trials))
+            if sent >= _ENOUGH_TO_TELL and 2 * count > sent:
+                return f"it declares {feature}, but refused {count:,} of the {sent:,} tables with them"
+        return None
+
+    @property
+    def status(self) -> int:
+        """The exit status."""
+        if self.interrupted or self.stopped:
+            return 130 if self.interrupted else 2
+        return 1 if self.verdicts["fail"] else 2 if self.unjudged else 0
+
+    @property
+    def meant(self) -> Profile | None:
+        """The profile that states every difference which a profile can, if there is one."""
+        found = sorted((c for c in self.causes if c.kind == "dialect"), key=lambda c: c.number)
+        changes = {axis: v for c in found if c.explanation for axis, v in c.explanation.changes.items()}
+        return self.profile.but(changes) if changes else None
+
+
+def _decisions(check: Check, trial: Trial) -> dict[str, Counter[str]]:
+    """A check's main clause counts once where the judge has no decision to count under it."""
+    ledger, main = trial.judgement.ledger, Counter(check.clauses[:1])
+    if trial.verdict in ("skipped", "undecided"):
+        return {"refused" if trial.verdict == "skipped" else "undecided": main}
+    known = Counter(finding.clause for finding in trial.hidden)
+    own = Counter(clause for clause in main if clause in _OF_WHOLE_TABLES and clause not in ledger.checked)
+    if trial.known:
+        return {"checked": ledger.checked - known, "free": ledger.free, "known": known | own}
+    if ledger.free.keys() - {"D2"}:
+        return {"checked": ledger.checked, "free": ledger.free + own}
+    return {"checked": ledger.checked + own, "free": ledger.free}
+
+
+def run(
+    session: Session,
+    checks: Iterable[Check],
+    search: Search,
+    rerun: Rerun = lambda ids: f"tree-conformance run --only {' --only '.join(ids)} TARGET",
+    progress: Callable[[str], None] = lambda stage: None,
+    keep_open: bool = False,
+) -> Report:
+    """After Ctrl-C the report holds what was found so far."""
+    report, look = Report(session.hello, session.profile, search, rerun), False
+    try:
+        try:
+            for check in checks:
+                progress(check.id)
+                report.results.append(result := Result(check))
+                check.run(session, search, result)
+            progress("looking into the failures")
+            look = True
+        finally:
+            find_causes(session, report.results, report.causes, look, search.shrink)
+        for cause in report.causes:
+            cause.script = session.target.script(cause.trial.request)
+        if not keep_open:
+            session.target.finish()
+    except OutOfStep as error:
+        # Nothing that was found can be trusted.
+        report.results, report.causes, report.stopped = [], [], str(error)
+    except CannotRun as error:
+        report.stopped, report.stopped_on = str(error), session.last
+    except KeyboardInterrupt:
+        session.target.close(patience=0)
+        report.interrupted = True
+    return report
