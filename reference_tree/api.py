@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from . import prediction
 from .arithmetic import Number, exact
 from .errors import InputError
-from .files.objects import column_of, sheet_of
+from .files.keywords import Reading, Spelling, check_keywords, warn
+from .files.objects import sheet_of
 from .files.queries import read_queries
-from .files.tables import Names, Reading, read_table, understand
+from .files.tables import read_table, understand
 from .grow import grow
 from .table import Table
 from .tree import Options, Tree
+from .wording import plural
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -43,21 +45,33 @@ def to_table(
     >>> to_table([[120], [None]], ["pear", "apple"], columns=["weight"]).classes
     ('apple', 'pear')
     """
-    if isinstance(data, Table | str | os.PathLike):
-        beside = any(given is not None for given in (labels, weights, columns))
-        if beside or (how and isinstance(data, Table)):
-            raise InputError("a file holds its own labels and weights, and a Table is already read")
-        return data if isinstance(data, Table) else read_table(data, **how)
+    check_keywords(how, Reading)
+    if not isinstance(data, Table | str | os.PathLike):
+        return _from_objects(data, labels, weights, columns, how)
+    beside = {"labels": labels, "weights": weights, "columns": columns}
+    given = [key for key, value in beside.items() if value is not None]
+    if isinstance(data, Table) and (given or how):
+        raise InputError(f"a Table is already read, so it takes no {[*given, *how][0]}=")
+    if given:
+        raise InputError(f"a file holds its own labels, weights and columns, so omit {given[0]}=")
+    return data if isinstance(data, Table) else read_table(data, **how)
+
+
+def _from_objects(
+    data: Any, labels: Any, weights: Any, columns: Sequence[str] | None, how: Reading
+) -> Table:
     extra = []
     if labels is not None:
         how["label"] = str(how.get("label") or getattr(labels, "name", None) or "label")
-        extra.append(column_of(how["label"], labels))
+        extra.append((how["label"], labels))
     if weights is not None:
         how["weight"] = how.get("weight") or "row weights"
-        extra.append(column_of(how["weight"], weights))
+        extra.append((how["weight"], weights))
     if not (sheet := sheet_of(data, columns, extra)).size:
         raise InputError("there are no data rows")
-    return understand(sheet, how).table
+    summary = understand(sheet, how)
+    warn(summary.notes)
+    return summary.table
 
 
 def fit(
@@ -80,28 +94,27 @@ def fit(
     limit = None if min_leaf_weight is None else exact(min_leaf_weight)
     depth = int(max_depth) if isinstance(max_depth, Integral) else max_depth  # NumPy's, too
     options = Options(criterion, missing, depth, limit)
-    return grow(to_table(data, labels, weights, columns=columns, **how), options)
+    tree = grow(to_table(data, labels, weights, columns=columns, **how), options)
+    # Whoever passes a Table has read it already, and has `tree.left_out`.
+    if (count := tree.left_out.incomplete) and not isinstance(data, Table):
+        warn([f"left out {plural(count, 'row')} with a gap"])
+    return tree
 
 
-def predict(
-    tree: Tree,
-    data: Any,
-    *,
-    gaps: Names | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-) -> list[Prediction]:
+def predict(tree: Tree, data: Any, **how: "Unpack[Spelling]") -> list[Prediction]:
     """An answer in floats for each row of a file, a `Table` or Python data.
 
     >>> from reference_tree.article import FRUITS
     >>> predict(fit(FRUITS), [{"weight": None}])
     [Prediction(label='apple', probabilities=[0.6, 0.4])]
     """
+    check_keywords(how, Spelling)
     if isinstance(data, Table):
         if data.attributes == tree.attributes:
             return [Prediction(*answer) for answer in prediction.bulk(tree, data.rows)]
         data = {a.name: column for a, column in zip(data.attributes, zip(*data.rows))} or data.rows
-    queries = read_queries(tree, data, gaps=gaps, decimal=decimal, encoding=encoding)
+    queries = read_queries(tree, data, **how)
+    warn(queries.notes)
     return [Prediction(*answer) for answer in prediction.bulk(tree, queries.rows)]
 
 
@@ -112,4 +125,6 @@ def probabilities(tree: Tree, query: Any) -> list[Fraction]:
     >>> probabilities(fit(STUDENTS), {"year": None})
     [Fraction(11, 15), Fraction(4, 15)]
     """
-    return prediction.probabilities(tree, read_queries(tree, [query]).rows[0])
+    queries = read_queries(tree, [query])
+    warn(queries.notes)
+    return prediction.probabilities(tree, queries.rows[0])

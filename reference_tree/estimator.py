@@ -1,6 +1,7 @@
 """The reference as a scikit-learn classifier. Importing this module needs scikit-learn."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,8 @@ from .table import Attribute, build_table
 class ReferenceTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A tree grown in exact arithmetic on a numeric matrix, in which NaN is a gap.
 
-    `discrete` lists the columns, by position or by name, whose numbers are codes for categories.
-    The other parameters are those of `reference_tree.fit`. The fitted `Tree` is `tree_`.
+    `discrete` lists the columns, by position, by name or as a mask, whose numbers are codes for
+    categories. The other parameters are those of `reference_tree.fit`. The `Tree` is `tree_`.
     """
 
     def __init__(
@@ -62,13 +63,22 @@ class ReferenceTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         numbered = [f"x{j}" for j in range(self.n_features_in_)]
         names = list(getattr(self, "feature_names_in_", numbered))
         known = {key: j for j, name in enumerate(names) for key in (j, name)}
-        if unknown := [column for column in self.discrete if column not in known]:
+        listed = self._listed()
+        if unknown := [column for column in listed if column not in known]:
             raise InputError(f"discrete lists {unknown[0]!r}, which is not a column")
-        discrete = {known[column] for column in self.discrete}
+        discrete = {known[column] for column in listed}
         return [
             Attribute(name, "discrete" if j in discrete else "continuous")
             for j, name in enumerate(names)
         ]
+
+    def _listed(self) -> Sequence[int | str]:
+        given = self.discrete
+        columns = [given] if isinstance(given, str | Integral) else list(given)
+        flags = [isinstance(column, bool | np.bool_) for column in columns]
+        if any(flags) and flags != [True] * self.n_features_in_:
+            raise InputError(f"as a mask, discrete needs {self.n_features_in_} booleans")
+        return [j for j, chosen in enumerate(columns) if chosen] if any(flags) else columns
 
     def _answers(self, X: Any) -> list[Prediction]:
         check_is_fitted(self)

@@ -11,7 +11,8 @@ from typing import NoReturn
 
 from ..arithmetic import exact
 from ..errors import InputError
-from ..files.kinds import GAPS
+from ..files.gaps import GAPS
+from ..files.keywords import Spelling
 from ..files.numerals import MARKS
 from ..files.tables import summarise
 from ..impurity import CRITERIA
@@ -34,16 +35,34 @@ def typed(argument: str) -> str:
 
 
 def _markers(argument: str) -> list[str]:
-    return sorted({marker.strip() for marker in typed(argument).split(",")} - {""})
+    first, *rest = map(str.strip, typed(argument).split(","))
+    return [first, *filter(None, rest)]
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
     """How a data file is written."""
     add = parser.add_argument_group("how the file is written").add_argument
-    gaps = f"what marks a gap, besides an empty cell (default: {','.join(GAPS)})"
-    add("--gaps", type=_markers, metavar="A,B", help=gaps)
+    gaps = (
+        f"what else marks a gap, besides an empty cell and {','.join(GAPS)}; COLUMN=A is for one "
+        "column; an empty first item clears the list, as in --gaps= and --gaps COLUMN="
+    )
+    add("--gaps", type=_markers, action="extend", metavar="A,B", help=gaps)
     add("--decimal", choices=MARKS, metavar="MARK", help="'.' or ',' (default: found out)")
     add("--encoding", metavar="NAME", help="such as utf-8 or gbk (default: found out)")
+    unnamed = "the first row is data; the columns are x0, x1, ..."
+    add("--no-header", action="store_true", help=unnamed)
+    add("--all-rows", action="store_true", help="take no row for totals, a note or a second header")
+
+
+def spelling_from(args: Namespace) -> Spelling:
+    """The keywords that `add_file_arguments` asked for."""
+    return Spelling(
+        gaps=args.gaps,
+        decimal=args.decimal,
+        encoding=args.encoding,
+        header=not args.no_header,
+        all_rows=args.all_rows,
+    )
 
 
 def add_table_arguments(parser: ArgumentParser) -> None:
@@ -75,9 +94,7 @@ def table_from(args: Namespace) -> Table:
         weight=args.weight,
         discrete=args.discrete,
         ignore=args.ignore,
-        gaps=args.gaps,
-        decimal=args.decimal,
-        encoding=args.encoding,
+        **spelling_from(args),
     )
     tell(str(summary))
     return summary.table

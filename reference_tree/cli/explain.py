@@ -21,7 +21,7 @@ _FOR_ARTICLE: Final = {"article", "output"}
 _FOR_PREDICTION: Final = {
     *("data", "output", "all"),
     *("query", "queries", "row"),
-    *("gaps", "decimal", "encoding"),
+    *("gaps", "decimal", "encoding", "no_header", "all_rows"),
 }
 
 

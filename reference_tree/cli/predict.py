@@ -12,7 +12,7 @@ from ..files.queries import Queries, read_queries
 from ..prediction import bulk
 from ..tree import Tree
 from ..wording import inert
-from .common import Progress, add_file_arguments, tell
+from .common import Progress, add_file_arguments, spelling_from, tell
 
 # A spreadsheet set to other separators starts a new cell after `;`, a tab or a line end.
 _FORMULA: Final = re.compile(r'(^|[;\t\r\n])(?=[ "]*[-=+@－＝＋＠])')
@@ -47,9 +47,7 @@ def run(args: Namespace) -> int:
     if args.model == args.data == "-":
         raise InputError("only one of the model and the data can come from standard input")
     tree = load(args.model)
-    queries = read_queries(
-        tree, args.data, gaps=args.gaps, decimal=args.decimal, encoding=args.encoding
-    )
+    queries = read_queries(tree, args.data, **spelling_from(args))
     for note in queries.notes:
         tell(note)
     _write(tree, queries)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Final
 
 from ..errors import InputError
-from ..files.kinds import GAPS
+from ..files.gaps import GAPS
 from ..files.loading import load
 from ..files.queries import read_queries
 from ..files.sheet import quoted
@@ -17,7 +17,7 @@ from ..tree import Tree
 from ..wording import plural
 from ..working import outline
 from ..working.query import read_query
-from .common import add_file_arguments, tell, typed
+from .common import add_file_arguments, spelling_from, tell, typed
 
 _FORMATS: Final = {"text": outline, "svg": tree_svg, "dot": tree_dot}
 _ENDINGS: Final = {"": "text", ".txt": "text", ".svg": "svg", ".dot": "dot", ".gv": "dot"}
@@ -29,7 +29,7 @@ def add_query_arguments(parser: ArgumentParser) -> None:
     values = "its known values; a name left out is a gap"
     add("--query", type=typed, nargs="*", action="extend", metavar="NAME=VALUE", help=values)
     add("--from", dest="queries", metavar="DATA", help="take it from this file, with --row")
-    add("--row", type=int, metavar="N", help="the first row under the header is 1")
+    add("--row", type=int, metavar="N", help="the first row of data is 1")
 
 
 def add_output_argument(parser: ArgumentParser) -> None:
@@ -63,10 +63,8 @@ def _values(tree: Tree, pairs: list[str]) -> dict[str, str]:
     return values
 
 
-def _row(tree: Tree, args: Namespace, gaps: tuple[str, ...] | None) -> Row:
-    found = read_queries(
-        tree, args.queries, gaps=gaps, decimal=args.decimal, encoding=args.encoding
-    )
+def _row(tree: Tree, args: Namespace) -> Row:
+    found = read_queries(tree, args.queries, **spelling_from(args))
     if not 1 <= args.row <= len(found.rows):
         size = plural(len(found.rows), "row")
         raise InputError(f"there is no row {args.row}: the file has {size}, numbered from 1")
@@ -82,11 +80,12 @@ def tree_and_query(model: str, args: Namespace) -> tuple[Tree, Row | None]:
     if model == args.queries == "-":
         raise InputError("only one of the model and the data can come from standard input")
     tree = load(model)
-    gaps = tree.gap_markers if args.gaps is None else args.gaps
     if args.query is None:
-        return tree, None if args.row is None else _row(tree, args, gaps)
-    markers = GAPS if gaps is None else gaps
-    return tree, read_query(tree, _values(tree, args.query), markers, args.decimal)
+        return tree, None if args.row is None else _row(tree, args)
+    # What is typed is read like a file's cells, so it has a file's markers.
+    usual = GAPS if tree.gap_markers is None else ()
+    gaps = [*usual, *(args.gaps or ())] or None
+    return tree, read_query(tree, _values(tree, args.query), gaps, args.decimal)
 
 
 def check_destination(output: str, *inputs: str | None) -> None:

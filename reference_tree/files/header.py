@@ -1,68 +1,74 @@
 """Telling the header from a title above it and from the data below it."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from itertools import pairwise, takewhile, zip_longest
 from typing import Final
 
 from ..errors import InputError
-from .numerals import is_numeral
-from .records import Record
+from .gaps import is_word
+from .numerals import holds_numbers, is_numeral, rough
+from .records import Record, named
 
-_ENOUGH_TO_COMPARE: Final = 6
+NO_HEADER: Final = "--no-header (in Python, header=False)"
+
+_YEARS: Final = re.compile(r"((19|20)\d\d )+")
 
 
-def _filled(row: Record) -> int:
-    return sum(map(bool, row.cells))
+def _width(rows: Sequence[Record]) -> int:
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]
 
 
-def _likeness(rows: Sequence[Record]) -> list[list[bool]]:
-    """For each filled cell of each row, whether it is like data: a number, or seen twice."""
-    counts = [Counter(column) for column in zip_longest(*(row.cells for row in rows))]
-    return [
-        [seen[cell] > 1 or is_numeral(cell) for cell, seen in zip(row.cells, counts) if cell]
-        for row in rows
-    ]
+def _are_names(numerals: Sequence[str], beside_names: bool) -> bool:
+    """Whether numbers name columns: years, a count from 0, or beside other names, a scale."""
+    long = len(numerals) > (1 if all(map(str.isdigit, numerals)) else 2)
+    scale = beside_names and long and all(a < b for a, b in pairwise(map(rough, numerals)))
+    counted = numerals == [str(j) for j in range(len(numerals))] and (long or beside_names)
+    return scale or counted or bool(_YEARS.fullmatch(" ".join([*numerals, ""])))
+
+
+def _is_data(first: Record, rest: Sequence[Record]) -> bool:
+    """A word above numbers is a name. Failing one, the cells vote: is each like those below?"""
+    columns = [Counter(filter(None, c)) for c in zip_longest(*(row.cells for row in rest))]
+    words = [(cell, below) for cell, below in zip(first.cells, columns) if is_word(cell)]
+    new = [below for cell, below in words if cell not in below]
+    # A new word among ids says nothing. The last column is the label, whose values should repeat.
+    names = sum(len(below) < below.total() or below is columns[-1] for below in new)
+    numerals = list(filter(is_numeral, first.cells))
+    numbers = 0 if _are_names(numerals, names > 0) else len(numerals)
+    votes = len(words) - len(new) + numbers
+    return (votes, numbers) > (names, 0) and not any(holds_numbers(below) for _, below in words)
 
 
 def _titles(rows: Sequence[Record]) -> int:
     """How many rows stand above the header: titles, comments, and pairs like `Date,2024-05-01`."""
-    width = Counter(len(row.cells) for row in rows).most_common(1)[0][0]
+    width = _width(rows)
     used = sum(map(any, zip(*(row.cells for row in rows if len(row.cells) == width))))
     for count, row in enumerate(rows):
         pair = used > 2 and not any(row.cells[2:])
-        comment = row.cells[0].startswith("#") and _filled(row) != used
-        if not (_filled(row) == 1 or pair or comment):
+        comment = row.cells[0].startswith("#") and row.filled != used
+        if not (row.filled == 1 or pair or comment):
             # What was skipped may itself be a header, too short for its rows.
-            doubt = any if any(_filled(title) > 1 for title in rows[:count]) else all
-            return 0 if count and doubt(_likeness(rows[count:])[0]) else count
+            return 0 if count and _is_data(row, rows[count + 1 :]) else count
     return 0
-
-
-def _check_alone(rows: Sequence[Record]) -> None:
-    """The header must be unlike the data, and the only row that is."""
-    header, *data = _likeness(rows)
-    numbered = rows[0].cells == [str(j) for j in range(len(header))]
-    if data and all(header) and not numbered:
-        raise InputError(
-            f"line {rows[0].line} looks like data: add a header above it, "
-            "or if it is the header, name the label with --label"
-        )
-    if len(data) >= _ENOUGH_TO_COMPARE and not any(data[0]) and all(map(any, data[1:])):
-        raise InputError(
-            f"lines {rows[0].line} and {rows[1].line} both look like a header: remove one, "
-            "or name the label with --label"
-        )
 
 
 def find_header(rows: Sequence[Record], wanted: Collection[str]) -> Record:
     """The header among a file's opening rows: the one with the wanted names, if any has them."""
-    if not rows:
-        raise InputError("the file is empty")
-    titles = _titles(rows)
-    if not wanted and _filled(rows[titles]) > 1:
-        _check_alone(rows[titles:])
-    named = [len(set(row.cells).intersection(wanted)) for row in rows]
+    titles, counts = _titles(rows), [named(row.cells, wanted) for row in rows]
+    best = max([titles, *range(len(rows))], key=counts.__getitem__)
     # One name alone may be a class that was given for the label's column.
-    others = [i for i, like in enumerate(_likeness(rows)) if named[i] > 1 or not any(like)]
-    return rows[max([titles, *others], key=named.__getitem__)]
+    if counts[best] > 1 or (best != titles and not _is_data(rows[best], rows[best + 1 :])):
+        return rows[best]
+    if counts[titles] or not _is_data(rows[titles], rows[titles + 1 :]):
+        return rows[titles]
+    other = "" if wanted else ", or if it is the header, name the label with --label"
+    raise InputError(f"line {rows[titles].line} looks like data: give {NO_HEADER}{other}")
+
+
+def numbered(rows: Sequence[Record]) -> Record:
+    """A header for a file that has none: `x0`, `x1`, ..., standing where its titles end."""
+    width = _width(rows)
+    line = max((row.line for row in takewhile(lambda row: row.is_note(width), rows)), default=0)
+    return Record(line, [f"x{j}" for j in range(width)])

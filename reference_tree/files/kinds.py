@@ -1,72 +1,110 @@
-"""What a column holds: gaps, numbers, names, or nothing to learn from."""
+"""What a column holds: numbers, names, or nothing to learn from."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Final
 
+from ..errors import InputError
+from .gaps import flag
 from .numerals import is_numeral, meaning
 from .sheet import Column, Sheet, quoted
 
-GAPS: Final = ("?", "NA", "N/A", "#N/A", "NaN", "null")
-"""What a file writes for a gap, in any letter case, besides an empty cell."""
 IDENTIFIER_ROWS: Final = 20
 
-_MANY_AMOUNTS: Final = 6
+_MANY: Final = 6
 _AMOUNT: Final = re.compile(r"[-+(]?([$€£¥￥]?) ?-?\d[\d.,]*[-)]? ?([^\d\s.,)-]{0,8})")
+_MONTH: Final = (
+    r"(jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
+    r"(r?uary?|ch|il|[eityz]|ust|t?ember|ober)?(?![a-z])\.?"
+)
+_DATE: Final = re.compile(
+    rf"""([a-z]+,?\ )?(  # After a weekday, if any:
+      (1[89]|20)\d\d ([-/.]\ ?(0?[1-9]|1[0-2])\b | 年 | [-\ ]?[QW]\d | \d{{4}}[T\ ]\d)  # 2024-05
+    | \d\d? (?P<mark>[-/.]\ ?) \d\d? (?P=mark) (\d\d){{1,2}} \b (?![-/.])  # 1.5.24
+    | \d\d?/(19|20)\d\d$ | \d\d?月\d | \d\d?\w{{0,2}}\.?[-/\ ]?{_MONTH} | {_MONTH}[-/\ ]?\d
+    | \d\d?:(?![03]0)[0-5]\d  # Whole and half hours come round again, so they are names.
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNNAMED: Final = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_\d+__|row[._]?names?")
+_COUNTER: Final = re.compile(
+    r"X(\.\d+)?|level_0|[编序]号|#|(S\.? ?)?No\.?|.*[a-z]I[dD]"
+    r"|(?i:index|idx|(.*[ ._])?id|row[ ._]?(id|nr|num|number|index)?)"
+)
 
 
-def blanked(column: Column, gaps: Iterable[str], values: Collection[str] = ()) -> Column:
-    """A column with its gap markers emptied, but for those that are known to be values."""
-    words = {marker.strip().casefold() for marker in gaps}
-    numbers = {meaning(word) for word in words if is_numeral(word)}
-
-    def kept(cell: str) -> str:
-        gap = cell.casefold() in words or (numbers and meaning(cell) in numbers)
-        return "" if gap and cell not in values else cell
-
-    return replace(column.rewritten(kept), order=tuple(filter(kept, column.order)))
+def _is_index(sheet: Sheet, column: Column) -> bool:
+    """Known by its name. A name that a measurement could have too needs row numbers under it."""
+    if not _COUNTER.fullmatch(column.name):
+        return bool(_UNNAMED.fullmatch(column.name))
+    known, others = column.known, [c.name for c in sheet.columns if c is not column]
+    counting = all(map(str.isdigit, known)) and 2 * len(known) >= known.total() > 0
+    coordinate = column.name == "X" and any(len(name) == 1 and name.isupper() for name in others)
+    return counting and len(others) > 1 and not coordinate
 
 
-def is_continuous(sheet: Sheet, column: Column) -> bool:
-    """A column of numbers is continuous. One that only nearly is, is an error."""
-    if column.typed or column.order:
-        return not column.order
-    known = column.known()
-    strays = [cell for cell in known if not is_numeral(cell)]
-    if strays and (_mostly_numbers(known, strays) or _amounts(known)):
-        problem = f"{quoted(strays[0])} is not a number, though the column looks like numbers"
-        advice = "correct it, list it in --gaps, or read the column as names with --discrete"
-        raise sheet.error(column, strays[0], f"{problem}; {advice}")
-    return not strays
+def _is_dates(column: Column) -> bool:
+    many = not column.typed and len(column.known) >= min(_MANY, column.known.total())
+    return many and 2 * sum(bool(_DATE.match(cell)) for cell in column.known) > len(column.known)
 
 
-def _mostly_numbers(known: Counter[str], strays: list[str]) -> bool:
-    """By cells or by distinct values, since one unlisted gap marker may fill most cells."""
-    return 2 * sum(known[cell] for cell in strays) <= known.total() or 2 * len(strays) < len(known)
+def useless(sheet: Sheet, column: Column, continuous: bool) -> str | None:
+    """Why a column would win the root and teach nothing, if it would."""
+    if _is_index(sheet, column):
+        return "it is named like an index"
+    if continuous or column.order:
+        return None
+    if _is_dates(column):
+        return "its dates or times would be read as names"
+    # The share of values seen once estimates how often a query will bring a new one.
+    rows, lone = column.known.total(), [*column.known.values()].count(1)
+    return "most of its values differ" if 2 * lone > rows >= IDENTIFIER_ROWS else None
 
 
-def _amounts(known: Counter[str]) -> bool:
-    """Whether these are many numbers with one unit, like `12 kg`, `$5` or `7%`."""
-    matches = [_AMOUNT.fullmatch(cell) for cell in known]
-    units = Counter(match.groups() for match in matches if match)
-    commonest = max(units.values(), default=0)
-    return commonest >= _MANY_AMOUNTS and 2 * commonest > len(known)
+def strays(column: Column) -> list[str]:
+    """The cells that keep a column from being continuous."""
+    return [] if column.typed else [cell for cell in column.known if not is_numeral(cell)]
 
 
-def is_identifier(column: Column) -> bool:
-    """Text that differs in every row would win the root and teach nothing."""
-    known = column.known()
-    return len(known) == known.total() >= IDENTIFIER_ROWS
+def _nearly_numbers(column: Column, words: list[str]) -> bool:
+    """By cells, by distinct values (a gap marker may fill most cells), or as amounts like `7%`."""
+    known = column.known
+    units = Counter(match.groups() for cell in known if (match := _AMOUNT.fullmatch(cell)))
+    amounts = max(units.values(), default=0) >= max(_MANY, len(known) // 2 + 1)
+    most = 2 * sum(known[cell] for cell in words) <= known.total() or 2 * len(words) < len(known)
+    return (most or amounts) and not column.order and not _is_dates(column)
 
 
-def lookalikes(values: Iterable[str]) -> tuple[str, str] | None:
-    """Two values that differ only in letter case or width, a full stop, or a number's spelling."""
-    seen: dict[object, str] = {}
-    for value in values:
-        folded = unicodedata.normalize("NFKC", value).casefold().rstrip(".。")
-        if (first := seen.setdefault(meaning(folded), value)) != value:
-            return first, value
-    return None
+def check_numbers(sheet: Sheet, columns: Sequence[tuple[Column, list[str]]]) -> None:
+    """Refuse a column that only nearly holds numbers. Each comes with its strays."""
+    if doubtful := [(c, words) for c, words in columns if words and _nearly_numbers(c, words)]:
+        raise _not_a_number(sheet, doubtful)
+
+
+def _not_a_number(sheet: Sheet, doubtful: Sequence[tuple[Column, list[str]]]) -> InputError:
+    column, (word, *_) = doubtful[0]
+    names = [c.name for c, words in doubtful if word in words]
+    # In another column the word may be a value, and there it must stay one.
+    holders = sum(word.casefold() in map(str.casefold, c.known) for c in sheet.columns)
+    gaps = flag("gaps", *([f"{name}={word}" for name in names] if holders > len(names) else [word]))
+    alike = [c.name for c, words in doubtful if word not in words and len(c.known) <= _MANY]
+    discrete = " ".join(flag("discrete", name) for name in [column.name, *alike])
+    problem = f"{quoted(word)} is not a number, though the column looks like numbers"
+    advice = f"correct it, or give {gaps} if it marks a gap, or {discrete} for names"
+    return sheet.error(column, word, f"{problem}; {advice}")
+
+
+def unified(column: Column, declared: bool) -> Column:
+    """Names with one spelling for each meaning, the shortest: `1` for `1.0`, as in queries.
+
+    `01` is a code, and so is `1.10` in a column that was declared to hold names.
+    """
+
+    def key(cell: str) -> object:
+        same = meaning(cell)
+        code = re.match(r"0\d", cell) or (declared and getattr(same, "denominator", 1) > 1)
+        return cell if code else same
+
+    spelling = {key(cell): cell for cell in sorted(column.known, key=lambda c: (-len(c), c))}
+    return column if column.order else column.rewritten(lambda c: spelling.get(key(c), c))

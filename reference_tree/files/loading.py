@@ -11,6 +11,7 @@ from ..thresholds import ByValue, Cut, Split
 from ..tree import MAX_NODES, Node, Options, Tree
 from .fields import items, names, number, parse, position, record, require, text
 from .model import FORMAT, Json
+from .numerals import MARKS
 from .source import Path, read_bytes
 
 _KEYS: Final = ("format", "label", "classes", "options", "attributes", "nodes")
@@ -111,7 +112,7 @@ def _check_shape(nodes: Sequence[Node]) -> None:
 
 
 def _model(entry: Any) -> Tree:
-    record(entry, "the model", _KEYS, ["gaps"])
+    record(entry, "the model", _KEYS, ["gaps", "decimal"])
     require(type(entry["format"]) is int and entry["format"] == FORMAT, "its format is unknown")
     classes = names(entry["classes"], "the classes")
     require(classes, "it needs a class")
@@ -121,7 +122,8 @@ def _model(entry: Any) -> Tree:
     _check_shape(nodes)
     options, label = _options(entry["options"]), text(entry["label"], "the label")
     gaps = names(entry["gaps"], "the gap markers") if "gaps" in entry else None
-    return Tree(attributes, classes, nodes, fills, options, label, gaps)
+    require(entry.get("decimal", ".") in MARKS, "its decimal mark must be '.' or ','")
+    return Tree(attributes, classes, nodes, fills, options, label, gaps, entry.get("decimal"))
 
 
 def load(path: Path) -> Tree:

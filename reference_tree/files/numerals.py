@@ -1,11 +1,11 @@
 """Numbers as people write them: decimal commas, grouped thousands, full-width digits.
 
-`1.234` and `1,234` each have two readings. The file's other numbers decide between them, else
-its separator does; where that is no guide, the user is asked.
+`1.234` and `1,234` each have two readings. The file decides between them if it can, else the mark
+that a model remembers does; failing both, the user is asked.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Final
 
@@ -14,6 +14,7 @@ from ..errors import InputError
 from .sheet import Column, Sheet, clean, quoted
 
 MARKS: Final = (".", ",")
+TRUTHS: Final = {"true": 1, "false": 0}
 
 _ASCII: Final = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
@@ -47,6 +48,16 @@ def is_numeral(cell: str) -> bool:
     return bool(plain(cell) or plain(cell, ",") or _INFINITY.fullmatch(_ascii(cell)))
 
 
+def rough(numeral: str) -> float:
+    """A number's size, for guesses that are made before the decimal mark is known."""
+    return float(plain(numeral) or plain(numeral, ",") or "inf")
+
+
+def holds_numbers(known: Collection[str]) -> bool:
+    """Whether most of a column's distinct values are numbers."""
+    return 2 * sum(map(is_numeral, known)) > len(known)
+
+
 def meaning(cell: str) -> Fraction | str:
     """What spellings of one value share: `1` and `1.0` do, and so do `TRUE` and `true`."""
     text = clean(cell)
@@ -55,7 +66,7 @@ def meaning(cell: str) -> Fraction | str:
             return exact(number)
         except InputError:
             return text
-    return text.lower() if text.lower() in ("true", "false") else text
+    return text.lower() if text.lower() in TRUTHS else text
 
 
 _Place = tuple[Column, str]
@@ -64,55 +75,60 @@ _Place = tuple[Column, str]
 def _signed(columns: Iterable[Column]) -> Iterator[tuple[_Place, str]]:
     """The cells that hold a point or a comma, each with its ASCII spelling."""
     for column in columns:
-        for cell in () if column.typed else column.known():
+        for cell in () if column.typed else column.known:
             if "." in (text := _ascii(cell)) or "," in text:
                 yield (column, cell), text
 
 
-def _evident_marks(sheet: Sheet, columns: Sequence[Column]) -> set[str]:
-    """The decimal mark, if some cell can be read with one alone. A file has one or the other."""
+def _evidence(columns: Iterable[Column]) -> dict[str, _Place]:
+    """For each decimal mark, the first cell that can be read with it alone."""
     first: dict[str, _Place] = {}
     for place, text in _signed(columns):
         for mark, other in (".,", ",."):
             if mark not in first and plain(text, mark) and not plain(text, other):
                 first[mark] = place
-    if len(first) > 1:
-        (_, earlier), (column, cell) = first.values()
+    return first
+
+
+def _own_mark(sheet: Sheet, columns: Sequence[Column]) -> str | None:
+    """The mark that some columns of numbers show. Between commas, a point is a decimal point."""
+    if evidence := _evidence(columns):
+        return None if len(evidence) > 1 else next(iter(evidence))
+    points = ("." in text and plain(text) for _, text in _signed(columns))
+    return "." if sheet.separator == "," and any(points) else None
+
+
+def decimal_mark(
+    sheet: Sheet, columns: Sequence[Column], names: Collection[str], stored: str | None = None
+) -> str:
+    """The mark of a sheet's columns of numbers. Any other may show it, unless it holds names."""
+    if len(evidence := _evidence(columns)) > 1:
+        (_, earlier), (column, cell) = evidence.values()
         problem = f"{quoted(cell)} and {quoted(earlier)} have different decimal marks"
         raise sheet.error(column, cell, f"{problem}; correct one, or use --discrete")
-    return set(first)
+    for (column, cell), text in () if evidence else _signed(columns):
+        if plain(text):
+            numeric = [c for c in sheet.columns if c.name not in names and holds_numbers(c.known)]
+            # Text from Python or the command line is written as programs write it.
+            usual = "." if "." in text and not sheet.encoding else None
+            if mark := _own_mark(sheet, columns) or _own_mark(sheet, numeric) or stored or usual:
+                return mark
+            problem = f"{quoted(cell)} may mean {plain(text, '.')} or {plain(text, ',')}"
+            raise sheet.error(column, cell, f"{problem}; give --decimal . or --decimal ,")
+    return next(iter(evidence), ".")
 
 
-def _decimal_mark(sheet: Sheet, columns: Sequence[Column]) -> str:
-    if evident := _evident_marks(sheet, columns):
-        return evident.pop()
-    # Decimal commas go with semicolons, and decimal points with every other separator.
-    customary = "," if sheet.separator == ";" else "."
-    for (column, cell), text in _signed(columns):
-        if customary not in text and plain(text):
-            readings = f"{plain(text, '.')} or {plain(text, ',')}"
-            problem = f"{quoted(cell)} may mean {readings}; give --decimal . or --decimal ,"
-            raise sheet.error(column, cell, problem)
-    return customary
+def read_numbers(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
+    """The exact values of a column of numbers."""
+    mark = "." if column.typed else mark
 
-
-def _numbers(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
     def number(cell: str) -> Fraction | None:
         if mark == "," and "." in cell and not plain(cell, mark):
             raise sheet.error(column, cell, f"{quoted(cell)} is no number with a decimal comma")
         try:
-            return exact(plain(cell, mark) or cell) if cell else None
+            text = plain(cell, mark) or column.amounts.get(cell) or TRUTHS.get(cell.lower(), cell)
+            return exact(text) if cell else None
         except InputError as error:
             raise sheet.error(column, cell, str(error)) from None
 
     return column.mapped(number)
-
-
-def read_numbers(
-    sheet: Sheet, columns: Sequence[Column], decimal: str | None
-) -> dict[str, list[Fraction | None]]:
-    """The exact values of a sheet's columns of numbers, by name."""
-    if decimal is not None and decimal not in MARKS:
-        raise InputError(f"decimal is {decimal!r:.40}; choose '.' or ','")
-    mark = decimal or _decimal_mark(sheet, columns)
-    return {c.name: _numbers(sheet, c, "." if c.typed else mark) for c in columns}

@@ -1,6 +1,7 @@
-"""From lists, dicts, NumPy arrays and data frames to named columns, importing neither library."""
+"""From lists, dicts, arrays and data frames to named columns."""
 
 from collections.abc import Iterable, Mapping, Sequence, Sized
+from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from numbers import Rational, Real
 from typing import Any, Final
@@ -8,11 +9,12 @@ from typing import Any, Final
 from ..arithmetic import exact, numeral
 from ..errors import InputError
 from ..table import is_gap
-from ..wording import plural
+from ..wording import inert, plural
+from .frames import frame_columns, series_cells
 from .sheet import Column, Sheet, quoted
 
 _GAP_TYPES: Final = ("NAType", "NaTType", "MaskedConstant")
-_TIME_TYPES: Final = ("datetime64", "timedelta64")
+_EPOCH: Final = datetime(1970, 1, 1, tzinfo=timezone.utc)
 
 
 def _is_many(thing: object) -> bool:
@@ -21,8 +23,24 @@ def _is_many(thing: object) -> bool:
 
 
 def _is_number(cell: object) -> bool:
-    named = isinstance(cell, bool) or type(cell).__name__ in _TIME_TYPES
-    return isinstance(cell, Real | Decimal) and not named
+    return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+
+
+def _native(cell: Any) -> Any:
+    """Arrow's scalars and NumPy's times as Python's own."""
+    if type(cell).__name__ in ("datetime64", "timedelta64"):
+        return cell.astype(f"{type(cell).__name__}[us]").item()
+    return cell.as_py() if hasattr(cell, "as_py") else cell
+
+
+def _seconds(cell: date | time | timedelta) -> str:
+    """A moment counts from 1970, in UTC unless it has a zone; a time of day, from midnight."""
+    if not isinstance(cell, timedelta | datetime):
+        day, hour = (cell, time()) if isinstance(cell, date) else (_EPOCH.date(), cell)
+        cell = datetime.combine(day, hour)
+    if isinstance(cell, datetime):
+        cell = cell.replace(tzinfo=cell.tzinfo or timezone.utc) - _EPOCH
+    return f"{cell // timedelta(microseconds=1)}e-6"
 
 
 def _text(cell: Any) -> str:
@@ -35,28 +53,24 @@ def _text(cell: Any) -> str:
         return numeral(exact(cell)) if isinstance(cell, Rational) else str(cell).removesuffix(".0")
     if _is_many(cell) or isinstance(cell, bytes) or type(cell).__name__.startswith("complex"):
         raise InputError(f"a cell holds a {type(cell).__name__}, not a number, a text or a gap")
-    return "" if cell != cell else str(cell)
+    return str(cell)
 
 
-def column_of(name: object, values: Any) -> Column:
-    """One column. The categories of a categorical one are its declared order."""
+def _column(name: str, values: Any) -> Column:
     if not _is_many(values) or isinstance(values, Mapping | set):
-        raise InputError(f"column {quoted(str(name))} must be a list of values")
-    # A Series widens float32 as it is iterated; the array behind it does not.
-    values = getattr(values, "array", values)
-    if hasattr(values, "categories"):
-        order = tuple(map(_text, values.categories.array))
-        return Column(str(name), [order[k] if k >= 0 else "" for k in values.codes], order=order)
-    cells = list(values)
-    texts = [_text(cell) for cell in cells]
-    return Column(str(name), texts, all(_is_number(c) for c, text in zip(cells, texts) if text))
+        raise InputError(f"column {quoted(name)} must be a list of values")
+    given, order = series_cells(values)
+    cells = list(map(_native, given))
+    texts = list(map(_text, cells))
+    others = {text: cell for text, cell in zip(texts, cells) if text and not _is_number(cell)}
+    times = {t: _seconds(c) for t, c in others.items() if isinstance(c, date | time | timedelta)}
+    return Column(name, texts, len(times) == len(others), tuple(map(_text, order)), times)
 
 
-def _named_columns(data: Any) -> list[tuple[object, Any]] | None:
-    if isinstance(data, Mapping) or (hasattr(data, "columns") and hasattr(data, "items")):
-        return list(data.items())
-    names = getattr(data, "columns", None) or getattr(getattr(data, "dtype", None), "names", None)
-    return [(name, data[name]) for name in names] if names else None
+def _named_columns(data: Any) -> Iterable[tuple[object, Any]] | None:
+    if names := getattr(getattr(data, "dtype", None), "names", None):
+        return [(name, data[name]) for name in names]
+    return data.items() if isinstance(data, Mapping) else frame_columns(data)
 
 
 def _from_records(rows: Sequence[Any]) -> list[tuple[object, Any]]:
@@ -75,17 +89,29 @@ def _from_rows(rows: Sequence[Any], names: Sequence[str] | None) -> list[tuple[o
     return list(zip(names or (), zip(*rows)))
 
 
-def sheet_of(data: Any, names: Sequence[str] | None = None, extra: Sequence[Column] = ()) -> Sheet:
-    """The columns of some data, then the extra ones. `names` are for rows that carry none."""
-    pairs, sizes = _named_columns(data), set()
+def _sheet(data: Any, names: Sequence[str] | None, extra: Iterable[tuple[object, Any]]) -> Sheet:
+    pairs, sizes, by_name = _named_columns(data), set(), False
     if pairs is None:
         if not _is_many(data):
             raise InputError(f"a {type(data).__name__} is not a table")
         rows = [row._asdict() if hasattr(row, "_asdict") else row for row in data]
         by_name = all(hasattr(row, "items") for row in rows)
         pairs, sizes = _from_records(rows) if by_name else _from_rows(rows, names), {len(rows)}
-    columns = [*(column_of(name, values) for name, values in pairs), *extra]
+    columns = [_column(str(name), values) for name, values in (*pairs, *extra)]
     sizes |= {len(column.cells) for column in columns}
     if len(sizes) > 1:
         raise InputError(f"the columns differ in length: {min(sizes)} and {max(sizes)} values")
-    return Sheet(columns, max(sizes, default=0))
+    return Sheet(columns, max(sizes, default=0), sparse=by_name)
+
+
+def sheet_of(
+    data: Any, names: Sequence[str] | None = None, extra: Iterable[tuple[object, Any]] = ()
+) -> Sheet:
+    """The columns of some data, then the extra ones. `names` are for rows that carry none."""
+    try:
+        return _sheet(data, names, extra)
+    except (InputError, MemoryError):
+        raise
+    except Exception as error:  # Each library has errors of its own.
+        cause = inert(" ".join(str(error).split()))
+        raise InputError(f"this {type(data).__name__} cannot be read: {cause:.200}") from error

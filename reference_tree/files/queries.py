@@ -3,17 +3,26 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
+from ..errors import InputError
 from ..table import Attribute, Row, Value
 from ..tree import Tree
 from ..wording import plural
-from .kinds import blanked
+from .gaps import GAPS, blanked, markers
+from .header import NO_HEADER
+from .keywords import Spelling, check_keywords, several
 from .layout import read_sheet
-from .numerals import is_numeral, meaning, read_numbers
+from .numerals import TRUTHS, decimal_mark, is_numeral, meaning, read_numbers
 from .objects import sheet_of
 from .sheet import Column, Sheet, clean, listed, quoted
-from .tables import Names, markers
+from .source import Path
+from .strangers import check_rows
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -40,24 +49,37 @@ def _matching(tree: Tree, sheet: Sheet) -> list[Column | None]:
     return [given.get(name) or unique.get(name.casefold()) for name in wanted]
 
 
+def _check_absence(tree: Tree, sheet: Sheet, name: str) -> None:
+    """A dict may lack a key that the tree needs, unless its other keys look like slips."""
+    spare = {c.name for c in sheet.columns} - {a.name for a in tree.attributes} - {tree.label}
+    if sheet.encoding and not any(_matching(tree, sheet)):
+        sheet.find(name, f"in the data (a file without a header needs {NO_HEADER})")
+    slip = get_close_matches(name.lower(), [*map(str.lower, spare)], cutoff=0.82)
+    if not sheet.sparse or slip or (spare and not any(_matching(tree, sheet))):
+        sheet.find(name, "in the data, and the tree needs it")
+
+
 def _columns(tree: Tree, sheet: Sheet) -> Iterator[Column]:
     """A column that the tree never asks about may be absent."""
     needed = _needed(tree)
     for j, (attribute, column) in enumerate(zip(tree.attributes, _matching(tree, sheet))):
-        if j in needed:
-            yield column or sheet.find(attribute.name, "in the data, and the tree needs it")
+        if j in needed and not column:
+            _check_absence(tree, sheet, attribute.name)
         # A column that was empty in training is continuous for want of evidence.
-        elif column and (not attribute.continuous or any(map(is_numeral, column.cells))):
+        if column and (j in needed or attribute.values or any(map(is_numeral, column.known))):
             yield column
         else:
             yield Column(attribute.name, [""] * sheet.size)
 
 
 def _names(attribute: Attribute, column: Column) -> list[Value]:
-    """A cell stands for the one known value that means the same: `1.0` for `1`."""
+    """A cell stands for the one known value that means the same: `1.0` for `1`, `1` for `True`."""
     values = set(attribute.values)
     counts = Counter(map(meaning, values))
     known = {meaning(value): value for value in values if counts[meaning(value)] == 1}
+    for word, number in ((word, meaning(str(number))) for word, number in TRUTHS.items()):
+        if twin := known.get(word) or known.get(number):
+            known = {word: twin, number: twin} | known
     return column.mapped(lambda c: c if c in values else known.get(meaning(c), c) if c else None)
 
 
@@ -68,31 +90,49 @@ def _unseen(attribute: Attribute, column: Sequence[Value]) -> Iterator[str]:
         yield f"{where}: not seen in training, so no branch takes {listed(unseen)}"
 
 
-def _queries(tree: Tree, sheet: Sheet, gaps: Sequence[str], decimal: str | None) -> Queries:
-    found = zip(tree.attributes, _columns(tree, sheet))
-    pairs = [(a, blanked(column, gaps, set(a.values))) for a, column in found]
-    numbers = read_numbers(sheet, [column for a, column in pairs if a.continuous], decimal)
-    values = [numbers[c.name] if a.continuous else _names(a, c) for a, c in pairs]
+def _queries(tree: Tree, sheet: Sheet, how: Spelling) -> Queries:
+    gaps = markers(sheet, several(how.get("gaps")), tree.gap_markers)
+    found = list(zip(tree.attributes, _columns(tree, sheet)))
+    names = {column.name for a, column in found if not a.continuous}
+    if sheet.encoding and not how.get("all_rows"):
+        check_rows(sheet, None, names)
+    pairs = [(a, blanked(c, gaps.get(c.name, ()), set(a.values))) for a, c in found]
+    numeric = [column for a, column in pairs if a.continuous]
+    mark = how.get("decimal") or decimal_mark(sheet, numeric, names, tree.decimal_mark)
+    values = [read_numbers(sheet, c, mark) if a.continuous else _names(a, c) for a, c in pairs]
     notes = [note for a, column in zip(tree.attributes, values) for note in _unseen(a, column)]
-    if empty := sum(not any(cells) for cells in zip(*(c.cells for c in sheet.columns))):
+    if sheet.encoding and (empty := sum(not any(r) for r in zip(*(c.cells for _, c in found)))):
         notes.append(f"answered {plural(empty, 'empty row')} as having every value missing")
     return Queries(list(zip(*values)) or [()] * sheet.size, [*sheet.notes, *notes])
 
 
-def read_queries(
-    tree: Tree,
-    data: object,
-    *,
-    gaps: Names | None = None,
-    decimal: str | None = None,
-    encoding: str | None = None,
-) -> Queries:
+def _by_position(tree: Tree, sheet: Sheet) -> Sheet:
+    """Without a header: the attributes in order, alone or beside the label, or as in training."""
+    names, numbered = [a.name for a in tree.attributes], [c.name for c in sheet.columns]
+    classes = set(map(meaning, tree.classes))
+
+    def fits(layout: Sequence[str]) -> bool:
+        labels = (c.known for name, c in zip(layout, sheet.columns) if name == tree.label)
+        plausible = all(classes & {*map(meaning, known)} or {*known} <= {*GAPS} for known in labels)
+        return len(layout) == len(numbered) and {*names} <= {*layout} and plausible
+
+    beside = [layout for layout in ([*names, tree.label], [tree.label, *names]) if fits(layout)]
+    for layout in filter(fits, [names, numbered, *beside * (len(beside) == 1)]):
+        return replace(sheet, columns=[replace(c, name=n) for c, n in zip(sheet.columns, layout)])
+    problem = f"the file has {plural(len(numbered), 'column')} and no header"
+    raise InputError(f"{problem}; add one, or give just {listed(names)}, in this order")
+
+
+def _file(tree: Tree, path: Path, how: Spelling) -> Sheet:
+    names, headed = [attribute.name for attribute in tree.attributes], how.get("header", True)
+    sheet = read_sheet(path, how.get("encoding"), names, headed, queries=True)
+    return sheet if headed else _by_position(tree, sheet)
+
+
+def read_queries(tree: Tree, data: object, **how: "Unpack[Spelling]") -> Queries:
     """The queries in a file or in Python data. Rows without names follow the attributes' order."""
-    names = [attribute.name for attribute in tree.attributes]
+    check_keywords(how, Spelling)
     if isinstance(data, str | os.PathLike):
-        sheet = read_sheet(data, encoding, names, queries=True)
-    elif not (sheet := sheet_of(data, names)).size:
-        return Queries([], [])
-    return _queries(
-        tree, sheet, markers(sheet, tree.gap_markers if gaps is None else gaps), decimal
-    )
+        return _queries(tree, _file(tree, data, how), how)
+    sheet = sheet_of(data, [attribute.name for attribute in tree.attributes])
+    return _queries(tree, sheet, how) if sheet.size else Queries([], [])

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import TypeVar
 
 from ..errors import InputError
@@ -22,7 +23,10 @@ class Column:
     """Whether the cells were Python numbers, so that their spelling needs no guess."""
     order: tuple[str, ...] = ()
     """The declared values of a categorical column."""
+    amounts: Mapping[str, str] = field(default_factory=dict)
+    """The numbers that cells other than numerals stand for, such as a time's seconds."""
 
+    @cached_property
     def known(self) -> Counter[str]:
         """How often each value occurs, in order of first appearance."""
         return Counter(filter(None, self.cells))
@@ -47,6 +51,8 @@ class Sheet:
     encoding: str | None = None
     separator: str | None = None
     notes: Sequence[str] = ()
+    sparse: bool = False
+    """Whether the rows were dicts, in which an absent key is a gap."""
 
     def __post_init__(self) -> None:
         for name, count in Counter(column.name for column in self.columns).items():
@@ -55,12 +61,9 @@ class Sheet:
 
     def find(self, name: object, purpose: str) -> Column:
         """The column of this name. The error for an unknown one suggests the nearest."""
-        for column in self.columns:
-            if name == column.name:
-                return column
-        names = {clean(column.name): column for column in self.columns}
-        if (wanted := clean(str(name))) in names:
-            return names[wanted]
+        names = {clean(c.name): c for c in self.columns} | {c.name: c for c in self.columns}
+        if column := names.get(str(name)) or names.get(wanted := clean(str(name))):
+            return column
         raise InputError(f"no column {quoted(wanted)} {purpose}; {_suggestion(wanted, names)}")
 
     def error(self, column: Column, cell: str, problem: str) -> InputError:
@@ -78,11 +81,12 @@ def _suggestion(wanted: str, names: Iterable[str]) -> str:
 
 
 def clean(text: str) -> str:
-    """Text without what cannot be seen: spaces around it, their kind, how accents are composed."""
-    if text.isascii():
-        return text.strip()
-    visible = text.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "")
-    return unicodedata.normalize("NFC", visible).strip()
+    """Text without what cannot be seen (spaces, how accents are composed), or Weka's quotes."""
+    if not text.isascii():
+        visible = text.replace("\xa0", " ").replace("\u200b", "").replace("\ufeff", "")
+        text = unicodedata.normalize("NFC", visible)
+    text = text.strip()
+    return text[1:-1].replace("\\'", "'") if text[:1] == text[1:][-1:] == "'" else text
 
 
 def quoted(text: str) -> str:

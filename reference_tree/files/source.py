@@ -6,23 +6,18 @@ import sys
 from typing import BinaryIO, Final
 
 from ..errors import InputError
+from .sheet import quoted
 
 Path = str | os.PathLike[str]
 """A file's name. `-` is standard input."""
 
 MAX_BYTES: Final = 256 * 2**20
-ENCODINGS: Final = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "gb18030",
-    "cp1252",
-)
+ENCODINGS: Final = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 cp1252"
 
-_LONG_ASCII: Final = re.compile(rb"([\x01-\x7f]{32})[\x01-\x7f]+([\x01-\x7f]{32})")
+_FOREIGN_CELL: Final = re.compile(
+    rb'(?<![^\t\r\n,;|"])[^\t\r\n,;|"\x80-\xff]*[\x80-\xff][^\t\r\n,;|"]*'
+)
+_WITHIN_A_WORD: Final = re.compile(r"[A-Za-z][^\x00-\x7f](?=[a-z])")
 _NOT_TEXT: Final = "save a workbook as CSV, or give the file's encoding with --encoding"
 
 
@@ -68,7 +63,19 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 def _detect(data: bytes) -> str:
     import chardet
 
-    # chardet reads the start alone, and a table's first accent may come after megabytes of digits.
-    sample = _LONG_ASCII.sub(rb"\1\2", data)
-    found = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)
+    whole, among = len(data) + 1, ENCODINGS.split()
+    found = chardet.detect(data, max_bytes=whole, include_encodings=among, compat_names=False)
+    if found["encoding"] in ("cp1252", "gb18030"):
+        _check_one_reading(data, found["encoding"])
     return found["encoding"] or "utf-8"
+
+
+def _check_one_reading(data: bytes, found: str) -> None:
+    """chardet takes a few Chinese words for Windows-1252, and a late `Größe` for Chinese."""
+    chinese, cell = data.decode("gb2312", "replace"), _FOREIGN_CELL.search(data)
+    doubtful = found == "cp1252" or _WITHIN_A_WORD.sub("", chinese).isascii()
+    if cell and doubtful and "\ufffd" not in chinese:
+        ways = [
+            f"{quoted(cell[0].decode(e, 'replace'))} (--encoding {e})" for e in ("gbk", "cp1252")
+        ]
+        raise InputError(f"the encoding is in doubt: one cell reads {' or '.join(ways)}")

@@ -1,15 +1,17 @@
 """What was understood of a table, as data and as text."""
 
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Final
 
 from ..table import Table
 from ..wording import plural
-from .kinds import lookalikes
-from .sheet import listed, quoted
+from .gaps import GAPS, flag
+from .numerals import meaning
+from .sheet import Column, Sheet, listed, quoted
 
-_SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs"}
+_SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,9 @@ class Summary:
     weight: str | None
     ignored: tuple[str, ...]
     identifiers: tuple[str, ...]
-    """Text columns that were left out because all their values differ."""
-    label_gaps: tuple[str, ...]
-    """The gap markers met in the label's column."""
+    """The columns that were left out because they teach nothing."""
     notes: tuple[str, ...]
+    """What was left out unasked, and what may have been misunderstood."""
 
     @property
     def gaps(self) -> dict[str, int]:
@@ -34,7 +35,8 @@ class Summary:
         return {a.name: sum(value is None for value in column) for a, column in columns}
 
     def __str__(self) -> str:
-        return "\n".join([*self._read(), *self._left_out(), *self._doubts(), *self.notes])
+        asked = [f"left out column {quoted(name)}, as asked" for name in self.ignored]
+        return "\n".join([*self._read(), *asked, *self.notes])
 
     def _read(self) -> Iterator[str]:
         table, separator = self.table, self.separator or ""
@@ -49,19 +51,40 @@ class Summary:
             values = "" if a.continuous else f", {plural(len(a.values), 'value')}"
             yield f"  {quoted(a.name)}: {a.kind}{values}, {plural(gaps, 'gap')}"
 
-    def _left_out(self) -> Iterator[str]:
-        if count := self.table.left_out.unlabelled:
-            hint = f" (if {listed(self.label_gaps)} is a class, set --gaps)"
-            yield f"left out {plural(count, 'row')} without a label{hint * bool(self.label_gaps)}"
-        if count := self.table.left_out.weightless:
-            yield f"left out {plural(count, 'row')} of weight 0"
-        for name in self.ignored:
-            yield f"left out column {quoted(name)}, as asked"
-        for name in self.identifiers:
-            yield f"left out column {quoted(name)}: all its values differ (--discrete keeps it)"
 
-    def _doubts(self) -> Iterator[str]:
-        named = [(a.name, a.values) for a in self.table.attributes]
-        for name, values in [(self.table.label, self.table.classes), *named]:
-            if pair := lookalikes(values):
-                yield f"in column {quoted(name)}, {listed(pair)} count as different values"
+def _lookalikes(name: str, values: Iterable[str]) -> Iterator[str]:
+    """Two values that differ only in letter case or width, a full stop, or a number's spelling."""
+    seen: dict[object, str] = {}
+    for value in values:
+        folded = unicodedata.normalize("NFKC", value).casefold().rstrip(".。")
+        if (first := seen.setdefault(meaning(folded), value)) != value:
+            yield f"in column {quoted(name)}, {listed([first, value])} count as different values"
+            return
+
+
+def _taken_for_gaps(column: Column, values: Iterable[str], label: bool) -> Iterator[str]:
+    """A usual marker may be a class, or a value if it is written like them: `NA` beside `EU`."""
+    kept, usual = set(values), {marker.casefold() for marker in GAPS}
+    for cell in [c for c in column.known if c.casefold() in usual and c not in kept]:
+        alike = [v for v in kept if v.isupper() == cell.isupper() and 1 < len(v) <= len(cell) + 2]
+        if label or (cell.isalpha() and 2 * len(alike) > len(kept)):
+            problem = f"in column {quoted(column.name)}, {quoted(cell)} counts as a gap"
+            yield f"{problem}; if it is a value, give {flag('gaps', column.name + '=')}"
+
+
+def doubts(sheet: Sheet, table: Table, reasons: Mapping[str, str]) -> Iterator[str]:
+    """The notes of a summary. `reasons` has, by name, the columns that teach nothing."""
+    if count := table.left_out.unlabelled:
+        yield f"left out {plural(count, 'row')} without a label"
+    if count := table.left_out.weightless:
+        yield f"left out {plural(count, 'row')} of weight 0"
+    for name, reason in reasons.items():
+        if sheet.encoding:
+            yield f"left out column {quoted(name)}: {reason} (--discrete keeps it as names)"
+        else:
+            yield f"column {quoted(name)} may teach nothing: {reason} (ignore= leaves it out)"
+    names = {table.label: table.classes} | {a.name: a.values for a in table.attributes}
+    for column in (column for column in sheet.columns if names.get(column.name)):
+        yield from _lookalikes(column.name, names[column.name])
+        yield from _taken_for_gaps(column, names[column.name], column.name == table.label)
+    yield from sheet.notes

@@ -1,50 +1,27 @@
 """From named columns to a training table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Final, TypedDict
+from itertools import chain
+from typing import TYPE_CHECKING, Final
 
 from ..errors import InputError
 from ..table import Attribute, Table, build_table, rows_in_use
-from .kinds import GAPS, blanked, is_continuous, is_identifier
+from .gaps import blanked, markers
+from .keywords import Names, Reading, check_keywords, several, warn
+from .kinds import check_numbers, strays, unified, useless
 from .layout import read_sheet
-from .numerals import meaning, read_numbers
+from .numerals import decimal_mark, meaning, read_numbers
 from .sheet import Column, Sheet, listed, quoted
 from .source import Path
-from .summary import Summary
+from .strangers import check_rows
+from .summary import Summary, doubts
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 MAX_CLASSES: Final = 5_000
-
-Names = str | Iterable[str]
-"""One name, or several."""
-
-
-class Reading(TypedDict, total=False):
-    """How to read a table. Named like the command's flags."""
-
-    label: str | None
-    weight: str | None
-    discrete: Names
-    ignore: Names
-    gaps: Names | None
-    decimal: str | None
-    encoding: str | None
-
-
-def several(names: Names) -> list[str]:
-    """Names as a list, so that one name is not taken for its letters."""
-    return [*map(str, [names] if isinstance(names, str | int) else names)]
-
-
-def markers(sheet: Sheet, gaps: Names | None) -> Sequence[str]:
-    """The gap markers in force. Python has `None` and NaN, so by default its text is text."""
-    if gaps is not None:
-        return several(gaps)
-    return GAPS if sheet.encoding else ()
 
 
 @dataclass(frozen=True)
@@ -57,11 +34,11 @@ class _Roles:
 
 
 def _roles(sheet: Sheet, how: Reading) -> _Roles:
-    def named(names: Names, flag: str) -> list[str]:
-        return [sheet.find(name, f"for --{flag}").name for name in several(names)]
+    def named(names: Names | None, flag: str) -> list[str]:
+        return [sheet.find(name, f"for --{flag}").name for name in several(names) or ()]
 
     weight = None if how.get("weight") is None else sheet.find(how["weight"], "for --weight")
-    ignored = named(how.get("ignore", ()), "ignore")
+    ignored = named(how.get("ignore"), "ignore")
     free = [c for c in sheet.columns if c is not weight and c.name not in ignored]
     if len(free) < 2:
         found = f"found {listed(c.name for c in free) or 'none'}"
@@ -70,11 +47,11 @@ def _roles(sheet: Sheet, how: Reading) -> _Roles:
     if label is weight or label.name in ignored:
         raise InputError(f"the label {quoted(label.name)} cannot also be the weight or be ignored")
     attributes = [column for column in free if column is not label]
-    return _Roles(label, weight, attributes, {*named(how.get("discrete", ()), "discrete")}, ignored)
+    return _Roles(label, weight, attributes, {*named(how.get("discrete"), "discrete")}, ignored)
 
 
 def _labels(column: Column) -> list[str | None]:
-    if (count := len(column.known())) > MAX_CLASSES:
+    if (count := len(column.known)) > MAX_CLASSES:
         problem = f"the label {quoted(column.name)} has {count:,} classes"
         raise InputError(f"{problem}, past the limit of {MAX_CLASSES:,}; choose it with --label")
     return [cell or None for cell in column.cells]
@@ -106,69 +83,82 @@ def _in_use(labels: list[str | None], weight: Column | None) -> list[int]:
 
 
 def _kinds(
-    sheet: Sheet, columns: Iterable[Column], discrete: set[str]
-) -> Iterator[tuple[Attribute, Column]]:
-    for column in columns:
-        declared = column.name in discrete
-        if not declared and is_continuous(sheet, column):
-            yield Attribute(column.name), column
-        elif declared or not (sheet.encoding and is_identifier(column)):
-            yield Attribute(column.name, "discrete", column.order), column
+    sheet: Sheet, columns: Sequence[Column], declared: set[str]
+) -> Iterator[tuple[Attribute, Column, str | None]]:
+    """Each column with its attribute, and the reason if there is nothing to learn from it."""
+    words = {c.name: strays(c) for c in columns if c.name not in declared}
+    check_numbers(sheet, [(c, words[c.name]) for c in columns if c.name in words])
+    for c in columns:
+        continuous = words.get(c.name) == [] and not c.order
+        reason = None if c.name in declared else useless(sheet, c, continuous)
+        attribute = Attribute(c.name, "continuous" if continuous else "discrete", c.order)
+        yield attribute, c if continuous else unified(c, c.name in declared), reason
 
 
 def _values(
-    sheet: Sheet, kinds: dict[Attribute, Column], weight: Column | None, decimal: str | None
+    sheet: Sheet, kinds: Mapping[Attribute, Column], weight: Column | None, decimal: str | None
 ) -> tuple[list[tuple[object, ...]], list[Fraction] | None]:
     """The rows and their weights, read together because a file has one way to write numbers."""
-    numeric = [column for attribute, column in kinds.items() if attribute.continuous]
-    numbers = read_numbers(sheet, [*numeric, weight] if weight else numeric, decimal)
+    numeric = [c for a, c in kinds.items() if a.continuous] + ([weight] if weight else [])
+    names = {a.name for a in kinds if not a.continuous}
+    mark = decimal or decimal_mark(sheet, numeric, names)
     values: list[Sequence[object]] = [
-        numbers[c.name] if a.continuous else [cell or None for cell in c.cells]
+        read_numbers(sheet, c, mark) if a.continuous else [cell or None for cell in c.cells]
         for a, c in kinds.items()
     ]
     rows = list(zip(*values)) or [()] * sheet.size
-    return rows, _weights(sheet, weight, numbers[weight.name]) if weight else None
+    return rows, _weights(sheet, weight, read_numbers(sheet, weight, mark)) if weight else None
 
 
 def _unlabelled_weigh_nothing(weight: Column, labels: list[str | None]) -> Column:
     return replace(weight, cells=[w if k else "0" for w, k in zip(weight.cells, labels)])
 
 
+def _table(sheet: Sheet, roles: _Roles, decimal: str | None) -> tuple[Table, dict[str, str]]:
+    """The table, and by name the columns that teach nothing. Only a file loses them."""
+    label = unified(roles.label, roles.label.name in roles.discrete)
+    labels = _labels(label)
+    weight = roles.weight and _unlabelled_weigh_nothing(roles.weight, labels)
+    kept = _in_use(labels, weight)
+    found = list(_kinds(sheet, [_only(c, kept) for c in roles.attributes], roles.discrete))
+    kinds = {a: column for a, column, reason in found if not (reason and sheet.encoding)}
+    rows, weights = _values(sheet, kinds, weight, decimal)
+    table = build_table(list(kinds), rows, labels, weights, label.order, label.name)
+    return table, {a.name: reason for a, _, reason in found if reason}
+
+
 def understand(sheet: Sheet, how: Reading) -> Summary:
     """Give each column its role and its kind, and build the table."""
-    if unknown := how.keys() - Reading.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    roles, gaps = _roles(sheet, how), markers(sheet, how.get("gaps"))
-    label = blanked(roles.label, gaps)
-    labels = _labels(label)
-    weight = roles.weight and _unlabelled_weigh_nothing(blanked(roles.weight, gaps), labels)
-    kept = _in_use(labels, weight)
-    columns = (_only(blanked(column, gaps), kept) for column in roles.attributes)
-    kinds = dict(_kinds(sheet, columns, roles.discrete))
-    rows, weights = _values(sheet, kinds, weight, how.get("decimal"))
-    table = build_table(list(kinds), rows, labels, weights, label.order, label.name)
-    used = {attribute.name for attribute in kinds}
+    gaps = markers(sheet, given := several(how.get("gaps")))
+    emptied = replace(sheet, columns=[blanked(c, gaps[c.name]) for c in sheet.columns])
+    roles = _roles(emptied, how)
+    if sheet.encoding and not how.get("all_rows"):
+        check_rows(sheet, roles.label)
+    table, reasons = _table(emptied, roles, how.get("decimal"))
+    chosen = None if given is None else tuple(dict.fromkeys(chain(*gaps.values())))
+    table = replace(table, gap_markers=chosen, decimal_mark=how.get("decimal"))
+    weight, notes = (
+        roles.weight.name if roles.weight else None,
+        tuple(doubts(sheet, table, reasons)),
+    )
+    left_out = tuple(reasons) if sheet.encoding else ()
     return Summary(
-        table=table if how.get("gaps") is None else replace(table, gap_markers=tuple(gaps)),
-        encoding=sheet.encoding,
-        separator=sheet.separator,
-        weight=weight.name if weight else None,
-        ignored=tuple(roles.ignored),
-        identifiers=tuple(c.name for c in roles.attributes if c.name not in used),
-        label_gaps=tuple(sorted(roles.label.known().keys() - label.known().keys())),
-        notes=tuple(sheet.notes),
+        table, sheet.encoding, sheet.separator, weight, (*roles.ignored,), left_out, notes
     )
 
 
 def summarise(path: Path, **how: "Unpack[Reading]") -> Summary:
     """Read a delimited text file, and say what was understood. The table is `.table`."""
+    check_keywords(how, Reading)
     wanted = [str(name) for name in (how.get("label"), how.get("weight")) if name is not None]
-    return understand(read_sheet(path, how.get("encoding"), wanted), how)
+    return understand(read_sheet(path, how.get("encoding"), wanted, how.get("header", True)), how)
 
 
 def read_table(path: Path, **how: "Unpack[Reading]") -> Table:
     """The training table in a delimited text file; `-` is standard input.
 
-    Keywords: `label`, `weight`, `discrete`, `ignore`, `gaps`, `decimal` and `encoding`.
+    The keywords are those of `Reading`. What was left out is told through `warnings`.
     """
-    return summarise(path, **how).table
+    summary = summarise(path, **how)
+    warn(summary.notes)
+    return summary.table
