@@ -17,6 +17,7 @@ import pytest
 from reference_tree import arithmetic, load, tree
 from reference_tree.cli import COMMANDS, common, main
 from reference_tree.files import model, records, source, tables
+from reference_tree.files.queries import read_queries
 
 TESTS = Path(__file__).parent
 MANUAL = (TESTS.parent / "reference_tree" / "README.md").read_text(encoding="utf-8")
@@ -104,6 +105,87 @@ def test_predict_uses_the_gap_markers_that_fit_was_given(run):
     run("fit fruits.csv --gaps -999 -o m.json")
     assert run("predict m.json -", "weight\n-999\n")[1].endswith("pear,0.25,0.75\n")
     assert run("predict m.json - --gaps=", "weight\n-999\n")[1].endswith("pear,0.0,1.0\n")
+
+
+def labels(out):
+    return [line.split(",")[0] for line in out.splitlines()[1:]]
+
+
+@pytest.mark.parametrize(
+    ("trained", "queries", "flags", "label"),
+    [
+        ("", "weight\n1.500\n", "", None),
+        ("", "id;weight\na;1,500\n", "", None),
+        ("", "id,weight\na,1.500\n", "", "pear"),
+        ("", "price;weight\n0,5;1.500\n", "", "apple"),
+        ("--decimal ,", "weight\n1.500\n", "", "apple"),
+        ("--decimal .", "weight\n1.500\n", "", "pear"),
+        ("--decimal ,", "id,weight\na,1.500\n", "", "pear"),
+        ("--decimal ,", "price;weight\n0.5;1.500\n", "", "pear"),
+        ("--decimal .", "price;weight\n0.5;1.500\n", "--decimal ,", "apple"),
+    ],
+)
+def test_a_querys_mark_is_the_flags_then_the_files_then_the_models(
+    run, trained, queries, flags, label
+):
+    run(f"fit fruits.csv {trained} -o m.json")
+    status, out, err = run(f"predict m.json - {flags}", queries)
+    assert (status, labels(out), "--decimal" in err) == (
+        (0, [label], False) if label else (2, [], True)
+    )
+
+
+def test_a_file_without_a_header_serves_every_command(run):
+    Path("bare.csv").write_text(FRUITS.split("\n", 1)[1])
+    assert "--no-header" in run("fit bare.csv")[2]
+    assert run("fit bare.csv --no-header -o m.json")[0] == 0
+    assert "--no-header" in run("predict m.json bare.csv")[2]
+    assert labels(run("predict m.json bare.csv --no-header")[1]) == ["pear"] * 3 + ["apple"]
+    assert "x0" in run("explain bare.csv --no-header")[1]
+    for command in ("show", "explain"):
+        typed = run(f"{command} m.json --query x0=120")[1]
+        assert typed
+        assert run(f"{command} m.json --from bare.csv --row 1 --no-header")[1] == typed
+
+
+@pytest.mark.parametrize(
+    ("table", "advice", "rows"),
+    [
+        (
+            "w,c,y\n1,NA,a\n-,red,a\n?,red,b\n",
+            "--gaps=-",
+            [(1, None), (None, "red"), (None, "red")],
+        ),
+        ("w g,c,y\n1,-,a\n-,+,a\n2,?,b\n", "--gaps 'w g=-'", [(1, "-"), (None, "+"), (2, None)]),
+        ("w,c,y\n1,NA,a\nNA,EU,a\n2,AS,b\n", "--gaps c=", [(1, "NA"), (None, "EU"), (2, "AS")]),
+        (
+            "d,p,y\n2,4,a\n5more,2,a\n3,more,b\n",
+            "--discrete d --discrete p",
+            [("2", "4"), ("5more", "2"), ("3", "more")],
+        ),
+    ],
+)
+def test_advice_works_and_spares_the_other_columns(run, table, advice, rows):
+    assert advice in run("fit -", table)[2]
+    Path("t.csv").write_text(table)
+    assert run(f"fit t.csv {advice} -o m.json")[0] == 0
+    assert read_queries(load("m.json"), "t.csv").rows == rows
+
+
+@pytest.mark.parametrize(
+    ("flags", "row"),
+    [
+        ("--gaps a=0,9", (None, 0, None, None)),
+        ("--gaps 0", (None, None, None, None)),
+        ("--gaps=", (0, 0, "NA", "?")),
+        ("--gaps=,?", (0, 0, "NA", None)),
+        ("--gaps c=,0 --gaps b=0", (0, None, "NA", None)),
+    ],
+)
+def test_gap_markers_are_added_or_cleared_and_the_model_remembers(run, flags, row):
+    Path("t.csv").write_text("a,b,c,d,y\n0,0,NA,?,p\n1,1,x,x,q\n")
+    run(f"fit t.csv {flags} -o m.json")
+    assert read_queries(load("m.json"), "t.csv").rows[0] == row
 
 
 @pytest.mark.parametrize(

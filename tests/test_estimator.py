@@ -56,6 +56,17 @@ def test_an_unknown_discrete_column_is_refused():
         classifier(discrete=[1]).fit([[1], [2]], [0, 1])
 
 
+def test_discrete_may_be_a_mask():
+    import numpy as np
+
+    X, y = [[1, 2, 3], [4, 5, 6]], [0, 1]
+    for mask in ([False, False, True], np.array([False, False, True])):
+        attributes = classifier(discrete=mask).fit(X, y).tree_.attributes
+        assert [a.continuous for a in attributes] == [True, True, False]
+    with pytest.raises(ValueError, match="needs 3 booleans"):
+        classifier(discrete=[False, True]).fit(X, y)
+
+
 def test_the_manuals_accuracy_table_is_what_the_benchmark_prints():
     printed = subprocess.check_output([sys.executable, TESTS / "benchmarks/accuracy.py"], text=True)
     manual = (TESTS.parent / "reference_tree/README.md").read_text(encoding="utf-8")

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 
 from reference_tree import InputError, article, fit, load, predict, read_table, save, summarise
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 MODELS = sorted((Path(__file__).parent / "data" / "format-1").glob("*.json"))
 TREE = fit(article.COLOURED_FRUITS, missing="surrogate")
@@ -119,6 +121,6 @@ def test_what_a_csv_writer_wrote_is_read_back(path, rows, dialect):
     cells = [(f"{n / 1000:.3f}".replace(".", mark), f"<{text}>") for n, text in rows]
     csv.writer(written := io.StringIO(), delimiter=separator).writerows([("x", "y"), *cells])
     path.write_bytes(written.getvalue().encode())
-    table = read_table(path)
+    table = read_table(path, decimal=None if separator == "," else mark)
     assert table.rows == tuple((Fraction(n, 1000),) for n, _ in rows)
     assert [table.classes[k] for k in table.labels] == [label for _, label in cells]

@@ -5,6 +5,7 @@ import sys
 from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 from types import ModuleType
 
 import pytest
@@ -77,9 +78,53 @@ def test_unusable_data_is_refused(arguments, message):
         fit(*arguments)
 
 
-def test_a_misspelt_option_is_not_passed_over():
-    with pytest.raises(TypeError, match="max_dept"):
-        fit(ROWS, max_dept=1)
+@pytest.mark.parametrize("data", [ROWS, TABLE, "absent.csv"])
+def test_a_misspelt_option_is_named(data):
+    with pytest.raises(TypeError, match="maxdepth"):
+        fit(data, maxdepth=1)
+
+
+def test_truths_and_their_numbers_answer_alike():
+    for trained, asked in (([False, True], [1, 0.0]), ([0, 1], [True, False])):
+        tree = fit({"x": trained, "y": ["a", "b"]})
+        assert [answer.label for answer in predict(tree, {"x": asked})] == ["b", "a"]
+
+
+def test_an_absent_key_is_a_gap_and_a_misspelt_one_is_not():
+    tree = fit({"colour": ["red"] * 4, "weight": [1, 2, 3, 4], "fruit": [*"aaab"]})
+    assert predict(tree, [{"colour": "red", "id": 7}]) == [("a", [0.75, 0.25])]
+    for query in ({"colour": "red", "weigth": 4}, {"mass": 4}):
+        with pytest.raises(InputError, match="no column 'weight'"):
+            predict(tree, [query])
+
+
+def test_python_is_warned_at_the_callers_line(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("name,x,y\n" + "".join(f"n{i},{i % 2},a\n" for i in range(20)) + "m,1,\n")
+    frame = {"name": [f"n{i}" for i in range(20)], "y": [*"ab"] * 10}
+    with pytest.warns(UserWarning) as caught:
+        fit(path)
+        tree = fit(frame)
+        predict(tree, [["new"]])
+        probabilities(tree, ["other"])
+        fit(ROWS, missing="delete")
+    assert tree.attributes[0].name == "name"
+    assert {warning.filename for warning in caught} == {__file__}
+    said = [
+        "1 row without",
+        "left out column 'name'",
+        "may teach",
+        "'new'",
+        "'other'",
+        "2 rows with",
+    ]
+    assert [part in str(w.message) for part, w in zip(said, caught, strict=True)] == [True] * 6
+
+
+@pytest.mark.filterwarnings("error")
+def test_clean_data_and_what_was_asked_for_bring_no_warning():
+    penguins = Path(__file__).parent / "data" / "penguins.csv"
+    assert predict(fit(penguins, label="species", ignore="year"), [{}])[0].label == "Adelie"
 
 
 def test_queries_go_by_name_or_by_position():
@@ -147,11 +192,11 @@ def test_pandas_markers_and_declared_order():
     frame = pd.DataFrame(
         {
             "count": pd.array([pd.NA, 2**60 + 1], dtype="Int64"),
-            "day": pd.to_datetime(["2024-05-01", None]),
+            "day": pd.to_datetime(["1970-01-02", None]),
             "grade": pd.Categorical([3, None], categories=[3, 1, 2]),
             "size": pd.Categorical(["small", "large"], categories=["small", "large"]),
         }
     )
     table = to_table(frame)
-    assert table.rows == ((None, "2024-05-01 00:00:00", "3"), (2**60 + 1, None, None))
+    assert table.rows == ((None, 86400, "3"), (2**60 + 1, None, None))
     assert (table.attributes[2].values, table.classes) == (("3", "1", "2"), ("small", "large"))

@@ -46,6 +46,7 @@ def test_files_of_format_1_open_in_every_release(method):
     assert [probabilities(tree, query)[0] for query in queries] == [unweighed, light, 1]
 
 
+@pytest.mark.filterwarnings("ignore:left out 1 row with a gap")
 @pytest.mark.parametrize("method", ANSWERS)
 def test_every_python_writes_the_same_bytes(method, path):
     save(fit(RELEASED / "fruits.csv", missing=method), path)
@@ -54,11 +55,18 @@ def test_every_python_writes_the_same_bytes(method, path):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_the_penguins_come_back_equal_and_fit_the_schema(method, path):
-    table = read_table(DATA / "penguins.csv", label="species", gaps=["NA"])
+    table = read_table(DATA / "penguins.csv", label="species", gaps=["NA"], decimal=".")
     tree = fit(table, missing=method, criterion="entropy", max_depth=5, min_leaf_weight="2/3")
     save(tree, path)
     assert load(path) == tree
     SCHEMA.validate(json.loads(path.read_bytes()))
+
+
+def test_a_decimal_mark_must_be_one(path):
+    model = json.loads((RELEASED / "mean.json").read_bytes())
+    path.write_text(json.dumps(model | {"decimal": ";"}))
+    with pytest.raises(InputError, match="decimal mark"):
+        load(path)
 
 
 @pytest.mark.parametrize("method", ["fractional", "mean"])

@@ -9,9 +9,15 @@ from reference_tree import InputError, fit, predict, read_table, summarise
 from reference_tree.files import records, source, tables
 from reference_tree.files.queries import read_queries
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
 CLEAN = "weight,colour,fruit\n120.5,green,pear\n,red,apple\n1300,,apple\n-4,green,pear\n"
 ROWS = ((Fraction(241, 2), "green"), (None, "red"), (1300, None), (-4, "green"))
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+R_TABLE = (
+    '"weight" "colour" "fruit"\n"1" 120.5 "green" "pear"\n"2" NA "red" "apple"\n'
+    '"3" 1300 NA "apple"\n"4" -4 "green" "pear"\n'
+)
 CHINESE = "重量,水果\n120,梨\n160,苹果\n"
 
 
@@ -56,7 +62,15 @@ FORMS = {
     "trailing separators on rows": CLEAN.replace("pear\n", "pear,\n"),
     "index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.split())),
     "wide digits and minus": CLEAN.replace("120.5", "１２０．５").replace("-", "−"),
+    "a note below": CLEAN + "\nSource: the market, in May\n# end\n",
+    "psql": CLEAN.replace(",", " | ").replace("\n", "\n---+---+---\n", 1) + "(4 rows)\n",
+    "Markdown": "|"
+    + CLEAN.replace(",", "|").replace("\n", "|\n|").replace("\n", "\n|---|:-:|---|\n", 1)[:-1],
+    "Weka's quotes": CLEAN.replace("green", "'green'").replace("weight", "'weight'"),
+    "R's write.table": R_TABLE,
+    "R's write.table with tabs": R_TABLE.replace(" ", "\t"),
     "exponent": CLEAN.replace("1300", "1.3E+03"),
+    **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("<NA>", r"\N")},
     **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("?", "na", "N/A", "NAN", "Null", "#N/A")},
 }
 
@@ -91,6 +105,20 @@ def test_the_encoding_is_found_however_late_it_shows(saved, text, encoding, clas
     assert (summary.encoding, summary.table.classes[bool(filler) :]) == (encoding, classes)
 
 
+@pytest.mark.parametrize("rows_before", [0, 300, 3000])
+@pytest.mark.parametrize(
+    ("word", "encoding", "ways"),
+    [("否", "gbk", "'否' with --encoding gbk, or '·ñ' with"), ("Größe", "cp1252", "'Größe' with")],
+)
+def test_bytes_with_two_readings_are_never_garbled(saved, word, encoding, ways, rows_before):
+    path = saved(("x,y\n" + f"{'1' * 100},a\n" * rows_before + f"2,{word}\n" * 9).encode(encoding))
+    assert word in read_table(path, encoding=encoding).classes
+    try:
+        assert word in read_table(path).classes
+    except InputError as error:
+        assert ways in str(error)
+
+
 def test_an_encoding_can_be_given(saved):
     path = saved("x,y\n1,да\n2,нет\n".encode("cp1251"))
     assert read_table(path, encoding="cp1251").classes == ("да", "нет")
@@ -100,7 +128,8 @@ def test_an_encoding_can_be_given(saved):
     ("text", "how", "value"),
     [
         ("x,y\n1.234,a\n", {}, "1.234"),
-        ("x;y\n1,234;a\n", {}, "1.234"),
+        ('x,z,y\n"1,234",1.234,a\n', {}, "1234"),
+        ("x;z;y\n1.234;0,5;a\n", {"ignore": "z"}, "1234"),
         ("x;y\n0.234;a\n", {}, "0.234"),
         ("x;z;y\n1.234;0.5;a\n", {}, "1.234"),
         ("x;z;y\n1.234;0,5;a\n", {}, "1234"),
@@ -119,6 +148,19 @@ def test_a_number_is_read_as_its_file_writes_numbers(saved, text, how, value):
 COLOURS = "red,apple\ngreen,pear\n" * 3
 REFUSED = [
     ("x;y\n1.234;a\n2;b\n", {}, r"line 2.*'1.234' may mean 1.234 or 1234; give --decimal"),
+    ("x;y\n1,234;a\n", {}, "may mean 1234 or 1.234"),
+    ("x\ty\n1.234\ta\n", {}, "may mean 1.234 or 1234"),
+    ("x;z;y\n1.234;2.1;a\n", {"discrete": "z"}, "may mean 1.234 or 1234"),
+    (
+        ("x,y\n" + "1,a\n" * 70_000 + "2,否\n").encode("gbk"),
+        {},
+        "'否' with --encoding gbk, or '·ñ' with --encoding cp1252",
+    ),
+    ("% Fruit\n\n@RELATION fruit\n@attribute x real\n@data\n1\n", {}, "ARFF"),
+    ("x\ty\n1\t5\ta\n2\t6\tb\n", {}, "row names, call it 'index'"),
+    ("x z y\n1 2 a\n3 b   \n4 5 a\n", {}, "line 3 has 2 cells"),
+    (CLEAN, {"gaps": "color="}, "no column 'color' for --gaps"),
+    (CLEAN, {"header": 0}, "header True or False"),
     ('x,y\n"1,234",a\n2,b\n', {}, "may mean 1234 or 1.234"),
     ("x;y\n1,5;a\n2.5;b\n", {}, "line 3.*different decimal marks"),
     ('x,z,y\n0.5,"1,2",a\n', {}, "column 'z'.*different decimal marks"),
@@ -137,10 +179,10 @@ REFUSED = [
     ("x,,y\n1,2,a\n", {}, "column 2 has no name"),
     ("x,y\n", {}, "no data rows"),
     ("\n \n", {}, "empty"),
-    ("x y\n1 a\n", {}, "needs a label and another column.*'x y'"),
+    ("x:y\n1:a\n", {}, "needs a label and another column.*'x:y'"),
     ("x,y\n1,\n", {}, "no usable row"),
     ("120,pear\n130,pear\n190,apple\n", {}, "line 1 looks like data"),
-    ("Fruit,spring survey\ncolour,fruit\n" + COLOURS, {}, "lines 1 and 2 both look like a header"),
+    ("Fruit,spring survey\ncolour,fruit\n" + COLOURS, {}, "line 2 looks like a second header"),
     ("colour,fruit\n" + COLOURS + "colour,fruit\n", {"label": "fruit"}, "line 8 repeats"),
     ("y,x\na,1\nb,2\nTotal,3\n", {"label": "y"}, "line 4 looks like a row of totals"),
     ("x,w,y\n1,1,a\n2,-1,b\n", {"weight": "w"}, "line 3.*'w': the weight is negative"),
@@ -186,26 +228,10 @@ def test_lines_within_a_cell_do_not_outvote_the_separator(saved):
     assert (first_column(table), table.classes) == ([1.5, 2.5], ("a\nb,c", "d\ne,f"))
 
 
-def test_gap_markers_can_be_set(saved):
-    path = saved("x,region\n-999.0,NA\n2,EU\n3,EU\n")
-    assert "1 row without a label (if 'NA' is a class, set --gaps)" in str(summarise(path))
-    table = read_table(path, gaps=["-999"])
-    assert (first_column(table), table.classes) == ([None, 2, 3], ("EU", "NA"))
-
-
 def test_rows_left_out_have_no_say_in_a_kind(saved):
     table = read_table(saved("x,w,y\n1,2/3,a\nlost,0,b\nsee above,,\n"), weight="w")
     assert (table.rows, table.weights) == (((1,),), (Fraction(2, 3),))
     assert (table.left_out.unlabelled, table.left_out.weightless) == (1, 1)
-
-
-@pytest.mark.parametrize(
-    ("rows", "how", "left_out"), [(19, {}, ()), (20, {}, ("id",)), (20, {"discrete": "id"}, ())]
-)
-def test_text_that_differs_in_twenty_rows_is_left_out(saved, rows, how, left_out):
-    summary = summarise(saved("id,x,y\n" + "".join(f"n{i},{i},a\n" for i in range(rows))), **how)
-    assert summary.identifiers == left_out
-    assert len(summary.table.attributes) == 2 - len(left_out)
 
 
 def test_the_summary_counts_the_gaps_of_the_penguins():

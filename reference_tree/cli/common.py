@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from ..arithmetic import exact
 from ..errors import InputError
-from ..files.gaps import GAPS
+from ..files.gaps import GAPS, is_word
 from ..files.keywords import Spelling
 from ..files.numerals import MARKS
 from ..files.tables import summarise
@@ -35,15 +35,18 @@ def typed(argument: str) -> str:
 
 
 def _markers(argument: str) -> list[str]:
-    first, *rest = map(str.strip, typed(argument).split(","))
-    return [first, *filter(None, rest)]
+    """`A,B` as two markers, and `COLUMN=A,B` as two for that column. The first may be empty."""
+    text = typed(argument)
+    column = text[: text.find("=") + 1] if is_word(text.partition("=")[0]) else ""
+    first, *rest = map(str.strip, text.removeprefix(column).split(","))
+    return [column + marker for marker in (first, *filter(None, rest))]
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
     """How a data file is written."""
     add = parser.add_argument_group("how the file is written").add_argument
     gaps = (
-        f"what else marks a gap, besides an empty cell and {','.join(GAPS)}; COLUMN=A is for one "
+        f"what else marks a gap, besides an empty cell and {','.join(GAPS)}; COLUMN=A,B is for one "
         "column; an empty first item clears the list, as in --gaps= and --gaps COLUMN="
     )
     add("--gaps", type=_markers, action="extend", metavar="A,B", help=gaps)

@@ -1,11 +1,9 @@
 """Which text stands for a gap, and in which columns."""
 
-import shlex
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Final
 
-from ..wording import inert
 from .numerals import is_numeral, meaning
 from .sheet import Column, Sheet
 
@@ -20,32 +18,26 @@ def is_word(cell: str) -> bool:
     return not is_numeral(cell) and any(map(str.isalnum, cell)) and cell.casefold() not in _USUAL
 
 
-def markers(
-    sheet: Sheet, given: Sequence[str] | None, stored: Sequence[str] | None = None
-) -> dict[str, list[str]]:
-    """Each column's markers: the usual ones and the given ones, of which an empty one clears.
+def markers(sheet: Sheet, given: Sequence[str] | None, stored: Sequence[str] | None) -> list[str]:
+    """The usual markers and the given ones, of which an empty one clears those before it.
 
-    `NAME=MARKER` is for one column. Python has `None` and NaN, so its text has no usual markers.
+    Python has `None` and NaN, so its text has no usual markers.
     """
-    usual = stored if stored is not None else GAPS if sheet.encoding else ()
-    found = {column.name: list(usual) for column in sheet.columns}
+    found = list(stored if stored is not None else GAPS if sheet.encoding else ())
     for item in [] if given is None else given or [""]:
-        name, marker = item.rsplit("=", 1) if "=" in item[1:] else ("", item)
-        for key in [sheet.find(name, "for --gaps").name] if name else found:
-            found[key] = [*found[key], marker] if marker else []
+        found = [*(other for other in found if other != item), item] if item else []
     return found
 
 
-def flag(name: str, *items: str) -> str:
-    """A flag as it is typed in a shell, for a message."""
-    return (
-        f"--{name}{'=' if items[0].startswith('-') else ' '}{inert(shlex.quote(','.join(items)))}"
-    )
+def blanked(column: Column, gaps: Sequence[str], values: Collection[str] = ()) -> Column:
+    """A column with its gap markers emptied, but for those that are known to be values.
 
-
-def blanked(column: Column, gaps: Iterable[str], values: Collection[str] = ()) -> Column:
-    """A column with its gap markers emptied, but for those that are known to be values."""
-    words = {marker.strip().casefold() for marker in gaps}
+    `NAME=MARKER` is for the column of that name alone, and `NAME=` clears that column's markers.
+    """
+    words: set[str] = set()
+    own = [item[len(column.name) + 1 :] for item in gaps if item.startswith(f"{column.name}=")]
+    for marker in [*gaps, *own]:
+        words = words | {marker.strip().casefold()} if marker else set()
     numbers = {meaning(word) for word in words if is_numeral(word)}
 
     def kept(cell: str) -> str:

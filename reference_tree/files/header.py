@@ -11,7 +11,7 @@ from .gaps import is_word
 from .numerals import holds_numbers, is_numeral, rough
 from .records import Record, named
 
-NO_HEADER: Final = "--no-header (in Python, header=False)"
+NO_HEADER: Final = "--no-header (header=False in Python)"
 
 _YEARS: Final = re.compile(r"((19|20)\d\d )+")
 
@@ -50,7 +50,8 @@ def _titles(rows: Sequence[Record]) -> int:
         comment = row.cells[0].startswith("#") and row.filled != used
         if not (row.filled == 1 or pair or comment):
             # What was skipped may itself be a header, too short for its rows.
-            return 0 if count and _is_data(row, rows[count + 1 :]) else count
+            short = any(t.filled > 1 for t in rows[:count]) and any(map(is_numeral, row.cells))
+            return 0 if short or (count and _is_data(row, rows[count + 1 :])) else count
     return 0
 
 

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from typing import Final
 
 from ..errors import InputError
-from .gaps import flag
-from .numerals import is_numeral, meaning
-from .sheet import Column, Sheet, quoted
+from .numerals import TRUTHS, is_numeral, meaning
+from .sheet import Column, Sheet, flag, quoted
 
 IDENTIFIER_ROWS: Final = 20
 
@@ -52,7 +51,7 @@ def _is_dates(column: Column) -> bool:
 def useless(sheet: Sheet, column: Column, continuous: bool) -> str | None:
     """Why a column would win the root and teach nothing, if it would."""
     if _is_index(sheet, column):
-        return "it is named like an index"
+        return "unless renamed, it is taken for an index"
     if continuous or column.order:
         return None
     if _is_dates(column):
@@ -87,11 +86,13 @@ def _not_a_number(sheet: Sheet, doubtful: Sequence[tuple[Column, list[str]]]) ->
     names = [c.name for c, words in doubtful if word in words]
     # In another column the word may be a value, and there it must stay one.
     holders = sum(word.casefold() in map(str.casefold, c.known) for c in sheet.columns)
-    gaps = flag("gaps", *([f"{name}={word}" for name in names] if holders > len(names) else [word]))
+    items = [f"{name}={word}" for name in names] if holders > len(names) or "=" in word else [word]
+    gaps = " ".join(flag("gaps", item) for item in items) + " if it marks a gap, or "
     alike = [c.name for c, words in doubtful if word not in words and len(c.known) <= _MANY]
     discrete = " ".join(flag("discrete", name) for name in [column.name, *alike])
     problem = f"{quoted(word)} is not a number, though the column looks like numbers"
-    advice = f"correct it, or give {gaps} if it marks a gap, or {discrete} for names"
+    advice = f"correct it, or give {'' if ',' in word else gaps}{discrete} for names"
+    advice += f", or {flag('ignore', column.name)}" * (len(column.known) > _MANY)
     return sheet.error(column, word, f"{problem}; {advice}")
 
 
@@ -104,7 +105,7 @@ def unified(column: Column, declared: bool) -> Column:
     def key(cell: str) -> object:
         same = meaning(cell)
         code = re.match(r"0\d", cell) or (declared and getattr(same, "denominator", 1) > 1)
-        return cell if code else same
+        return cell if code or (isinstance(same, str) and same not in TRUTHS) else same
 
     spelling = {key(cell): cell for cell in sorted(column.known, key=lambda c: (-len(c), c))}
     return column if column.order else column.rewritten(lambda c: spelling.get(key(c), c))

@@ -129,6 +129,7 @@ def read_numbers(sheet: Sheet, column: Column, mark: str) -> list[Fraction | Non
             text = plain(cell, mark) or column.amounts.get(cell) or TRUTHS.get(cell.lower(), cell)
             return exact(text) if cell else None
         except InputError as error:
-            raise sheet.error(column, cell, str(error)) from None
+            advice = "" if is_numeral(cell) else "; correct it, or list it in --gaps"
+            raise sheet.error(column, cell, f"{error}{advice}") from None
 
     return column.mapped(number)

@@ -1,10 +1,12 @@
 """The rows to predict, matched to a tree's attributes by name."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
@@ -52,11 +54,11 @@ def _matching(tree: Tree, sheet: Sheet) -> list[Column | None]:
 def _check_absence(tree: Tree, sheet: Sheet, name: str) -> None:
     """A dict may lack a key that the tree needs, unless its other keys look like slips."""
     spare = {c.name for c in sheet.columns} - {a.name for a in tree.attributes} - {tree.label}
-    if sheet.encoding and not any(_matching(tree, sheet)):
-        sheet.find(name, f"in the data (a file without a header needs {NO_HEADER})")
     slip = get_close_matches(name.lower(), [*map(str.lower, spare)], cutoff=0.82)
-    if not sheet.sparse or slip or (spare and not any(_matching(tree, sheet))):
-        sheet.find(name, "in the data, and the tree needs it")
+    alien = bool(spare) and not any(_matching(tree, sheet))
+    hint = f"; without a header, give {NO_HEADER}" if alien and sheet.encoding else ""
+    if slip or alien or not sheet.sparse:
+        sheet.find(name, f"in the data, and the tree needs it{hint}")
 
 
 def _columns(tree: Tree, sheet: Sheet) -> Iterator[Column]:
@@ -77,9 +79,10 @@ def _names(attribute: Attribute, column: Column) -> list[Value]:
     values = set(attribute.values)
     counts = Counter(map(meaning, values))
     known = {meaning(value): value for value in values if counts[meaning(value)] == 1}
-    for word, number in ((word, meaning(str(number))) for word, number in TRUTHS.items()):
-        if twin := known.get(word) or known.get(number):
-            known = {word: twin, number: twin} | known
+    for word, number in TRUTHS.items():
+        if twin := known.get(word) or known.get(Fraction(number)):
+            known.setdefault(word, twin)
+            known.setdefault(Fraction(number), twin)
     return column.mapped(lambda c: c if c in values else known.get(meaning(c), c) if c else None)
 
 
@@ -96,7 +99,7 @@ def _queries(tree: Tree, sheet: Sheet, how: Spelling) -> Queries:
     names = {column.name for a, column in found if not a.continuous}
     if sheet.encoding and not how.get("all_rows"):
         check_rows(sheet, None, names)
-    pairs = [(a, blanked(c, gaps.get(c.name, ()), set(a.values))) for a, c in found]
+    pairs = [(a, blanked(replace(c, name=a.name), gaps, set(a.values))) for a, c in found]
     numeric = [column for a, column in pairs if a.continuous]
     mark = how.get("decimal") or decimal_mark(sheet, numeric, names, tree.decimal_mark)
     values = [read_numbers(sheet, c, mark) if a.continuous else _names(a, c) for a, c in pairs]
@@ -109,16 +112,18 @@ def _queries(tree: Tree, sheet: Sheet, how: Spelling) -> Queries:
 def _by_position(tree: Tree, sheet: Sheet) -> Sheet:
     """Without a header: the attributes in order, alone or beside the label, or as in training."""
     names, numbered = [a.name for a in tree.attributes], [c.name for c in sheet.columns]
-    classes = set(map(meaning, tree.classes))
+    classes = set(map(meaning, [*tree.classes, *GAPS]))
 
     def fits(layout: Sequence[str]) -> bool:
-        labels = (c.known for name, c in zip(layout, sheet.columns) if name == tree.label)
-        plausible = all(classes & {*map(meaning, known)} or {*known} <= {*GAPS} for known in labels)
+        labels = [x for n, c in zip(layout, sheet.columns) if n == tree.label for x in c.cells if x]
+        plausible = 10 * sum(meaning(cell) not in classes for cell in labels) <= len(labels)
         return len(layout) == len(numbered) and {*names} <= {*layout} and plausible
 
-    beside = [layout for layout in ([*names, tree.label], [tree.label, *names]) if fits(layout)]
-    for layout in filter(fits, [names, numbered, *beside * (len(beside) == 1)]):
-        return replace(sheet, columns=[replace(c, name=n) for c, n in zip(sheet.columns, layout)])
+    trained = [numbered] if re.fullmatch(r"x\d+", tree.label) else []
+    found = [*filter(fits, [names, *trained, [*names, tree.label], [tree.label, *names]])]
+    # Where the label could stand at either end, it is sure only as it stood in training.
+    if len(found) == 1 or (found and (found[0] == names or tree.label in numbered)):
+        return replace(sheet, columns=[replace(c, name=n) for c, n in zip(sheet.columns, found[0])])
     problem = f"the file has {plural(len(numbered), 'column')} and no header"
     raise InputError(f"{problem}; add one, or give just {listed(names)}, in this order")
 

@@ -1,5 +1,6 @@
 """Named columns of text: what a file or a Python object becomes before anything is understood."""
 
+import shlex
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -9,6 +10,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from ..errors import InputError
+from ..wording import inert
 
 T = TypeVar("T")
 
@@ -92,6 +94,11 @@ def clean(text: str) -> str:
 def quoted(text: str) -> str:
     """A user's text for a message: short, on one line, with no control characters."""
     return repr(text[:60]) + "..." * (len(text) > 60)
+
+
+def flag(name: str, value: str) -> str:
+    """A flag as it is typed in a shell, for a message."""
+    return f"--{name}{'=' if value.startswith('-') else ' '}{inert(shlex.quote(value)):.200}"
 
 
 def listed(texts: Iterable[str], most: int = 8) -> str:

@@ -63,6 +63,7 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
 def _detect(data: bytes) -> str:
     import chardet
 
+    # It must see the whole file, for a table's first accent may come after megabytes of digits.
     whole, among = len(data) + 1, ENCODINGS.split()
     found = chardet.detect(data, max_bytes=whole, include_encodings=among, compat_names=False)
     if found["encoding"] in ("cp1252", "gb18030"):
@@ -75,7 +76,6 @@ def _check_one_reading(data: bytes, found: str) -> None:
     chinese, cell = data.decode("gb2312", "replace"), _FOREIGN_CELL.search(data)
     doubtful = found == "cp1252" or _WITHIN_A_WORD.sub("", chinese).isascii()
     if cell and doubtful and "\ufffd" not in chinese:
-        ways = [
-            f"{quoted(cell[0].decode(e, 'replace'))} (--encoding {e})" for e in ("gbk", "cp1252")
-        ]
-        raise InputError(f"the encoding is in doubt: one cell reads {' or '.join(ways)}")
+        gbk, western = (quoted(cell[0].decode(name, "replace")) for name in ("gbk", "cp1252"))
+        ways = f"{gbk} with --encoding gbk, or {western} with --encoding cp1252"
+        raise InputError(f"the encoding is in doubt: one cell reads {ways}")

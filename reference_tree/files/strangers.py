@@ -26,7 +26,8 @@ def _odd(column: Column, open_ended: bool) -> list[str]:
     """The words that occur once where that is unusual. Among queries, a mere new value is not."""
     lone = [cell for cell, count in column.known.items() if count == 1 and is_word(cell)]
     unusual = column.known.total() >= max(_ENOUGH_TO_COMPARE, 3 * len(lone))
-    return [w for w in lone if unusual and (not open_ended or _PROSE.search(w) or _TOTAL.search(w))]
+    lone = [word for word in lone if unusual or ": " in word]
+    return [word for word in lone if not open_ended or _PROSE.search(word) or _TOTAL.search(word)]
 
 
 def _sums_up(sheet: Sheet, row: int) -> bool:

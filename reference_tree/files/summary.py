@@ -7,9 +7,9 @@ from typing import Final
 
 from ..table import Table
 from ..wording import plural
-from .gaps import GAPS, flag
+from .gaps import GAPS
 from .numerals import meaning
-from .sheet import Column, Sheet, listed, quoted
+from .sheet import Column, Sheet, flag, listed, quoted
 
 _SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain
 from typing import TYPE_CHECKING, Final
 
 from ..errors import InputError
 from ..table import Attribute, Table, build_table, rows_in_use
-from .gaps import blanked, markers
+from .gaps import blanked, is_word, markers
 from .keywords import Names, Reading, check_keywords, several, warn
 from .kinds import check_numbers, strays, unified, useless
 from .layout import read_sheet
@@ -30,12 +29,12 @@ class _Roles:
     weight: Column | None
     attributes: list[Column]
     discrete: set[str]
-    ignored: list[str]
+    ignored: tuple[str, ...]
 
 
 def _roles(sheet: Sheet, how: Reading) -> _Roles:
-    def named(names: Names | None, flag: str) -> list[str]:
-        return [sheet.find(name, f"for --{flag}").name for name in several(names) or ()]
+    def named(names: Names | None, flag: str) -> tuple[str, ...]:
+        return tuple(sheet.find(name, f"for --{flag}").name for name in several(names) or ())
 
     weight = None if how.get("weight") is None else sheet.find(how["weight"], "for --weight")
     ignored = named(how.get("ignore"), "ignore")
@@ -65,14 +64,10 @@ def _weights(sheet: Sheet, column: Column, numbers: list[Fraction | None]) -> li
     return [number for number in numbers if number is not None]
 
 
-def _only(column: Column, kept: Sequence[int]) -> Column:
+def _only(column: Column, kept: set[int]) -> Column:
     """Rows that are left out are absent: they have no say in a column's kind."""
-    if len(kept) == len(column.cells):
-        return column
-    cells = [""] * len(column.cells)
-    for i in kept:
-        cells[i] = column.cells[i]
-    return replace(column, cells=cells)
+    cells = (cell if i in kept else "" for i, cell in enumerate(column.cells))
+    return column if len(kept) == len(column.cells) else replace(column, cells=list(cells))
 
 
 def _in_use(labels: list[str | None], weight: Column | None) -> list[int]:
@@ -119,7 +114,7 @@ def _table(sheet: Sheet, roles: _Roles, decimal: str | None) -> tuple[Table, dic
     label = unified(roles.label, roles.label.name in roles.discrete)
     labels = _labels(label)
     weight = roles.weight and _unlabelled_weigh_nothing(roles.weight, labels)
-    kept = _in_use(labels, weight)
+    kept = set(_in_use(labels, weight))
     found = list(_kinds(sheet, [_only(c, kept) for c in roles.attributes], roles.discrete))
     kinds = {a: column for a, column, reason in found if not (reason and sheet.encoding)}
     rows, weights = _values(sheet, kinds, weight, decimal)
@@ -127,24 +122,28 @@ def _table(sheet: Sheet, roles: _Roles, decimal: str | None) -> tuple[Table, dic
     return table, {a.name: reason for a, _, reason in found if reason}
 
 
+def _markers(sheet: Sheet, how: Reading) -> list[str]:
+    """The gap markers in force. One that is meant for a column must name it rightly."""
+    starts = tuple(f"{column.name}=" for column in sheet.columns)
+    for item in (gaps := markers(sheet, several(how.get("gaps")), None)):
+        if is_word(name := item.rpartition("=")[0]) and not item.startswith(starts):
+            raise InputError(f"no column {quoted(name)} for --gaps")
+    return gaps
+
+
 def understand(sheet: Sheet, how: Reading) -> Summary:
     """Give each column its role and its kind, and build the table."""
-    gaps = markers(sheet, given := several(how.get("gaps")))
-    emptied = replace(sheet, columns=[blanked(c, gaps[c.name]) for c in sheet.columns])
+    gaps = _markers(sheet, how)
+    emptied = replace(sheet, columns=[blanked(c, gaps) for c in sheet.columns])
     roles = _roles(emptied, how)
     if sheet.encoding and not how.get("all_rows"):
         check_rows(sheet, roles.label)
     table, reasons = _table(emptied, roles, how.get("decimal"))
-    chosen = None if given is None else tuple(dict.fromkeys(chain(*gaps.values())))
+    chosen = None if how.get("gaps") is None else tuple(gaps)
     table = replace(table, gap_markers=chosen, decimal_mark=how.get("decimal"))
-    weight, notes = (
-        roles.weight.name if roles.weight else None,
-        tuple(doubts(sheet, table, reasons)),
-    )
-    left_out = tuple(reasons) if sheet.encoding else ()
-    return Summary(
-        table, sheet.encoding, sheet.separator, weight, (*roles.ignored,), left_out, notes
-    )
+    weight = roles.weight.name if roles.weight else None
+    left_out, notes = (*reasons,) if sheet.encoding else (), (*doubts(sheet, table, reasons),)
+    return Summary(table, sheet.encoding, sheet.separator, weight, roles.ignored, left_out, notes)
 
 
 def summarise(path: Path, **how: "Unpack[Reading]") -> Summary:

@@ -1,0 +1,184 @@
+"""Which rows and columns of a file are data: none is taken wrongly, and none is lost."""
+
+from datetime import datetime, timedelta
+
+import pytest
+
+from reference_tree import InputError, fit, predict, read_table, summarise
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+# Four pears of 100 to 130 g and 5 to 8 cm, then four apples of 140 to 170 g and 9 to 12 cm.
+HEADER = "fruit,colour,weight,size\n"
+PEARS = "".join(f"pear,green,{100 + 10 * i},{5 + i}\n" for i in range(4))
+APPLES = "".join(f"apple,red,{140 + 10 * i},{9 + i}\n" for i in range(4))
+FRUITS = HEADER + PEARS + APPLES
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text):
+        (path := tmp_path / "table.csv").write_text(text, encoding="utf-8")
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (FRUITS + "Source: the market,,,\nAll rights reserved,,,\n", "line 10 looks like a note"),
+        (FRUITS + "Exported,2024-05-01,,\n", "line 10 looks like a note"),
+        (HEADER + PEARS + "Source: the market,,,\n", "line 6 looks like a note"),
+        (HEADER + PEARS + "Second basket,,,\n" + APPLES, "line 6 looks like a note"),
+        (FRUITS + "Average,,135.2,8\n", "line 10 looks like a row of totals"),
+        (FRUITS + "Ergebnis,,1080,68\n", "line 10 looks like a row of totals"),
+        (FRUITS + "Media,,135,8.5\n", "line 10 looks like a row of totals"),
+        (HEADER + PEARS + "pear Total,,460,26\n" + APPLES, "line 6 looks like a row of totals"),
+        (f"{HEADER}{PEARS}pear,Total,460,26\n{APPLES}apple,Total,620,42\n", "line 6.*totals"),
+        (HEADER + "kind,-,,\n" + PEARS + APPLES, "line 2 looks like a second header"),
+        (HEADER + "text,text,g,cm\n" + PEARS + APPLES, "line 2 looks like a second header"),
+    ],
+)
+def test_a_row_that_is_not_data_is_refused(saved, text, message):
+    tree = fit(saved(FRUITS), label="fruit")
+    with pytest.raises(InputError, match=f"{message}.*--all-rows"):
+        read_table(saved(text), label="fruit")
+    with pytest.raises(InputError, match=message):
+        predict(tree, saved(text))
+
+
+def test_the_flag_makes_such_a_row_data_and_without_a_label_it_is_left_out(saved):
+    table = read_table(saved(FRUITS + "Average,,135,8\n"), label="fruit", all_rows=True)
+    assert table.classes == ("Average", "apple", "pear")
+    assert len(read_table(saved(FRUITS + "Total,,1080,68\n"), label="colour").rows) == 8
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "quince,yellow,200,9",
+        "quince,,200,",
+        "quince,red,,",
+        "quince,NA,NA,NA",
+        "pear,,,",
+        "average,red,135,8",
+    ],
+)
+def test_a_rare_or_gappy_row_is_data_wherever_it_stands(saved, row):
+    for text in (f"{FRUITS}{row}\n", f"{HEADER}{row}\n{PEARS}{APPLES}"):
+        assert len(read_table(saved(text), label="fruit").rows) == 9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "colour,fruit\n" + "red,apple\ngreen,pear\n" * 4 + "yellow,quince\n",
+        "score,grade\n30,poor\n90,good\n60,average\n",
+        "cost,loss\n" + "1,partial\n9,total\n" * 4,
+        "country,2019,2020,rich\nPeru,2001,2030,no\nChad,2040,1990,no\n",
+        "2019,2020,2021\n5,6,0\n7,8,1\n",
+        "0,1,2\n5,6,0\n7,8,1\n",
+        "0,1,target\n0,1,a\n1,0,b\n",
+        "400.5,410.2,425,kind\n0.1,0.2,0.3,a\n0.2,0.1,0.3,a\n",
+        "smokes,y\ny,y\nn,n\ny,n\n",
+    ],
+)
+def test_an_ordinary_table_is_read_whole(saved, text):
+    table, (header, *rows) = read_table(saved(text)), text.split()
+    assert [*(a.name for a in table.attributes), table.label] == header.split(",")
+    assert len(table.rows) == len(rows)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sunny,hot,no\nsunny,warm,no\nrainy,warm,yes\n",
+        "P1,0.49,0.29,cp\nP2,0.07,0.4,im\nP3,0.5,0.1,im\n",
+        "Ann,34,180,1\nBob,51,170,0\n",
+        "1,?,,a\n2,5,6,a\n",
+        "1,2,3\n4,5,6\n",
+    ],
+)
+def test_a_missing_header_is_recognised_and_a_keyword_reads_the_file(saved, text):
+    with pytest.raises(InputError, match=r"line 1 looks like data.*--no-header"):
+        read_table(saved(text))
+    table = read_table(saved(text), header=False)
+    assert (table.attributes[0].name, len(table.rows)) == ("x0", text.count("\n"))
+
+
+@pytest.mark.parametrize("names", ["a,b,y", "x1,x2,y"])
+@pytest.mark.parametrize("queries", ["1,9\n9,1\n", "1,9,p\n9,1,q\n", "p,1,9\nq,9,1\n"])
+def test_queries_without_a_header_follow_the_attributes(saved, names, queries):
+    tree = fit(saved(names + "\n1,5,p\n9,5,q\n"))
+    assert [answer.label for answer in predict(tree, saved(queries), header=False)] == ["p", "q"]
+
+
+@pytest.mark.parametrize("queries", ["1,1,0\n", "5,5,5\n", "1\n", "1,1,1,1\n"])
+def test_queries_whose_columns_cannot_be_placed_are_refused(saved, queries):
+    tree = fit(saved("a,b,y\n0,1,0\n1,1,1\n"))
+    with pytest.raises(InputError, match="give just 'a', 'b', in this order"):
+        predict(tree, saved(queries), header=False)
+
+
+def left_out(saved, name, cells, **how):
+    rows = "".join(f'"{cell}",{i % 3},{"ab"[i % 2]}\n' for i, cell in enumerate(cells))
+    summary = summarise(saved(f"{name},size,kind\n{rows}"), **how)
+    assert len(summary.table.attributes) + len(summary.identifiers) == 2
+    return summary.identifiers == (name,)
+
+
+@pytest.mark.parametrize("name", ["Unnamed: 0", "X", "...1", "index", "Id", "user_id", "编号"])
+def test_an_index_is_known_by_its_name(saved, name):
+    assert left_out(saved, name, [3, 1, 7, 2])
+    assert not left_out(saved, name, [3, 1, 7, 2], discrete=name)
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y-%m-%dT%H:%M:%SZ", "%Y年%m月%d日"),
+        *("%d-%b-%y", "%b %d, %Y", "%A, %d %B %Y", "%d%b%Y", "%b-%y", "%Y-%m", "%H:%M"),
+    ],
+)
+def test_dates_are_left_out_though_they_repeat(saved, spelling):
+    days = [datetime(2024, 1, 3, 8, 11) + timedelta(hours=797 * i) for i in range(8)]
+    assert left_out(saved, "when", [day.strftime(spelling) for day in days] * 4)
+
+
+def test_nearly_unique_text_is_left_out_from_twenty_rows(saved):
+    assert left_out(saved, "name", [f"n{i % 18}" for i in range(20)])
+    assert not left_out(saved, "name", [f"n{i}" for i in range(19)])
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("day", range(40)),
+        ("index", [1.33, 1.5, 2.42]),
+        ("X", [1, 2] * 5),
+        ("paid", range(9)),
+        ("town", [f"t{i}" for i in range(30)] * 2),
+        ("age", [f"{i}0-{i}9" for i in range(1, 9)] * 2),
+        ("rank", [f"decile {i}" for i in range(1, 9)] * 2),
+        ("slot", [f"{hour}:00" for hour in range(9, 18)] * 2),
+        ("survey", ["2024-01-05", "2024-06-05"] * 5),
+    ],
+)
+def test_other_columns_are_kept(saved, name, cells):
+    assert not left_out(saved, name, cells)
+
+
+@pytest.mark.parametrize(
+    ("cells", "how", "classes"),
+    [
+        ("1.0 1 0 0.0", {}, ("0", "1")),
+        ("1.0 0.0", {}, ("0.0", "1.0")),
+        ("2.50 2.5 01 1", {}, ("01", "1", "2.5")),
+        ("1.1 1.10", {"discrete": "y"}, ("1.1", "1.10")),
+        ("true true TRUE", {}, ("true",)),
+    ],
+)
+def test_spellings_of_one_value_are_one_class(saved, cells, how, classes):
+    text = "x,y\n" + "".join(f"1,{cell}\n" for cell in cells.split())
+    assert read_table(saved(text), **how).classes == classes
