@@ -41,7 +41,7 @@ def series_cells(values: Any) -> tuple[Iterable[Any], Sequence[Any]]:
     series = nw.new_series("", values, backend=library) if series is values else series
     if series.dtype in (nw.Float32, nw.Float16):
         # A list would widen each number, and 0.1 would print as 0.10000000149.
-        if library == "polars":  # It may be installed without NumPy.
+        if library == "polars" and series.dtype == nw.Float32:  # It may come without NumPy.
             return series.cast(nw.String).cast(nw.Float64).to_list(), ()
         return series.to_numpy(), ()
     cells = series.to_list()
