@@ -1,0 +1,47 @@
+"""Which text stands for a gap, and in which columns."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import Final
+
+from .numerals import is_numeral, meaning
+from .sheet import Column, Sheet
+
+GAPS: Final = ("?", "NA", "N/A", "#N/A", "NaN", "null", "<NA>", "\\N")
+"""What a file writes for a gap, in any letter case, besides an empty cell."""
+
+_USUAL: Final = frozenset(map(str.casefold, GAPS))
+
+
+def is_word(cell: str) -> bool:
+    """Whether a cell is text that says something: no number, gap marker or mere punctuation."""
+    return not is_numeral(cell) and any(map(str.isalnum, cell)) and cell.casefold() not in _USUAL
+
+
+def markers(sheet: Sheet, given: Sequence[str] | None, stored: Sequence[str] | None) -> list[str]:
+    """The usual markers and the given ones, of which an empty one clears those before it.
+
+    Python has `None` and NaN, so its text has no usual markers.
+    """
+    found = list(stored if stored is not None else GAPS if sheet.encoding else ())
+    for item in [] if given is None else given or [""]:
+        found = [*(other for other in found if other != item), item] if item else []
+    return found
+
+
+def blanked(column: Column, gaps: Sequence[str], values: Collection[str] = ()) -> Column:
+    """A column with its gap markers emptied, but for those that are known to be values.
+
+    `NAME=MARKER` is for the column of that name alone, and `NAME=` clears that column's markers.
+    """
+    words: set[str] = set()
+    own = [item[len(column.name) + 1 :] for item in gaps if item.startswith(f"{column.name}=")]
+    for marker in [*gaps, *own]:
+        words = words | {marker.strip().casefold()} if marker else set()
+    numbers = {meaning(word) for word in words if is_numeral(word)}
+
+    def kept(cell: str) -> str:
+        gap = cell.casefold() in words or (numbers and meaning(cell) in numbers)
+        return "" if gap and cell not in values else cell
+
+    return replace(column.rewritten(kept), order=tuple(filter(kept, column.order)))
