@@ -1,21 +1,24 @@
 """Fitting and predicting from Python."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from . import prediction
 from .arithmetic import Number
 from .errors import InputError
+from .fast import grow as fast_grow
+from .fast.prediction import bulk
 from .files.keywords import Reading, Spelling, check_keywords, warn
 from .files.objects import sheet_of
+from .files.options import check_choice, checked_options
 from .files.queries import read_queries
 from .files.tables import read_table, understand
+from .files.wording import plural
 from .grow import grow
-from .table import Table
+from .table import Row, Table
 from .tree import Options, Tree
-from .wording import plural
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -26,6 +29,21 @@ class Prediction(NamedTuple):
 
     label: str
     probabilities: list[float]
+
+
+def _literal_answers(tree: Tree, queries: Sequence[Row]) -> list[tuple[str, list[float]]]:
+    answers = (prediction.probabilities(tree, query) for query in queries)
+    return [(tree.classes[prediction.likeliest(ps)], list(map(float, ps))) for ps in answers]
+
+
+class Engine(NamedTuple):
+    """Both give the same trees and answers."""
+
+    grow: Callable[[Table, Options], Tree]
+    answer: Callable[[Tree, Sequence[Row]], list[tuple[str, list[float]]]]
+
+
+ENGINES: Final = {"fast": Engine(fast_grow.grow, bulk), "literal": Engine(grow, _literal_answers)}
 
 
 def to_table(
@@ -82,6 +100,7 @@ def fit(
     missing: str = "fractional",
     max_depth: int | None = None,
     min_leaf_weight: Number | None = None,
+    engine: str = "fast",
     columns: Sequence[str] | None = None,
     **how: "Unpack[Reading]",
 ) -> Tree:
@@ -90,31 +109,33 @@ def fit(
     >>> len(fit({"weight": [120, 130, 190], "fruit": ["pear", "pear", "apple"]}).nodes)
     3
     """
-    limit = None if min_leaf_weight is None else exact(min_leaf_weight)
-    depth = int(max_depth) if isinstance(max_depth, Integral) else max_depth  # NumPy's, too
-    options = Options(criterion, missing, depth, limit)
-    tree = grow(to_table(data, labels, weights, columns=columns, **how), options)
+    check_choice("engine", engine, ENGINES)
+    options = checked_options(criterion, missing, max_depth, min_leaf_weight)
+    tree = ENGINES[engine].grow(to_table(data, labels, weights, columns=columns, **how), options)
     # Whoever passes a Table has read it already, and has `tree.left_out`.
     if (count := tree.left_out.incomplete) and not isinstance(data, Table):
         warn([f"left out {plural(count, 'row')} with a gap"])
     return tree
 
 
-def predict(tree: Tree, data: Any, **how: "Unpack[Spelling]") -> list[Prediction]:
+def predict(
+    tree: Tree, data: Any, *, engine: str = "fast", **how: "Unpack[Spelling]"
+) -> list[Prediction]:
     """An answer in floats for each row of a file, a `Table` or Python data.
 
     >>> from reference_tree.article import FRUITS
     >>> predict(fit(FRUITS), [{"weight": None}])
     [Prediction(label='apple', probabilities=[0.6, 0.4])]
     """
+    check_choice("engine", engine, ENGINES)
     check_keywords(how, Spelling)
     if isinstance(data, Table):
         if data.attributes == tree.attributes:
-            return [Prediction(*answer) for answer in bulk(tree, data.rows)]
+            return [Prediction(*answer) for answer in ENGINES[engine].answer(tree, data.rows)]
         data = {a.name: column for a, column in zip(data.attributes, zip(*data.rows))} or data.rows
     queries = read_queries(tree, data, **how)
     warn(queries.notes)
-    return [Prediction(*answer) for answer in prediction.bulk(tree, queries.rows)]
+    return [Prediction(*answer) for answer in ENGINES[engine].answer(tree, queries.rows)]
 
 
 def probabilities(tree: Tree, query: Any) -> list[Fraction]:

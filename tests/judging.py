@@ -1,31 +1,34 @@
 """Running the judge on the float learner, in this process."""
 
 import learners
-from tree_conformance.checks import all_checks
-from tree_conformance.checks.check import Search
-from tree_conformance.running import run
-from tree_conformance.session import Session
-from tree_conformance.targets import Target
+from tree_conformance.dialects.profile import read_profile
+from tree_conformance.protocol.targets import Target
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.check import Search, Skip
+from tree_conformance.suite.known import KnownFailures
+from tree_conformance.suite.running import run
+from tree_conformance.suite.session import Session
 
 
-def session_for(name="right", known=(), **how):
-    return Session(Target.of_handler(lambda: learners.make(name, **how).handle), known=known)
+def session_with(make, known=KnownFailures(), by=None):
+    """`make` gives a fresh learner, and `by` is the profile to judge it by."""
+    return Session(Target.of_handler(lambda: make().handle), by and read_profile(by), known)
 
 
-def report_on(name="right", only=(), seed=0, budget=1, known=(), **how):
+def session_for(name="right", known=KnownFailures(), by=None, **how):
+    return session_with(lambda: learners.make(name, **how), known, by)
+
+
+def report_on(name="right", only=(), seed=0, budget=1, known=KnownFailures(), **how):
     return run(session_for(name, known, **how), all_checks(known, only), Search(seed, budget))
 
 
-def first_failure(name, visibility="tree", seed=0, shrink=True):
-    """The default run, cut short after the first check that fails."""
-    session, failed = session_for(name, visibility=visibility), []
-    trial = session.trial
-
-    def watched(request):
-        result = trial(request)
-        failed.extend([True] * (result.verdict == "fail"))
-        return result
-
-    session.trial = watched
-    checks = (check for check in all_checks() if not failed)
-    return run(session, checks, Search(seed, shrink=shrink))
+def fails(session, checks, search=Search(shrink=False)):
+    """Whether any table fails. Nothing is tried after the first that does."""
+    for check in checks:
+        try:
+            if any(trial.verdict == "fail" for trial in check.trials(session, search)):
+                return True
+        except Skip:
+            continue
+    return False

@@ -12,15 +12,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tree_conformance.checks.cases import case_checks
+from tree_conformance.reply import read_reply
 
 from tree_conformance import process
 from tree_conformance.adapters import reference
-from tree_conformance.checks.cases import case_checks
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import PROFILES
 from tree_conformance.errors import AdapterError
 from tree_conformance.judge import judge
-from tree_conformance.reply import read_reply
 
 ADAPTER = """
 import json, os, subprocess, sys, time

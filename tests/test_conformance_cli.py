@@ -13,20 +13,20 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from tree_conformance.checks.cases import Case
+from tree_conformance.checks.check import Search
+from tree_conformance.findings import FAULTS
+from tree_conformance.targets import BUNDLED
+from tree_conformance.traits import NODE_TRAITS
 
 from judging import report_on, session_for
 from reference_tree import InputError
 from test_cases import validator
-from tree_conformance.checks.cases import Case
-from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
-from tree_conformance.findings import FAULTS
 from tree_conformance.known import KnownFailure, known_failures_text, read_known_failures
 from tree_conformance.reports.machine import as_junit
 from tree_conformance.reports.page import as_html
 from tree_conformance.reports.text import text
-from tree_conformance.targets import BUNDLED
-from tree_conformance.traits import NODE_TRAITS
 
 ROOT = Path(__file__).parent.parent
 README, MANUAL = ((ROOT / p / "README.md").read_text("utf-8") for p in (".", "conformance"))

@@ -6,16 +6,16 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-
-from reference_tree import Attribute, InputError
 from tree_conformance.dialects.axes import AXES
 from tree_conformance.dialects.problem import Problem, out_of_scope
-from tree_conformance.dialects.profile import PROFILES, Profile, read_profile
 from tree_conformance.dialects.routing import answer
-from tree_conformance.judge import judge
-from tree_conformance.judge.trees import Trees
 from tree_conformance.reply import Reply
 from tree_conformance.request import Request
+
+from reference_tree import Attribute, InputError
+from tree_conformance.dialects.profile import PROFILES, Profile, read_profile
+from tree_conformance.judge import judge
+from tree_conformance.judge.trees import Trees
 
 PAGE = (Path(__file__).parent.parent / "spec" / "dialects.md").read_text("utf-8")
 ROWS = re.findall(

@@ -6,25 +6,25 @@ from itertools import product
 from random import Random
 
 import pytest
+from tree_conformance.checks import all_checks
+from tree_conformance.checks.cases import case_checks
+from tree_conformance.checks.check import Search
+from tree_conformance.checks.invariants import INVARIANTS, Restatement
+from tree_conformance.exploring import examples
+from tree_conformance.reply import Reply, read_reply
+from tree_conformance.request import Request
+from tree_conformance.running import run
+from tree_conformance.session import Session
+from tree_conformance.targets import Target
 
 from judging import first_failure, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
 from reference_tree import Attribute
 from reference_tree.missing import METHODS
 from tree_conformance.adapters import reference
-from tree_conformance.checks import all_checks
-from tree_conformance.checks.cases import case_checks
-from tree_conformance.checks.check import Search
-from tree_conformance.checks.invariants import INVARIANTS, Restatement
 from tree_conformance.dialects.profile import read_profile
-from tree_conformance.exploring import examples
 from tree_conformance.judge import judge, trees
-from tree_conformance.reply import Reply, read_reply
-from tree_conformance.request import Request
-from tree_conformance.running import run
-from tree_conformance.session import Session
 from tree_conformance.strategies import requests
-from tree_conformance.targets import Target
 
 ARTICLE = read_profile("article")
 QUICK = Search(shrink=False)

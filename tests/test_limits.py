@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
+from tree_conformance.checks.cases import case_checks
 
 import reference_tree as rt
 from tree_conformance import reply
-from tree_conformance.checks.cases import case_checks
 from tree_conformance.errors import AdapterError
 
 

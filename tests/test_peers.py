@@ -10,6 +10,9 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from tree_conformance.probing import probe
+from tree_conformance.request import Request
+from tree_conformance.targets import WEKA_JAR, Target
 
 from benchmarks.libraries import PEERS, REPRODUCERS, clause_table
 from judging import report_on
@@ -17,10 +20,7 @@ from reference_tree import Attribute, build_table, fit
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.known import read_known_failures
-from tree_conformance.probing import probe
 from tree_conformance.reports.page import as_html
-from tree_conformance.request import Request
-from tree_conformance.targets import WEKA_JAR, Target
 
 pytestmark = pytest.mark.peers
 

@@ -9,7 +9,7 @@ __all__ = ["conformance_tests"]
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on demand, so that only code which generates tables imports Hypothesis.
+    # Loaded on demand, so that an adapter which imports this package starts quickly.
     if name == "conformance_tests":
         from .testing import conformance_tests
 

@@ -56,7 +56,9 @@ def lifelike_requests(
     supports: Collection[str] = INPUTS, profile: object = "article"
 ) -> st.SearchStrategy[Request]:
     """Over a thousand rows, with decimals, timestamps and skewed weights."""
-    return st.builds(lifelike_table, _SEEDED, st.just(Scope(supports, read_profile(profile))), _TURNS)
+    return st.builds(
+        lifelike_table, _SEEDED, st.just(Scope(supports, read_profile(profile))), _TURNS
+    )
 
 
 def tie_free_requests(

@@ -1,22 +1,26 @@
 """The suite inside a project's own pytest run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from .adapters.python_class import ClassAdapter
-from .checks import all_checks
-from .checks.check import Check, Search
+from .dialects.own import load_rules
 from .dialects.profile import read_profile
-from .known import read_known_failures
+from .protocol.process import command_line
+from .protocol.targets import Target
 from .reports.text import text
-from .running import run
-from .session import Session
-from .targets import Target
+from .suite.catalogue import all_checks
+from .suite.check import Check, Search
+from .suite.known import KnownFailures
+from .suite.known_file import read_known_failures
+from .suite.running import run
+from .suite.session import Session
 
 
-def _target(target: type | str | Sequence[str]) -> Target:
+def _target(target: type | str | Sequence[str], arguments: Mapping[str, Any] | None) -> Target:
     if isinstance(target, type):
-        return Target.of_handler(lambda: ClassAdapter(target).handle)
+        return Target.of_handler(lambda: ClassAdapter(target, arguments).handle, is_class=True)
     return Target.named(target) if isinstance(target, str) else Target.of_command(target)
 
 
@@ -28,17 +32,21 @@ def conformance_tests(
     only: Sequence[str] = (),
     seed: int = 0,
     budget: float = 1,
+    arguments: Mapping[str, Any] | None = None,
+    rules: str | Path | None = None,
 ) -> Callable[..., None]:
     """A test function with one test per check. Assign it to a name that starts with `test`.
 
     `target` is a class, a bundled target's name, `"module:Class"`, or a command as a list.
-    Known failures show as xfail, and undecided checks as skipped.
+    `arguments` go to a class's constructor. Known failures show as xfail, and undecided checks as skipped.
     """
     import pytest
 
-    adapter, sessions = _target(target), list[Session]()
+    if rules:
+        load_rules(rules)
+    adapter, sessions = _target(target, arguments), list[Session]()
     path = known_failures or adapter.known_failures
-    known = read_known_failures(path) if path else []
+    known = read_known_failures(path) if path else KnownFailures()
     checks = all_checks(known, only)
 
     @pytest.mark.parametrize("check", checks, ids=[check.id for check in checks])
@@ -48,11 +56,11 @@ def conformance_tests(
             sessions.append(
                 Session(adapter, None if profile is None else read_profile(profile), known)
             )
-        rerun = f"pytest '{request.node.nodeid}'"
-        report = run(
-            sessions[0], [check], Search(seed, budget), lambda check: rerun, keep_open=True
-        )
-        if report.stopped or report.verdicts["fail"]:
+        rerun = command_line(["pytest", request.node.nodeid])
+        report = run(sessions[0], [check], Search(seed, budget), lambda ids: rerun, keep_open=True)
+        if report.interrupted:
+            raise KeyboardInterrupt
+        if report.stopped or report.verdicts["fail"] or report.refuses:
             pytest.fail(text(report), pytrace=False)
         result = report.results[0]
         if result.verdict == "known failure":

@@ -4,8 +4,9 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from typing import Final
 
+from ..terminal.arguments import Parser
+from ..terminal.console import guarded
 from . import explain, fit, predict, show
-from .common import Parser, guarded
 
 COMMANDS: Final = {
     "fit": (fit, "grow a tree from a table"),

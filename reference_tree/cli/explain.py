@@ -5,9 +5,15 @@ from typing import Final
 
 from ..errors import InputError
 from ..pictures import gain_svg
+from ..terminal.arguments import (
+    add_option_arguments,
+    add_table_arguments,
+    options_from,
+    table_from,
+    typed,
+)
 from ..working import explain_article, explain_prediction, explain_split
 from ..working.examples import SECTIONS
-from .common import add_option_arguments, add_table_arguments, options_from, table_from, typed
 from .show import (
     add_output_argument,
     add_query_arguments,

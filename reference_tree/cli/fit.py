@@ -3,19 +3,20 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ..api import ENGINES
 from ..fast.grow import Step, grow
 from ..files.model import model_text, save
+from ..files.wording import plural
 from ..files.writing import check_output
-from ..tree import Tree
-from ..wording import plural
-from .common import (
-    Progress,
+from ..terminal.arguments import (
+    add_engine_argument,
     add_option_arguments,
     add_table_arguments,
     options_from,
     table_from,
-    tell,
 )
+from ..terminal.console import Progress, tell
+from ..tree import Tree
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_table_arguments(parser)
     add_option_arguments(parser)
+    add_engine_argument(parser)
 
 
 def _status(step: Step) -> str:
@@ -44,7 +46,10 @@ def run(args: Namespace) -> int:
         check_output(args.output, args.data)
     table = table_from(args)
     with Progress() as progress:
-        tree = grow(table, options, progress=lambda step: progress(_status(step)))
+        if args.engine == "fast" and progress.shown:
+            tree = grow(table, options, progress=lambda step: progress(_status(step)))
+        else:
+            tree = ENGINES[args.engine].grow(table, options)
     _report(tree)
     if args.output == "-":
         sys.stdout.write(model_text(tree))

@@ -10,14 +10,15 @@ from ..files.gaps import GAPS
 from ..files.loading import load
 from ..files.queries import read_queries
 from ..files.sheet import quoted
+from ..files.wording import plural
 from ..files.writing import check_output, write_whole
 from ..pictures import tree_dot, tree_svg
 from ..table import Row
+from ..terminal.arguments import add_file_arguments, spelling_from, typed
+from ..terminal.console import tell
 from ..tree import Tree
-from ..wording import plural
 from ..working import outline
 from ..working.query import read_query
-from .common import add_file_arguments, spelling_from, tell, typed
 
 _FORMATS: Final = {"text": outline, "svg": tree_svg, "dot": tree_dot}
 _ENDINGS: Final = {"": "text", ".txt": "text", ".svg": "svg", ".dot": "dot", ".gv": "dot"}

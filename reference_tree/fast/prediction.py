@@ -26,7 +26,7 @@ def _nearest(number: Fraction) -> float:
         return inf if top > 0 else -inf
 
 
-class Queries:
+class QueryColumns:
     """Queries by column. Rounding keeps order, so floats settle all but equal values."""
 
     def __init__(self, rows: Sequence[Row]) -> None:
@@ -93,7 +93,7 @@ def _add_answer(sums: list[list[float]], weights: Sequence[Fraction], here: Trav
 
 def _sums(tree: Tree, rows: Sequence[Row]) -> list[list[float]]:
     """By class, each query's probability."""
-    queries, sums = Queries(rows), [[0.0] * len(rows) for _ in tree.classes]
+    queries, sums = QueryColumns(rows), [[0.0] * len(rows) for _ in tree.classes]
     # A child's part of the shared queries is listed when its turn comes: there may be thousands.
     waiting: list[tuple[int, Travellers, Travellers, float]]
     waiting = [(0, [(query, 1.0) for query in range(len(rows))], [], 0.0)]

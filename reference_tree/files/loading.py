@@ -130,6 +130,9 @@ def _model(entry: Any) -> Tree:
 def load(path: Path) -> Tree:
     """The tree in a model file, equal to the one that was saved. `-` is standard input."""
     data = read_bytes(path)
+    if data.strip() and b"{" not in data[:64]:
+        advice = "if it is a table, run `reference-tree fit` on it first"
+        raise InputError(f"{str(path)!r} is not a model file; {advice}")
     try:
         entry = parse(data)
         version = entry.get("format") if isinstance(entry, dict) else None

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..table import Attribute, Value
 from ..thresholds import Cut, Split
 from ..tree import Node, Tree
-from .numeral import numeral
+from .digits import numeral
 from .source import Path, within_size
 from .writing import write_whole
 

@@ -9,10 +9,10 @@ from typing import Any, Final
 from ..arithmetic import exact
 from ..errors import InputError
 from ..table import is_gap
-from ..wording import inert, plural
+from .digits import numeral
 from .frames import frame_columns, series_cells
-from .numeral import numeral
 from .sheet import Column, Sheet, quoted
+from .wording import inert, plural
 
 _GAP_TYPES: Final = ("NAType", "NaTType", "MaskedConstant")
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=timezone.utc)

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..table import Attribute, Row, Value
 from ..tree import Tree
-from ..wording import plural
 from .gaps import GAPS, blanked, markers
 from .header import NO_HEADER
 from .keywords import Spelling, check_keywords, several
@@ -22,6 +21,7 @@ from .objects import sheet_of
 from .sheet import Column, Sheet, clean, listed, quoted
 from .source import Path
 from .strangers import check_rows
+from .wording import plural
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from ..errors import InputError
-from ..wording import inert
+from .wording import inert
 
 T = TypeVar("T")
 

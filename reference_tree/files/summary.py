@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Final
 
 from ..table import Table
-from ..wording import plural
 from .gaps import GAPS
 from .numerals import meaning
 from .sheet import Column, Sheet, flag, listed, quoted
+from .wording import plural
 
 _SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 

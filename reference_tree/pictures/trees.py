@@ -6,9 +6,9 @@ from heapq import heappop, heappush
 from typing import Final
 
 from ..arithmetic import total
+from ..files.wording import plural
 from ..prediction import likeliest, training_shares
 from ..tree import Tree
-from ..wording import plural
 from ..working.figures import decimal, figure
 from ..working.phrases import answer, by_class
 from ..working.query import Query

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Final
 
+from ..files.wording import plural
 from ..routing import Surrogate
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
-from ..wording import plural
 from .figures import figure, measurement
 from .text import listing, name
 

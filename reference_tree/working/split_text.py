@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Final
 
+from ..files.wording import plural
 from ..prediction import likeliest
 from ..search import Candidate
 from ..thresholds import Split
-from ..wording import plural
 from .candidates import AttributeWorking, WorkedCandidate
 from .facts import SplitFacts
 from .figures import equation, figure, quotient

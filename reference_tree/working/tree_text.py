@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Final
 
 from ..errors import InputError
+from ..files.wording import plural
 from ..prediction import likeliest, training_shares
 from ..tree import Node, Tree
-from ..wording import plural
 from .figures import figure
 from .phrases import by_class, cell, condition, destinations
 from .query import Query, read_query, trace

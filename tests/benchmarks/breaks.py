@@ -34,7 +34,10 @@ BREAKS = {
     "grow.is_pure": ("== 1", "<= 2"),
     "grow.at_max_depth": ("depth == max_depth", "depth - 1 == max_depth"),
     "grow.leaf_limit": ("unit(table) if", "Fraction(1) if"),
-    "grow.level_by_level": ("map(stored, one.sample.class_weights())", "one.sample.class_weights()"),
+    "grow.level_by_level": (
+        "map(stored, one.sample.class_weights())",
+        "one.sample.class_weights()",
+    ),
     "impurity.gini": ("p * p", "p * p * p"),
     "impurity.entropy": ("p * _log2", "p * p * _log2"),
     "impurity._log2": ("_WORKING.ln(", "_WORKING.sqrt("),

@@ -16,14 +16,15 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).parent.parent)
 
-from judging import first_failure, session_for
-from learners import FAULTS, PROFILES, TIES, VISIBILITIES
 from tree_conformance.checks import all_checks
 from tree_conformance.checks.check import Search
-from tree_conformance.judge import judge
 from tree_conformance.reply import Reply
 from tree_conformance.running import run
 from tree_conformance.session import Trial
+
+from judging import first_failure, session_for
+from learners import FAULTS, PROFILES, TIES, VISIBILITIES
+from tree_conformance.judge import judge
 
 SERVE = Path(__file__).parent.parent / "learners" / "serve.py"
 

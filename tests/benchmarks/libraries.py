@@ -13,14 +13,15 @@ from pathlib import Path
 
 from tree_conformance.checks import all_checks
 from tree_conformance.checks.check import VERDICTS, Search
-from tree_conformance.clauses import CLAUSES
 from tree_conformance.dialects.axes import AXES
-from tree_conformance.dialects.profile import PROFILES
-from tree_conformance.known import read_known_failures
-from tree_conformance.reports.text import text
 from tree_conformance.running import run
 from tree_conformance.session import Session
 from tree_conformance.targets import Target
+
+from tree_conformance.clauses import CLAUSES
+from tree_conformance.dialects.profile import PROFILES
+from tree_conformance.known import read_known_failures
+from tree_conformance.reports.text import text
 
 PEERS = ["scikit-learn", "rpart", "weka-j48", "weka-reptree", "c50py", "ml-cart"]
 REPRODUCERS = Path(__file__).parents[2] / "conformance" / "reproducers"

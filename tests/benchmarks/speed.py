@@ -17,12 +17,12 @@ from functools import partial
 
 import numpy
 from sklearn.tree import DecisionTreeClassifier
+from tree_conformance.auditing import request_for
+from tree_conformance.targets import Target
 
 import reference_tree as rt
-from tree_conformance.auditing import request_for
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge
-from tree_conformance.targets import Target
 
 # By default c50py stops early and prunes. These settings make it grow a tree as the article does.
 FULL_C50 = dict.fromkeys(

@@ -21,16 +21,13 @@ import java.util.stream.IntStream;
 public class Weka {
   static final String J48_HELLO = """
       {"protocol": 1, "name": "weka-j48", "version": "%s",
-       "profile": {"base": "article", "criterion": "c4.5", "threshold": "training-value",
-         "least_gap": 1e-5, "epsilon": 1e-6, "absent_value": "empty-leaf",
-         "collapse": "training-errors", "min_leaf_weight": 2, "zero_weight": "undefined"},
-       "supports": ["missing", "discrete", "weights", "min_leaf_weight", "probabilities", "tree"]}
+       "profile": "weka-j48",
+       "supports": ["missing", "discrete", "weights", "min_leaf_weight", "whole-limits-only",
+         "probabilities", "tree"]}
       """;
   static final String REPTREE_HELLO = """
       {"protocol": 1, "name": "weka-reptree", "version": "%s",
-       "profile": {"base": "article", "criterion": "entropy", "equality": "high", "epsilon": 1e-6,
-         "absent_value": "empty-leaf", "gap_score": "shared-first", "min_leaf_weight": 0,
-         "zero_weight": "undefined"},
+       "profile": "weka-reptree",
        "supports": ["entropy", "missing", "discrete", "weights", "max_depth", "probabilities",
          "tree"]}
       """;

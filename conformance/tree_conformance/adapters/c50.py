@@ -20,13 +20,7 @@ HELLO = {
     "protocol": 1,
     "name": "c50py",
     "version": c50py.__version__,
-    "profile": {
-        "base": "article",
-        "criterion": "gain-ratio",
-        "discrete": "two-groups",
-        "absent_value": "either-group",
-        "min_leaf_weight": 1,
-    },
+    "profile": "c50py",
     "supports": [
         "missing",
         "discrete",

@@ -20,7 +20,7 @@ const HELLO = {
   protocol: 1,
   name: "ml-cart",
   version: load("ml-cart/package.json").version,
-  profile: { base: "article", equality: "high", min_leaf_weight: 0 },
+  profile: "ml-cart",
   supports: ["gini", "max_depth", "probabilities", "tree"],
 };
 

@@ -1,30 +1,41 @@
-"""The reference as a target. An argument picks its missing-value method: `reference.py median`."""
+"""The reference as a target. Arguments pick its method and engine: `reference.py median literal`."""
 
 import json
 import sys
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from reference_tree import Attribute, InputError, build_table, fit
-from reference_tree.files.numeral import numeral
+from reference_tree import Attribute, InputError, build_table, exact, fit
+from reference_tree.api import ENGINES
+from reference_tree.fast.collector import collector_paused
+from reference_tree.files.digits import numeral
 from reference_tree.files.model import nodes_to_json
-from reference_tree.fast.prediction import bulk
-from reference_tree.files.building import read_row
 
+MOST_LITERAL_WORK = 4_000
 SUPPORTS = "gini entropy missing discrete weights max_depth min_leaf_weight probabilities tree"
 
 
-def hello(missing: str) -> dict[str, Any]:
+def hello(missing: str, engine: str) -> dict[str, Any]:
     return {
         "protocol": 1,
-        "name": "reference",
+        "name": "reference" if engine == "fast" else f"reference-{engine}",
         "version": version("reference-tree"),
         "profile": "article" if missing == "fractional" else f"article-{missing}",
         "supports": SUPPORTS.split(),
     }
 
 
-def answer(request: dict[str, Any], missing: str = "fractional") -> dict[str, Any]:
+def is_affordable(request: dict[str, Any]) -> bool:
+    """The literal learner passes over every row for each candidate, and for each class."""
+    candidates = sum(len(set(column)) for column in zip(*request["rows"]))
+    return len(request["rows"]) * (candidates + len(request["classes"])) <= MOST_LITERAL_WORK
+
+
+@collector_paused()
+def answer(
+    request: dict[str, Any], missing: str = "fractional", engine: str = "fast"
+) -> dict[str, Any]:
     """[P1] A valid request gets a label for each query, and here all else that a reply can show.
 
     >>> table = {"attributes": [{"name": "x", "kind": "continuous"}], "rows": [[1], [2]]}
@@ -32,11 +43,14 @@ def answer(request: dict[str, Any], missing: str = "fractional") -> dict[str, An
     ['b']
     """
     columns = [Attribute(a["name"], a["kind"], a.get("values", ())) for a in request["attributes"]]
-    rows, labels, classes = request["rows"], request["labels"], request["classes"]
-    table = build_table(columns, rows, labels, request.get("weights"), classes)
+    read = cache(lambda cell: cell if cell is None or isinstance(cell, str) else exact(cell))
+    rows, queries = ([tuple(map(read, row)) for row in request[key]] for key in ("rows", "queries"))
+    table = build_table(
+        columns, rows, request["labels"], request.get("weights"), request["classes"]
+    )
     options = {name: v for name, v in request.get("options", {}).items() if v is not None}
-    tree = fit(table, missing=missing, **options)
-    answers = list(bulk(tree, [read_row(columns, query) for query in request["queries"]]))
+    tree = fit(table, missing=missing, engine=engine, **options)
+    answers = ENGINES[engine].answer(tree, queries)
     return {
         "labels": [label for label, _ in answers],
         "probabilities": [probabilities for _, probabilities in answers],
@@ -45,9 +59,15 @@ def answer(request: dict[str, Any], missing: str = "fractional") -> dict[str, An
     }
 
 
-def handle(message: dict[str, Any], missing: str = "fractional") -> dict[str, Any]:
+def handle(
+    message: dict[str, Any], missing: str = "fractional", engine: str = "fast"
+) -> dict[str, Any]:
+    if message["op"] == "hello":
+        return hello(missing, engine)
+    if engine == "literal" and not is_affordable(message):
+        return {"refused": "the table is too large for the literal learner"}
     try:
-        return hello(missing) if message["op"] == "hello" else answer(message, missing)
+        return answer(message, missing, engine)
     except InputError as error:
         return {"error": str(error)}
 

@@ -12,13 +12,9 @@ HELLO <- list(
   protocol = 1,
   name = "rpart",
   version = as.character(packageVersion("rpart")),
-  profile = list(
-    base = "article", equality = "high", discrete = "sorted-groups",
-    gap_training = "surrogate-by-rows", gap_query = "surrogate", limit_counts = "rows",
-    min_leaf_weight = 0, max_depth = 30, zero_weight = "undefined"
-  ),
+  profile = "rpart",
   supports = c("gini", "entropy", "missing", "discrete", "weights", "max_depth",
-               "min_leaf_weight", "probabilities", "tree")
+               "no-depth-0", "min_leaf_weight", "probabilities", "tree")
 )
 
 or_else <- function(value, default) if (is.null(value)) default else value
@@ -76,8 +72,7 @@ grow <- function(request, depth, entropy) {
     parms = list(split = if (entropy) "information" else "gini"),
     cp = -1, xval = 0, maxcompete = 0, maxsurrogate = 5, usesurrogate = 2,
     minbucket = max(1, ceiling(or_else(request$options$min_leaf_weight, 0))),
-    # rpart rejects depth 0, so ask for more rows than the root has.
-    maxdepth = max(1, depth), minsplit = if (depth == 0) nrow(data) + 1 else 2
+    maxdepth = depth, minsplit = 2
   )
 }
 

@@ -21,17 +21,7 @@ HELLO = {
     "protocol": 1,
     "name": "scikit-learn",
     "version": sklearn.__version__,
-    "profile": {
-        "base": "article",
-        "precision": "float32",
-        "least_gap": 1e-7,
-        "gap_score": "each-side",
-        "gap_training": "learned-side",
-        "gap_query": "stored-side",
-        "zero_gain": "split",
-        "limit_counts": "rows",
-        "min_leaf_weight": 0,
-    },
+    "profile": "scikit-learn",
     "supports": [
         "gini",
         "entropy",
@@ -39,6 +29,7 @@ HELLO = {
         "weights",
         "max_depth",
         "min_leaf_weight",
+        "no-depth-0",
         "probabilities",
         "tree",
     ],
@@ -78,12 +69,9 @@ def describe(index: int, model: Any, request: Json) -> Json:
 
 def learner(request: Json) -> Any:
     options = request.get("options") or {}
-    depth = options.get("max_depth")
     return DecisionTreeClassifier(
         criterion=options.get("criterion") or "gini",
-        max_depth=depth or None,
-        # The library rejects depth 0, so ask for more rows than the root has.
-        min_samples_split=len(request["rows"]) + 1 if depth == 0 else 2,
+        max_depth=options.get("max_depth"),
         min_samples_leaf=max(1, math.ceil(options.get("min_leaf_weight") or 0)),
         random_state=0,
     )

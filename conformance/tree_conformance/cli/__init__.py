@@ -1,18 +1,19 @@
 """The `tree-conformance` command."""
 
-import shlex
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from reference_tree.cli.common import Parser, add_table_arguments, guarded, tell
+from reference_tree.files.wording import inert
 from reference_tree.impurity import CRITERIA
-from reference_tree.wording import inert
+from reference_tree.terminal.arguments import Parser, add_table_arguments
+from reference_tree.terminal.console import guarded, tell
 
-from .errors import CannotRun
-from .targets import BUNDLED, TIMEOUT
+from ..errors import CannotRun
+from ..protocol.process import command_line
+from ..protocol.targets import BUNDLED, TIMEOUT
 
 _PROG: Final = "tree-conformance"
 
@@ -27,9 +28,12 @@ def _positive(kind: Callable[[str], float], most: float) -> Callable[[str], floa
 
 
 def _add_target(parser: ArgumentParser) -> None:
-    kinds = f"{', '.join(BUNDLED)}; module:Class; or, last on the line, -- COMMAND..."
+    kinds = f"{', '.join(BUNDLED)}; module:Class or module:Class(name=value); or, last on the line, -- COMMAND..."
     parser.add_argument("target", nargs="?", metavar="TARGET", help=kinds)
     parser.add_argument("--python", metavar="PATH", help="the interpreter for a Python target")
+    parser.add_argument(
+        "--rules", metavar="FILE.py", help="states values of your own for a profile"
+    )
     seconds = "seconds allowed for a reply (default: %(default)g)"
     parser.add_argument("--timeout", type=_positive(float, 1e6), default=TIMEOUT, help=seconds)
 
@@ -40,7 +44,8 @@ def _add_seed(parser: ArgumentParser) -> None:
 
 def _add_judging(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--profile", help="judge by this profile: a name, JSON, or a JSON file")
+    add("--profile", help="judge by this profile: a name, JSON, or a JSON file; `any` is the laws")
+    add("-v", "--verbose", action="store_true", help="also list what was skipped and reached")
     known = parser.add_mutually_exclusive_group().add_argument
     known("--known-failures", metavar="FILE", help="default: a bundled target's own list")
     known("--no-known-failures", action="store_true", help="ignore a bundled target's list")
@@ -75,6 +80,7 @@ def _add_audit(parser: ArgumentParser) -> None:
 def _add_probe(parser: ArgumentParser) -> None:
     _add_target(parser)
     _add_seed(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="write the profile, for --profile")
 
 
 def _add_export(parser: ArgumentParser) -> None:
@@ -105,7 +111,7 @@ def _parse(argv: Sequence[str]) -> Namespace:
         args.target = extra.pop()
     if extra:
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
-    args.command, args.line = list(argv[cut + 1 :]), shlex.join([_PROG, *argv])
+    args.command, args.line = list(argv[cut + 1 :]), command_line([_PROG, *argv])
     return args
 
 
@@ -114,10 +120,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     def run() -> int:
         args = _parse(sys.argv[1:] if argv is None else argv)
-        from . import commands  # Loads Hypothesis, which --help should not wait for.
+        from . import commands  # Loads the suite, which --help should not wait for.
 
         try:
-            return int(getattr(commands, args.name)(args))
+            with commands.own_rules(args):
+                return int(getattr(commands, args.name)(args))
         except CannotRun as error:
             tell("\n".join(map(inert, f"{_PROG}: {error}".splitlines())))
             return 2

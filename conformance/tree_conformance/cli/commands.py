@@ -2,39 +2,53 @@
 
 import json
 import os
-import shlex
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import Final
 
-from reference_tree.cli.common import Progress, options_from, table_from, tell
 from reference_tree.errors import InputError
+from reference_tree.files.wording import inert, plural
 from reference_tree.files.writing import check_output, write_whole
-from reference_tree.wording import inert, plural
+from reference_tree.terminal.arguments import options_from, table_from
+from reference_tree.terminal.console import Progress, tell
 from reference_tree.working.text import columns
 
-from . import export as exporting
-from . import probing, running
-from .auditing import OwnTable
-from .checks import all_checks
-from .checks.check import Check, Search
-from .checks.replays import GONE
-from .dialects.profile import PROFILES, Profile, read_profile
-from .known import KnownFailure, known_failures_text, read_json, read_known_failures
-from .reports.machine import as_json, as_junit
-from .reports.page import as_html
-from .reports.text import text
-from .request import plain
-from .running import Report
-from .session import Session
-from .targets import TIMEOUT, Target
+from ..dialects.own import blaming, load_rules
+from ..dialects.profile import PROFILES, Profile, read_profile
+from ..probe import probe as probing
+from ..protocol.process import command_line
+from ..protocol.request import plain
+from ..protocol.targets import TIMEOUT, Target
+from ..reports.machine import as_json, as_junit
+from ..reports.page import as_html
+from ..reports.text import text
+from ..suite import export as exporting
+from ..suite import running
+from ..suite.catalogue import all_checks
+from ..suite.check import Check, Search
+from ..suite.drafting import draft
+from ..suite.known import KnownFailures
+from ..suite.known_file import known_failures_text, read_json, read_known_failures
+from ..suite.own_table import OwnTable
+from ..suite.running import Report
+from ..suite.session import Session
 
 _FORMATS: Final[dict[str, Callable[[Report], str]]] = {
     "json": as_json,
     "junit": as_junit,
     "html": as_html,
 }
+
+
+@contextmanager
+def own_rules(args: Namespace) -> Iterator[None]:
+    """Load `--rules`, and blame that file for what goes wrong within it."""
+    if rules := getattr(args, "rules", None):
+        load_rules(rules)
+    with blaming(rules):
+        yield
 
 
 def _target(args: Namespace) -> Target:
@@ -58,10 +72,15 @@ def _profile(given: str | None) -> Profile | None:
         raise InputError(f"--profile is not JSON: {error}") from None
 
 
-def _known(args: Namespace, target: Target | None) -> list[KnownFailure]:
+def _known(args: Namespace, target: Target | None) -> KnownFailures:
     bundled = target.known_failures if target and not args.no_known_failures else None
     path = args.known_failures or bundled
-    return read_known_failures(path) if path else []
+    return read_known_failures(path) if path else KnownFailures()
+
+
+def _inputs(args: Namespace) -> list[str]:
+    module = (args.target or "").partition(":")[0].replace(".", os.sep) + ".py"
+    return [*filter(None, (module, args.rules, getattr(args, "profile", None))), *args.command]
 
 
 def _check_outputs(args: Namespace, other: str | None) -> None:
@@ -70,38 +89,26 @@ def _check_outputs(args: Namespace, other: str | None) -> None:
     paths = [*reports, *filter(None, [other])]
     if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError("each report needs a file of its own")
-    module = (args.target or "").partition(":")[0].replace(".", os.sep) + ".py"
     for path in reports:
-        inputs = (args.known_failures, args.profile, module, other, *args.command)
-        check_output(path, *filter(None, inputs))
+        check_output(path, *_inputs(args), *filter(None, (args.known_failures, other)))
 
 
 def _finish(args: Namespace, report: Report) -> int:
     for name, write in _FORMATS.items():
         if path := getattr(args, name):
             write_whole(path, write(report))
-    print(text(report), end="")
+    print(text(report, args.verbose), end="")
     return report.status
 
 
-def _rerun(args: Namespace, check: str) -> str:
+def _rerun(args: Namespace, checks: Sequence[str]) -> str:
     usual = {"seed": 0, "budget": 1, "timeout": TIMEOUT}
-    words = ["tree-conformance", "run", "--only", check]
-    for name in ("seed", "budget", "timeout", "python", "profile", "known_failures"):
+    words = ["tree-conformance", "run", *(word for check in checks for word in ("--only", check))]
+    for name in ("seed", "budget", "timeout", "python", "profile", "rules", "known_failures"):
         if (value := getattr(args, name)) != usual.get(name):
             words += [f"--{name.replace('_', '-')}", str(value)]
     words += ["--no-known-failures"] * args.no_known_failures
-    return shlex.join([*words, *(["--", *args.command] if args.command else [args.target])])
-
-
-def _write_known(path: str, known: list[KnownFailure], report: Report) -> None:
-    stale = {result.check.id for result in report.results if result.reason == GONE}
-    entries = [entry for entry in known if f"known/{entry.id}" not in stale]
-    for cause in report.causes:
-        names = (f"{cause.clause.lower()}-{cause.trial.finding.fault}-{n}" for n in count(1))
-        name = next(name for name in names if all(entry.id != name for entry in entries))
-        entries.append(cause.as_known_failure(name))
-    write_whole(path, known_failures_text(entries))
+    return command_line([*words, *(["--", *args.command] if args.command else [args.target])])
 
 
 def _list(checks: list[Check]) -> int:
@@ -110,32 +117,30 @@ def _list(checks: list[Check]) -> int:
     return 0
 
 
+def _check_listing(args: Namespace, listing: str) -> None:
+    check_output(listing, *_inputs(args))
+    # Entries carry reasons that someone wrote, so a list is only ever added to.
+    if os.path.exists(listing) and not os.path.samefile(listing, args.known_failures or os.curdir):
+        raise InputError(f"{listing} exists; to add to it, give it as --known-failures too")
+
+
 def run(args: Namespace) -> int:
     if args.list:
         return _list(all_checks(_known(args, _target(args) if args.target else None), args.only))
     target, profile, listing = _target(args), _profile(args.profile), args.write_known_failures
     known = _known(args, target)
-    checks = all_checks(known, args.only)
+    checks, stage = all_checks(known, args.only), [""]
     _check_outputs(args, listing)
     if listing:
-        check_output(listing)
-        # Entries carry reasons that someone wrote, so a list is only ever added to.
-        if os.path.exists(listing) and not os.path.samefile(
-            listing, args.known_failures or os.curdir
-        ):
-            raise InputError(f"{listing} exists; to add to it, give it as --known-failures too")
-    with target, Progress() as progress:
-        report = running.run(
-            Session(target, profile, known),
-            checks,
-            Search(args.seed, args.budget),
-            lambda check: _rerun(args, check),
-            lambda check: progress(
-                f"{checks.index(check) + 1}/{len(checks)} {inert(check.id):.60}"
-            ),
-        )
-    if listing and not report.stopped:
-        _write_known(listing, known, report)
+        _check_listing(args, listing)
+    with target, Progress(logged=True) as progress:
+        session, sent = Session(target, profile, known), count(1)
+        session.on_request = lambda: progress(f"table {next(sent):,}: {inert(stage[-1]):.60}")
+        search = Search(args.seed, args.budget)
+        report = running.run(session, checks, search, lambda ids: _rerun(args, ids), stage.append)
+        if listing and report.status < 2:
+            stage.append("drafting the list")
+            write_whole(listing, known_failures_text(draft(session, report, checks)))
     return _finish(args, report)
 
 
@@ -147,7 +152,7 @@ def audit(args: Namespace) -> int:
     limit = None if grown.min_leaf_weight is None else plain(grown.min_leaf_weight)
     options = {"criterion": args.criterion, "max_depth": grown.max_depth, "min_leaf_weight": limit}
     table = table_from(args)
-    with target, Progress() as progress:
+    with target, Progress(logged=True) as progress:
         check = OwnTable(
             table,
             {name: value for name, value in options.items() if value is not None},
@@ -155,17 +160,22 @@ def audit(args: Namespace) -> int:
         )
         session = Session(target, profile, known)
         report = running.run(session, [check], Search(shrink=False), lambda check: args.line)
-    for result in report.results:
-        if (reply := result.trials[0].answers) is not None:
+    for trial in report.trials:
+        if (reply := trial.answers) is not None:
             shown = f"{plural(len(reply.nodes), 'node')} and " if reply.nodes else ""
             tell(f"judged {shown}{plural(len(reply.labels), 'answer')}")
     return _finish(args, report)
 
 
 def probe(args: Namespace) -> int:
-    with _target(args) as target, Progress() as progress:
-        found = probing.probe(target, args.seed, progress)
+    target = _target(args)
+    if args.output:
+        check_output(args.output, *_inputs(args))
+    with target, Progress(logged=True) as progress:
+        found = probing(target, args.seed, progress)
     print("\n".join(map(inert, found.lines())))
+    if args.output:
+        write_whole(args.output, json.dumps(found.declaration, indent=1) + "\n")
     return 0
 
 

@@ -35,7 +35,12 @@ class OfTheTable(Candidates):
 
 class AnyCandidates(Candidates):
     name, says, anywhere = ANY, "it tried only some of the splits", True
-    voids: tuple[str, ...] = ("best-split", "order-preserving-map", "weight-is-copies", "zero-weight")
+    voids: tuple[str, ...] = (
+        "best-split",
+        "order-preserving-map",
+        "weight-is-copies",
+        "zero-weight",
+    )
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.CHOICE | Freedom.STOP

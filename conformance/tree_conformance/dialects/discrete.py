@@ -104,7 +104,9 @@ class EmptyLeaf(AbsentValue):
 
     def conflict(self, profile: Any) -> str | None:
         shape = profile.discrete
-        return f"absent_value empty-leaf cannot go with discrete {shape.name}" * shape.grouped or None
+        return (
+            f"absent_value empty-leaf cannot go with discrete {shape.name}" * shape.grouped or None
+        )
 
 
 class EitherGroup(AbsentValue):

@@ -14,7 +14,9 @@ class GapScore(Setting, axis="gap_score", clause="F2"):
     tries_sides = False
     """Whether the rows with a gap join each branch in turn."""
 
-    def rate(self, gain: float, sweep: Sweep, branches: list[list[int]], j: int) -> tuple[float, float]:
+    def rate(
+        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
+    ) -> tuple[float, float]:
         """A score and what divides it, from rho x gain and the branches of attribute j."""
         return gain, 1.0
 
@@ -30,7 +32,9 @@ class Rho(GapScore):
 class KnownOnly(GapScore):
     name, says = "known-only", "rho were left out"
 
-    def rate(self, gain: float, sweep: Sweep, branches: list[list[int]], j: int) -> tuple[float, float]:
+    def rate(
+        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
+    ) -> tuple[float, float]:
         return gain, known_share(sweep, branches)
 
 
@@ -38,7 +42,9 @@ class SharedFirst(GapScore):
     name, says = "shared-first", "rows with a gap were shared out before scoring"
     departs = ("F1", "F2")
 
-    def rate(self, gain: float, sweep: Sweep, branches: list[list[int]], j: int) -> tuple[float, float]:
+    def rate(
+        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
+    ) -> tuple[float, float]:
         gaps, rho = sweep.counts(sweep.node.gaps(j)), known_share(sweep, branches)
         counts = map(sweep.counts, branches)
         return sweep.gain([[n + g * sum(c) / rho for n, g in zip(c, gaps)] for c in counts]), 1.0

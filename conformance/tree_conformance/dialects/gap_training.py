@@ -98,7 +98,10 @@ class BySurrogatesOfRows(BySurrogates):
         hint = next((s for s in shown if s.split.attribute == j), plain.surrogate)
         whole, to, rows_sent = sent(node, taken, node.known(j)), [], Counter[int]()
         for rows in plain.branches:
-            weights, branch = sent(node, taken, rows), hint.split.branch(node.table.rows[rows[0]][j])
+            weights, branch = (
+                sent(node, taken, rows),
+                hint.split.branch(node.table.rows[rows[0]][j]),
+            )
             liked = None if branch is None else hint.to[branch]
             # An evenly divided value follows the heavier side; if that ties too, either is right.
             to.append(max(weights, key=lambda c: (weights[c], whole[c], c == liked)))
@@ -108,7 +111,11 @@ class BySurrogatesOfRows(BySurrogates):
 
 
 class LearnedSide(TrainingRule):
-    name, says, learns_side = "learned-side", "rows with a gap went to the side that scored best", True
+    name, says, learns_side = (
+        "learned-side",
+        "rows with a gap went to the side that scored best",
+        True,
+    )
 
     def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
         return range(len(sizes))

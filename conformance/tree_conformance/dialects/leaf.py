@@ -8,7 +8,12 @@ from .settings import ANY, Setting
 class LeafRule(Setting, axis="leaf", clause="F5"):
     """A value of your own needs `name` and `answer`."""
 
-    voids: tuple[str, ...] = ("all-missing-query", "weight-scale", "weight-is-copies", "class-order")
+    voids: tuple[str, ...] = (
+        "all-missing-query",
+        "weight-scale",
+        "weight-is-copies",
+        "class-order",
+    )
 
     def answer(self, weights: Sequence[float]) -> Sequence[float]:
         """Each class's probability, given its training weight in the leaf."""

@@ -20,7 +20,7 @@ class Precision(Setting, axis="precision", clause="D12"):
 
     def rounding(self, *numbers: Fraction) -> Fraction:
         """How far arithmetic on these values may be off: a few units in the last place."""
-        return max(map(abs, numbers)) / 2 ** (self.bits - 3) + self.smallest
+        return max(map(abs, numbers)) / (1 << self.bits - 3) + self.smallest
 
     @property
     def readings(self) -> tuple["Precision", ...]:

@@ -74,7 +74,9 @@ class Fill(Preparation):
     def fills(self, root: NodeRows, profile: Any, slack: Fraction) -> Iterator[Row]:
         return product(
             *(
-                [self._continuous(root, j, profile)] if a.continuous else self._discrete(root, j, slack)
+                [self._continuous(root, j, profile)]
+                if a.continuous
+                else self._discrete(root, j, slack)
                 for j, a in enumerate(root.table.attributes)
             )
         )
@@ -106,14 +108,19 @@ class Constant(Fill):
     method, keeps_gaps, sums = "", True, False
 
     def _continuous(self, root: NodeRows, j: int, profile: Any) -> Value:
-        return exact(profile.precision.held(profile.fill_value.name))
+        number = profile.fill_value
+        return None if number.free else exact(profile.precision.held(number.name))
 
     def _discrete(self, root: NodeRows, j: int, slack: Fraction) -> list[Value]:
         return [None]
 
 
 class AnyPreparation(Preparation):
-    name, says, voids = ANY, "it prepared gaps in a way of its own", (*Fill.voids, "conserved-with-gaps")
+    name, says, voids = (
+        ANY,
+        "it prepared gaps in a way of its own",
+        (*Fill.voids, "conserved-with-gaps"),
+    )
 
     def usable(self, row: Sequence[object]) -> bool:
         """It may be deleting."""

@@ -10,42 +10,50 @@ from typing import Any, Final
 from reference_tree.errors import InputError
 from reference_tree.files.fields import among
 
-from . import cuts, discrete, gap_query, gap_score, gap_training, leaf, numbers
-from . import preparation, score, stopping
+from .cuts import Candidates, Equality, Placement
+from .discrete import AbsentValue, Branching
+from .gap_query import QueryRule, UnseenGap
+from .gap_score import GapScore
+from .gap_training import TrainingRule
+from .leaf import LeafRule
+from .numbers import Epsilon, EpsilonOf, GapOf, LeastGap, Precision, Sums
+from .preparation import Constant, FillValue, Preparation, ZeroWeight
+from .score import CutPenalty, MeanGainFilter, RatioPicks, Score, SideLimit, SplitInformation
 from .settings import ANY, AXES, Setting
+from .stopping import Collapse, DepthLimit, LeafLimit, LimitCounts, Stopping, ZeroGain
 
 
 @dataclass(frozen=True)
 class Profile:
-    criterion: score.Score
-    ratio_picks: score.RatioPicks
-    split_information: score.SplitInformation
-    mean_gain_filter: score.MeanGainFilter
-    cut_penalty: score.CutPenalty
-    side_limit: score.SideLimit
-    candidates: cuts.Candidates
-    threshold: cuts.Placement
-    equality: cuts.Equality
-    precision: numbers.Precision
-    sums: numbers.Sums
-    least_gap: numbers.LeastGap
-    epsilon: numbers.Epsilon
-    discrete: discrete.Branching
-    absent_value: discrete.AbsentValue
-    prepare: preparation.Preparation
-    fill_value: preparation.FillValue
-    gap_score: gap_score.GapScore
-    gap_training: gap_training.TrainingRule
-    gap_query: gap_query.QueryRule
-    unseen_gap: gap_query.UnseenGap
-    stopping: stopping.Stopping
-    zero_gain: stopping.ZeroGain
-    collapse: stopping.Collapse
-    limit_counts: stopping.LimitCounts
-    min_leaf_weight: stopping.LeafLimit
-    max_depth: stopping.DepthLimit
-    zero_weight: preparation.ZeroWeight
-    leaf: leaf.LeafRule
+    criterion: Score
+    ratio_picks: RatioPicks
+    split_information: SplitInformation
+    mean_gain_filter: MeanGainFilter
+    cut_penalty: CutPenalty
+    side_limit: SideLimit
+    candidates: Candidates
+    threshold: Placement
+    equality: Equality
+    precision: Precision
+    sums: Sums
+    least_gap: LeastGap
+    epsilon: Epsilon
+    discrete: Branching
+    absent_value: AbsentValue
+    prepare: Preparation
+    fill_value: FillValue
+    gap_score: GapScore
+    gap_training: TrainingRule
+    gap_query: QueryRule
+    unseen_gap: UnseenGap
+    stopping: Stopping
+    zero_gain: ZeroGain
+    collapse: Collapse
+    limit_counts: LimitCounts
+    min_leaf_weight: LeafLimit
+    max_depth: DepthLimit
+    zero_weight: ZeroWeight
+    leaf: LeafRule
 
     def __iter__(self) -> Iterator[Setting]:
         return (getattr(self, name) for name in AXIS_NAMES)
@@ -69,7 +77,7 @@ class Profile:
     @cached_property
     def fills_freely(self) -> bool:
         """Whether nothing is known of what becomes of a gap."""
-        constant = isinstance(self.prepare, preparation.Constant)
+        constant = isinstance(self.prepare, Constant)
         return self.prepare.free or (constant and self.fill_value.free)
 
     def contradiction(self) -> str | None:
@@ -109,7 +117,7 @@ ARTICLE_PROFILES: Final = {
 }
 LAWS_ALONE: Final = ARTICLE.but(
     {name: ANY for name in AXIS_NAMES if ANY in AXES[name].values}
-    | {"epsilon": numbers.EpsilonOf.most, "least_gap": numbers.GapOf.most}
+    | {"epsilon": EpsilonOf.most, "least_gap": GapOf.most}
 )
 PROFILES: Final = {
     **ARTICLE_PROFILES,

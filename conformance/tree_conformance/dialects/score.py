@@ -20,7 +20,12 @@ Branches = Sequence[Sequence[float]]
 class Score(Setting, axis="criterion", clause="C6"):
     """A value of your own needs `name` and `score`."""
 
-    voids: tuple[str, ...] = ("weight-is-copies", "weight-scale", "class-order", "column-order-below")
+    voids: tuple[str, ...] = (
+        "weight-is-copies",
+        "weight-scale",
+        "class-order",
+        "column-order-below",
+    )
     measure = "score"
     exact: str | None = None
     """The reference's criterion that has the same gain, by which a zero is told exactly."""
@@ -73,7 +78,9 @@ class _OneByOne(Sweep):
 
 class Gini(Score):
     name, says = "gini", "splits were scored by Gini unless told otherwise"
-    voids, measure, exact, departs = (), "gain", "gini", ("C4",)
+    voids: tuple[str, ...] = ()
+    departs: tuple[str, ...] = ("C4",)
+    measure, exact = "gain", "gini"
 
     def score(self, branches: Branches) -> float:
         return float(gain(branches, impurity.gini))

@@ -28,7 +28,9 @@ def _readings(request: Request, reply: Reply, profile: Profile) -> Iterator[Prob
             yield followed(problem, reply.fills)
             continue
         yield problem
-        yield from (Problem(request, own, fills) for fills in islice(problem.right_fills(), 1, None))
+        yield from (
+            Problem(request, own, fills) for fills in islice(problem.right_fills(), 1, None)
+        )
 
 
 def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool) -> Judgement:
@@ -52,7 +54,7 @@ def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool
 def _by_profile(
     request: Request, reply: Reply, profile: Profile, watcher: Watcher, thorough: bool
 ) -> Judgement:
-    judgements = []
+    judgements: list[Judgement] = []
     for problem in _readings(request, reply, profile):
         if len(judgements) == _MOST_READINGS:
             return Judgement(undecided="too many tied modes to try")

@@ -23,7 +23,11 @@ def disagreement(problem: Problem, reply: Reply, query: int, due: list[float] | 
     if due is None:
         return None
     compared = reply.probabilities and not problem.profile.leaf.free
-    if compared and reply.probabilities and not close(reply.probabilities[query], due, problem.tolerance):
+    if (
+        compared
+        and reply.probabilities
+        and not close(reply.probabilities[query], due, problem.tolerance)
+    ):
         return "probabilities"
     return "label" if due[reply.labels[query]] < max(due) - problem.tolerance else None
 
@@ -52,7 +56,9 @@ def clause_met(asked: Asked, query: int, root: N, meet: Callable[[N], Junction[N
     """The clause by which a query was filled, or sent on where no branch took it."""
     problem, walk = asked.problem, Walk(asked, meet)
     walk.answers([query], root)
-    if None in problem.request.queries[query] and problem.request.queries[query].count(None) > problem.queries[query].count(None):
+    if None in problem.request.queries[query] and problem.request.queries[query].count(
+        None
+    ) > problem.queries[query].count(None):
         return "M6"
     met = walk.ledger.checked
     return next((clause for clause in ("D9", "S5", "S1", "F4") if met[clause]), None)
@@ -67,6 +73,8 @@ def wrong_answer(
     if reply.probabilities and disagreement(problem, reply, query, due) == "probabilities":
         message = f"query {asked} got {words.figures(reply.probabilities[query])}, but {expected}"
         return Finding("probabilities", clause, message)
-    message = f"query {asked} was labelled {words.value(classes[reply.labels[query]])}, but {expected}"
+    message = (
+        f"query {asked} was labelled {words.value(classes[reply.labels[query]])}, but {expected}"
+    )
     right_shares = reply.probabilities and not problem.profile.leaf.free
     return Finding("label", "D3" if right_shares else clause, message)

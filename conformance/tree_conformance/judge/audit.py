@@ -109,8 +109,12 @@ class Audit:
     def _weighs_right(self, got: tuple[float, ...], place: Place) -> bool:
         problem = self.problem
         # A learner may find a light node's weights by subtracting from a heavy one's.
-        subtraction = float(problem.weight) * 2.0 ** (7 - problem.profile.sums.bits) if place.slack else 0
-        slack = problem.profile.sums.tolerance * place.weight + min(subtraction, 1e-6 * float(problem.weight))
+        subtraction = (
+            float(problem.weight) * 2.0 ** (7 - problem.profile.sums.bits) if place.slack else 0
+        )
+        slack = problem.profile.sums.tolerance * place.weight + min(
+            subtraction, 1e-6 * float(problem.weight)
+        )
         return close(got, place.class_weights, slack + problem.profile.epsilon.name)
 
     def _wrong_weights(self, at: _Visit, got: tuple[float, ...]) -> None:
@@ -138,7 +142,7 @@ class Audit:
         low = self.nodes[node.children[0]].weights
         if low is None or place.rows.gaps(node.question.attribute):
             return None
-        errors = [abs(sum(low) - place.rows.weight(branches[0])) for branches in parts]
+        errors = [abs(sum(low) - float(place.rows.weight(branches[0]))) for branches in parts]
         return ways[errors[1] < errors[0]]
 
     @cached_property
@@ -160,7 +164,9 @@ class Audit:
             # Under a free depth limit, a leaf below the root may lie at it.
             wrong = None if profile.max_depth.free and place.depth else choice.unlearnt(place)
             if not (wrong or excuse):
-                wrong = choice.wrong_leaf(place, self.nodes[self.parents[index]].gain if index else None)
+                wrong = choice.wrong_leaf(
+                    place, self.nodes[self.parents[index]].gain if index else None
+                )
                 if wrong and profile.collapse.least_mended and self.trees.collapse(place)[1]:
                     wrong = None
             if wrong:
@@ -189,10 +195,14 @@ class Audit:
             yield choice.Wrong(misshapen, {"mixed_repeats": repeats})
         elif sum(map(bool, offer.scored_branches(place))) > 1:
             try:
-                yield from (wrongs := list(choice.wrong_split(place, node.question, offer, node.gain)))
+                yield from (
+                    wrongs := list(choice.wrong_split(place, node.question, offer, node.gain))
+                )
                 collapses = self.problem.profile.collapse.least_mended and not wrongs
                 if collapses and not self.trees.collapse(place)[0]:
-                    yield choice.Wrong(("split", "D4", "was kept, though it mends no training error"), {})
+                    yield choice.Wrong(
+                        ("split", "D4", "was kept, though it mends no training error"), {}
+                    )
             except Undecided as reason:
                 self.doubt = str(reason)
 
@@ -203,7 +213,9 @@ class Audit:
             self.lost = True
             self._report(index, ("split", "D4", "was split, though no row reaches it"))
             return []
-        judged = [(list(self._complaints(place, node, o)), o) for o in self._offers(place, node, split)]
+        judged = [
+            (list(self._complaints(place, node, o)), o) for o in self._offers(place, node, split)
+        ]
         wrongs, offer = min(judged, key=lambda pair: len(pair[0]))
         for wrong in wrongs:
             self._report(index, wrong.complaint, **wrong.traits)
@@ -214,7 +226,9 @@ class Audit:
             return self._hide(index, "D8")
         if gaps and (profile.gap_training.free or sum(not found for found, _ in judged) > 1):
             return self._hide(index, "F3")
-        return self._go_on(at, node, Steering(place, split, offer, node.surrogates, node.missing_to))
+        return self._go_on(
+            at, node, Steering(place, split, offer, node.surrogates, node.missing_to)
+        )
 
     def _go_on(self, at: _Visit, node: ReportedNode, steering: Steering) -> list[_Visit]:
         if node.surrogates is not None and steering.training.has_surrogates:
@@ -263,12 +277,15 @@ class Audit:
                 continue
             faults.add(fault)
             clause = clause_met(asked, query, 0, meet) or self._plain_clause(query)
-            self.findings.append(wrong_answer(problem, self.reply, query, due, "its tree gives", clause))
+            self.findings.append(
+                wrong_answer(problem, self.reply, query, due, "its tree gives", clause)
+            )
 
     def _plain_clause(self, query: int) -> str:
         """C3 if the answer is that of another leaf, so that the query took a wrong turn."""
-        got, size = (self.reply.probabilities or {}), len(self.problem.table.classes)
+        if not self.reply.probabilities or self.problem.profile.leaf.free:
+            return "F5"
+        got, size = self.reply.probabilities[query], len(self.problem.table.classes)
         leaves = (dict(j.answer) for j in self.junctions.values() if j.rule is None)
         answers = ([answer.get(k, 0.0) for k in range(size)] for answer in leaves)
-        elsewhere = bool(got) and any(close(got[query], a, self.problem.tolerance) for a in answers)
-        return "C3" if elsewhere and not self.problem.profile.leaf.free else "F5"
+        return "C3" if any(close(got, a, self.problem.tolerance) for a in answers) else "F5"

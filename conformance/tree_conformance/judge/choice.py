@@ -40,7 +40,10 @@ def _asked(place: Place, split: Question, offer: Offer) -> str:
 
 
 def _best(place: Place, right: Choices) -> tuple[Rated, str]:
-    best, measure = max(right.splits, key=lambda rated: rated.score), place.problem.criterion.measure
+    best, measure = (
+        max(right.splits, key=lambda rated: rated.score),
+        place.problem.criterion.measure,
+    )
     asked = _asked(place, splits_for(place, best.offer)[0], best.offer)
     verb = "gains" if measure == "gain" else f"has a {measure} of"
     return best, f"{asked} {verb} {words.figure(best.score)}"
@@ -83,26 +86,28 @@ def wrong_leaf(place: Place, parents_gain: float | None) -> Wrong | None:
         clause = "D6" if _limit_clause(place) == "D6" else clause
     traits = {
         "mixed_repeats": mixed_repeats(place, {r.offer.attribute for r in right.splits}),
-        "gain_equals_parents": any(abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits),
+        "gain_equals_parents": any(
+            abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits
+        ),
     }
     return Wrong(("leaf", clause, f"is a leaf, but {says}"), traits)
 
 
-def _barred(place: Place, split: Question, offer: Offer, least: Fraction) -> Complaint | None:
-    """Why a split may not be made, whatever its rivals score."""
-    problem, asked = place.problem, lambda: f"split on {_asked(place, split, offer)}"
+def _barred(place: Place, split: Question, offer: Offer, least: Fraction) -> tuple[str, str] | None:
+    """The clause and the reason why a split may not be made, whatever its rivals score."""
+    problem = place.problem
     usual = freedom.open_limit(place) if freedom.gaps_are_free(place) else leaf_limit(place, least)
     limit = limit_for(place, offer.attribute, least, usual)
     if not limit or offer.reaches(place, limit) is False:
         weights = words.figures(float(place.rows.weight(rows)) for rows in offer.branches)
         says = f"with known weights {weights} against a limit of {words.figure(float(least))}"
-        return "split", _limit_clause(place), f"{asked()}, {says}"
+        return _limit_clause(place), says
     if isinstance(split, Threshold) and all(offer.branches) and Freedom.CHOICE not in place.excuses:
         ends = offer.branches[0][-1], offer.branches[1][0]
         if separable(place, offer.attribute, *ends) is False:
-            return "split", "C2", f"{asked()}, between values within the profile's least gap"
+            return "C2", "between values within the profile's least gap"
     if not freedom.may_gain_nothing(place) and gains_nothing(place, offer):
-        return "split", "D4", f"{asked()}, whose exact gain is zero"
+        return "D4", "whose exact gain is zero"
     return None
 
 
@@ -110,7 +115,11 @@ def _is_unrivalled(place: Place, offer: Offer, least: Fraction) -> bool:
     """A quick look, which settles most nodes of a large tree. False means only "look again"."""
     profile, rows = place.problem.profile, place.rows
     plain = ranks_by_gain(place) and not (profile.stopping.adds or profile.side_limit.on)
-    if not plain or len(rows.parts) < _WORTH_A_ROUGH_SWEEP or (tries_sides(place) and place.has_gaps):
+    if (
+        not plain
+        or len(rows.parts) < _WORTH_A_ROUGH_SWEEP
+        or (tries_sides(place) and place.has_gaps)
+    ):
         return False
     if not (sweep := place.problem.criterion.rough(rows)):
         return False
@@ -169,7 +178,8 @@ def wrong_split(place: Place, split: Question, offer: Offer, gain: float | None)
     for least in freedom.own_limits(place, offer):
         if barred := _barred(place, split, offer, least):
             repeats = mixed_repeats(place, {offer.attribute})
-            found.append(Wrong(barred, {"mixed_repeats": repeats}))
+            says = f"split on {_asked(place, split, offer)}, {barred[1]}"
+            found.append(Wrong(("split", barred[0], says), {"mixed_repeats": repeats}))
         elif not scored or not (outscored := _outscored(place, split, offer, least)):
             return
         else:

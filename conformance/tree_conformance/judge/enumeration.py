@@ -97,7 +97,9 @@ class _Search:
         return None
 
 
-def _walked(trees: Trees, asked: Asked, option: Callable[[Place], Option]) -> tuple[Walk[Place], Answers]:
+def _walked(
+    trees: Trees, asked: Asked, option: Callable[[Place], Option]
+) -> tuple[Walk[Place], Answers]:
     """All the queries' answers in one tree."""
     walk = Walk(asked, lambda place: trees.junction(place, option(place)))
     return walk, walk.answers(range(len(asked.rows)), trees.root)
@@ -166,7 +168,9 @@ def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
 
     try:
         answers = _walked(trees, asked, first)[1]
-        wrong = {q: due for q, due in answers.items() if due and disagreement(problem, reply, q, due)}
+        wrong = {
+            q: due for q, due in answers.items() if due and disagreement(problem, reply, q, due)
+        }
         if not wrong:
             _count(trees, asked, reply, first)
         if not wrong or (stuck := _searched(trees, asked, reply)) is None:

@@ -37,7 +37,11 @@ def check_fills(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
             got = due if abs(got - due) <= problem.fill_slack(j, due) else got
         if got != due:
             average = rule.name if attribute.continuous else "mode"
-            right = "it has no known value" if due is None else f"its {average} is {words.value(due)}"
-            message = f"{words.value(attribute.name)} is filled with {words.value(got)}, but {right}"
+            right = (
+                "it has no known value" if due is None else f"its {average} is {words.value(due)}"
+            )
+            message = (
+                f"{words.value(attribute.name)} is filled with {words.value(got)}, but {right}"
+            )
             return (Finding("fills", clause, message),)
     return ()

@@ -89,7 +89,7 @@ def _clearly_apart(place: Place, j: int, halves: list[list[int]]) -> bool:
 def perfect_column(place: Place) -> int | None:
     """[Law 4] A column whose two values part the node's many rows perfectly, half and half."""
     rows, labels = place.rows, place.rows.table.labels
-    enough = max(PLAINLY_LEARNABLE, 2 * place.problem.limit)
+    enough = max(PLAINLY_LEARNABLE, 2 * float(place.problem.limit))
     if 2 * max(rows.class_parts) != rows.size or min(len(rows.parts), place.weight) < enough:
         return None
     for j in () if place.has_gaps else range(len(rows.orders)):

@@ -94,7 +94,9 @@ def _usual_way(steering: Steering, below: list[Place], clause: str) -> Way:
 def checked_shares(name: str, shares: Sequence[float], size: int) -> list[float]:
     found = [float(share) for share in shares]
     if len(found) != size or min(found) < 0 or abs(sum(found) - 1) > 1e-6:
-        raise InputError(f"gap_query {name} gave {found!r:.60}; give each child a share, adding to 1")
+        raise InputError(
+            f"gap_query {name} gave {found!r:.60}; give each child a share, adding to 1"
+        )
     return found
 
 

@@ -63,14 +63,17 @@ def _gauge(place: Place, size: Callable[[int], int], one: int, least: Fraction) 
 def leaf_limit(place: Place, least: Fraction) -> Limit:
     """A limit in the node's own units: rows, or parts of weight."""
     counts = place.problem.profile.limit_counts
-    gauges = [_gauge(place, *ruler, least) for ruler in counts.rulers(place.rows)]
+    gauges = [_gauge(place, size, one, least) for size, one in counts.rulers(place.rows)]
     return Limit(gauges, gauges[0].maybe if counts.weight else 0)
 
 
 def limit_for(place: Place, attribute: int, least: Fraction, usual: Limit) -> Limit | None:
     """The limit on this attribute's branches. None if it may not be split on at all."""
     problem, rule = place.problem, place.problem.profile.side_limit
-    if not (problem.criterion.filtered or rule.on) or not problem.table.attributes[attribute].continuous:
+    if (
+        not (problem.criterion.filtered or rule.on)
+        or not problem.table.attributes[attribute].continuous
+    ):
         return usual
     known = place.rows.known(attribute)
     least = rule.least(place.rows.weight(known), len(problem.table.classes), least)

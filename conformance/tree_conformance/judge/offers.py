@@ -109,7 +109,7 @@ def _value_offers(place: Place, attribute: int, gaps: list[int], limit: Limit) -
 def _summed(tallies: Sequence[list[N]], members: list[int]) -> list[N]:
     if len(members) == 1:
         return tallies[members[0]]
-    return [sum(column) for column in zip(*map(tallies.__getitem__, members))]  # type: ignore[misc]
+    return [sum(column) for column in zip(*map(tallies.__getitem__, members))]
 
 
 def tries_sides(place: Place) -> bool:

@@ -68,7 +68,9 @@ class Place:
     def has_groupings(self) -> bool:
         table = self.rows.table
         columns = zip(table.attributes, table.ranks, self.rows.orders)
-        return any(len({r[i] for i in known}) > 2 for a, r, (_, known) in columns if not a.continuous)
+        return any(
+            len({r[i] for i in known}) > 2 for a, r, (_, known) in columns if not a.continuous
+        )
 
     @property
     def ranks_by_ratio(self) -> bool:
@@ -77,7 +79,7 @@ class Place:
     @cached_property
     def excuses(self) -> dict[Freedom, str]:
         """What is free here, each with the clause of a decision that frees it."""
-        profile, found = self.problem.profile, {}
+        profile, found = self.problem.profile, dict[Freedom, str]()
         for setting in reversed(profile.freeing):
             freedom = setting.frees(self)
             found |= {f: setting.clauses[0] for f in (Freedom.CHOICE, Freedom.STOP) if f & freedom}

@@ -79,8 +79,13 @@ class Problem:
         self.weight, self.unit = self.rows.weight(), unit(self.rows)
         self.criterion = self._criterion(request.options.get("criterion"))
         self.max_depth = profile.max_depth.limit(request.options.get("max_depth"))
-        self.limit = profile.min_leaf_weight.limit(request.options.get("min_leaf_weight"), self.unit)
-        self.epsilon, self.least_gap = _held(profile.epsilon.name, 53), _held(profile.least_gap.gap, 53)
+        self.limit = profile.min_leaf_weight.limit(
+            request.options.get("min_leaf_weight"), self.unit
+        )
+        self.epsilon, self.least_gap = (
+            _held(profile.epsilon.name, 53),
+            _held(profile.least_gap.gap, 53),
+        )
         self.tolerance = profile.sums.tolerance + profile.epsilon.name
         """How far a probability may be off."""
 
@@ -99,7 +104,11 @@ class Problem:
     @cached_property
     def queries(self) -> list[Row]:
         read = [_read(query, self.profile.precision.bits) for query in self.request.queries]
-        return [filled(q, self.fills) for q in read] if self.fills.count(None) < len(self.fills) else read
+        return (
+            [filled(q, self.fills) for q in read]
+            if self.fills.count(None) < len(self.fills)
+            else read
+        )
 
     @cached_property
     def gappy(self) -> list[bool]:
@@ -173,11 +182,17 @@ class Problem:
         weights, gaps = self.table.weights, any(GAP in ranks for ranks in self.table.ranks)
         if gaps and self.profile.gap_training.shares_out and max(weights) > min(weights) * 2**90:
             return "the weights are so far apart that the spec's own rounding of shares shows"
-        fills = (self._fill_doubt(j, v) for j, v in enumerate(self.fills) if isinstance(v, Fraction))
+        fills = (
+            self._fill_doubt(j, v) for j, v in enumerate(self.fills) if isinstance(v, Fraction)
+        )
         return next(filter(None, fills), None) if self.profile.prepare.method else None
 
     def _fill_doubt(self, j: int, value: Fraction) -> str | None:
-        name, levels, slack = self.table.attributes[j].name, self.given.levels[j], self.fill_slack(j, value)
+        name, levels, slack = (
+            self.table.attributes[j].name,
+            self.given.levels[j],
+            self.fill_slack(j, value),
+        )
         by_sums = getattr(self.profile.prepare, "sums", False)
         if not self.exact_sums and not by_sums:
             sizes = level_sizes(self._given_root, j)

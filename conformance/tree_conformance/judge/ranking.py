@@ -40,8 +40,15 @@ def _split_information(place: Place, offer: Offer) -> float:
 
 def penalty(place: Place, attribute: int, limit: Limit) -> float:
     """What the criterion charges an attribute before comparing it."""
-    problem, rule, known = place.problem, place.problem.profile.cut_penalty, place.rows.known(attribute)
-    if not (problem.criterion.filtered or rule.on) or not problem.table.attributes[attribute].continuous:
+    problem, rule, known = (
+        place.problem,
+        place.problem.profile.cut_penalty,
+        place.rows.known(attribute),
+    )
+    if (
+        not (problem.criterion.filtered or rule.on)
+        or not problem.table.attributes[attribute].continuous
+    ):
         return 0.0
     cuts = cuts_of(place, attribute, known, limit, -inf)
     count = sum(separable(place, attribute, *known[p : p + 2]) is not False for _, p, _ in cuts)
@@ -56,7 +63,9 @@ def rate(place: Place, offer: Offer, charge: float) -> Rated:
     if place.ranks_by_ratio:
         information = _split_information(place, offer)
         return Rated(offer, gain, gain / information, slack / min(1, information))
-    return Rated(offer, gain, gain, slack if place.problem.criterion.exact else slack * max(1, gain))
+    return Rated(
+        offer, gain, gain, slack if place.problem.criterion.exact else slack * max(1, gain)
+    )
 
 
 def gains_nothing(place: Place, offer: Offer) -> bool:
@@ -131,7 +140,9 @@ def _mean_gain(place: Place, attributes: list[list[Rated]]) -> tuple[float, floa
             (certain if sure else uncertain).append(gains)
     lows = _means([min(gains) for gains in certain], sorted(map(min, uncertain)))
     highs = _means([max(gains) for gains in certain], sorted(map(max, uncertain), reverse=True))
-    return min(lows) - rule.below_mean - place.tolerance, max(highs) - rule.below_mean + place.tolerance
+    return min(lows) - rule.below_mean - place.tolerance, max(
+        highs
+    ) - rule.below_mean + place.tolerance
 
 
 def _means(certain: list[float], uncertain: list[float]) -> list[float]:
@@ -147,7 +158,9 @@ def must_stop(place: Place) -> bool:
 
 
 def nearly_pure(place: Place) -> bool:
-    return place.rows.pure or bool(place.problem.epsilon and place.training_errors <= place.problem.epsilon)
+    return place.rows.pure or bool(
+        place.problem.epsilon and place.training_errors <= place.problem.epsilon
+    )
 
 
 def choices(
@@ -175,7 +188,11 @@ def choices(
         and (profile.zero_gain.splits or not gains_nothing(place, r.offer))
     ]
     may_stop = bar <= 0 or nearly_pure(place) or not splits
-    return _by_own_rule(place, splits, may_stop) if profile.stopping.adds else Choices(splits, may_stop)
+    return (
+        _by_own_rule(place, splits, may_stop)
+        if profile.stopping.adds
+        else Choices(splits, may_stop)
+    )
 
 
 def _by_own_rule(place: Place, splits: list[Rated], may_stop: bool) -> Choices:

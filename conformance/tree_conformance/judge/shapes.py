@@ -66,7 +66,12 @@ def parts_gaps_from_rest(place: Place, offer: Offer) -> bool:
     profile = place.problem.profile
     if offer.missing_to is not None:
         return any(offer.branches) and not offer.branches[offer.missing_to]
-    return any(offer.branches) and profile.gap_training.free and profile.gap_score.free and bool(place.rows.gaps(offer.attribute))
+    return (
+        any(offer.branches)
+        and profile.gap_training.free
+        and profile.gap_score.free
+        and bool(place.rows.gaps(offer.attribute))
+    )
 
 
 def _cut_complaint(place: Place, split: Threshold, offer: Offer) -> tuple[str, str] | None:
@@ -75,7 +80,9 @@ def _cut_complaint(place: Place, split: Threshold, offer: Offer) -> tuple[str, s
         stands = parts_gaps_from_rest(place, offer)
         return None if stands else ("C2", "which leaves no known value on one side")
     if due := misplaced(place, split, offer.branches):
-        ends = " and ".join(words.value(problem.number(i, split.attribute)) for i in (low[-1], high[0]))
+        ends = " and ".join(
+            words.value(problem.number(i, split.attribute)) for i in (low[-1], high[0])
+        )
         return "C2", f"but the cut between {ends} is {words.value(due.threshold)}"
     return None
 
@@ -106,4 +113,8 @@ def complaint(place: Place, split: Question, offer: Offer) -> Complaint | None:
         fault, found = "branches", _groups_complaint(place, split, offer)
     if found is None:
         return None
-    return fault, found[0], f"split on {words.question(place.rows.table.attributes, split)}, {found[1]}"
+    return (
+        fault,
+        found[0],
+        f"split on {words.question(place.rows.table.attributes, split)}, {found[1]}",
+    )

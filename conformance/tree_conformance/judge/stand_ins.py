@@ -1,6 +1,5 @@
 """Checking the surrogates that a node reports. Any way of breaking their ties is right."""
 
-from fractions import Fraction
 from itertools import zip_longest
 
 from reference_tree.fast.surrogates import Imitation
@@ -17,7 +16,9 @@ def _shared_and_matched(steering: Steering, one: Surrogate) -> tuple[list[int], 
     """The shared parts on each of a surrogate's branches, and its agreement."""
     rows, taken, branches = steering.place.rows, steering.taken, steering.place.branches(one.split)
     shared = [rows.size_of(i for i in branch if i in taken) for branch in branches]
-    matched = (i for branch, child in zip(branches, one.to) for i in branch if taken.get(i) == child)
+    matched = (
+        i for branch, child in zip(branches, one.to) for i in branch if taken.get(i) == child
+    )
     return shared, rows.size_of(matched)
 
 
@@ -43,7 +44,9 @@ def within_rounding(steering: Steering) -> bool:
     """Whether inexact weights could have turned the right surrogates into those shown."""
     place, slack = steering.place, steering.place.slack
     right = map(steering.in_dialect, steering.useful[:MOST_SURROGATES])
-    got, due = ([_shared_and_matched(steering, s) for s in side] for side in (steering.shown or (), right))
+    got, due = (
+        [_shared_and_matched(steering, s) for s in side] for side in (steering.shown or (), right)
+    )
     sides = (side for shared, _ in got + due for side in shared)
     pairs = zip_longest((a for _, a in got), (a for _, a in due), fillvalue=max(steering.sizes))
     two_units = 2 * place.problem.unit * place.rows.denominator
@@ -83,7 +86,9 @@ def wrong_surrogate(steering: Steering) -> tuple[Complaint, bool] | None:
             continue
         unused = (one for one in steering.useful if one.surrogate.split.attribute not in earlier)
         due = steering.in_dialect(next(unused, right)) if right else None
-        says = f"has {_says(steering, got)} as surrogate {rank}, where {_says(steering, due)} is due"
+        says = (
+            f"has {_says(steering, got)} as surrogate {rank}, where {_says(steering, due)} is due"
+        )
         discrete = any(one and isinstance(one.split, Groups) for one in (got, due))
         return ("surrogates", _clause(steering, got), says), discrete
     return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
 
@@ -34,8 +33,13 @@ class Steering:
         side: int | None = None,
     ) -> None:
         self.place, self.split, self.shown = place, split, shown
-        self.training, self.gaps = place.problem.profile.gap_training, place.rows.gaps(split.attribute)
-        self.branches = offer.branches if len(offer.branches) == split.size else place.branches(split)
+        self.training, self.gaps = (
+            place.problem.profile.gap_training,
+            place.rows.gaps(split.attribute),
+        )
+        self.branches = (
+            offer.branches if len(offer.branches) == split.size else place.branches(split)
+        )
         self.sides = self._sides(offer, side)
         """The right last resorts; just one if the learner showed it."""
 
@@ -68,20 +72,28 @@ class Steering:
         """Each attribute's best stand-in, if it beats the heaviest branch; the best first."""
         attributes = range(len(self.place.rows.orders)) if self.training.has_surrogates else ()
         found = filter(None, (next(self.imitations(j), None) for j in attributes))
-        return sorted((o for o in found if o.agreement > max(self.sizes)), key=lambda o: -o.agreement)
+        return sorted(
+            (o for o in found if o.agreement > max(self.sizes)), key=lambda o: -o.agreement
+        )
 
     def in_dialect(self, one: Imitation) -> Surrogate:
         split, problem = one.surrogate.split, self.place.problem
         if isinstance(split, ByValue):
             return replace(one.surrogate, split=Groups.of(split.attribute, zip(split.values)))
-        ends = (problem.number(i, split.attribute) for i in (one.branches[0][-1], one.branches[1][0]))
+        ends = (
+            problem.number(i, split.attribute) for i in (one.branches[0][-1], one.branches[1][0])
+        )
         return replace(one.surrogate, split=problem.cut(split.attribute, *ends))
 
     @cached_property
     def rule(self) -> Rule:
         if self.shown is not None or not self.training.has_surrogates:
-            return Rule(self.split, tuple(self.shown or ()) * self.training.has_surrogates, self.sides[0])
-        return Rule(self.split, tuple(map(self.in_dialect, self.useful[:MOST_SURROGATES])), self.sides[0])
+            return Rule(
+                self.split, tuple(self.shown or ()) * self.training.has_surrogates, self.sides[0]
+            )
+        return Rule(
+            self.split, tuple(map(self.in_dialect, self.useful[:MOST_SURROGATES])), self.sides[0]
+        )
 
     def children(self) -> list[Place]:
         place, rule, branches, unplaced = self.place, self.rule, self.branches, self.gaps
@@ -94,7 +106,9 @@ class Steering:
         shared = bool(unplaced) and self.training.shares_out
         whole = [] if shared or not place.fragments else [_is_whole(place, own) for own in branches]
         return [
-            Place(place.problem, rows, place.depth + 1, shared or (place.fragments and not whole[b]))
+            Place(
+                place.problem, rows, place.depth + 1, shared or (place.fragments and not whole[b])
+            )
             for b, rows in enumerate(below)
         ]
 

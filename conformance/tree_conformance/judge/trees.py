@@ -85,14 +85,20 @@ class Trees:
     def spend(self, effort: int) -> None:
         self._effort -= effort
         if self._effort < 0:
-            raise Excused(self._freed_by) if self._freed_by else Undecided("too many tied trees to enumerate")
+            raise (
+                Excused(self._freed_by)
+                if self._freed_by
+                else Undecided("too many tied trees to enumerate")
+            )
 
     def options(self, place: Place) -> list[Option]:
         """What the finished tree may do at a node, the reference's choice first."""
         if not self.problem.profile.collapse.least_mended:
             return self._grown_options(place)
         if place not in self._kept:
-            splits = [option for option in self._grown_options(place) if option.split or option.junction]
+            splits = [
+                option for option in self._grown_options(place) if option.split or option.junction
+            ]
             may_keep, may_collapse = self.collapse(place)
             self._kept[place] = splits * may_keep + [Option()] * may_collapse
         return self._kept[place]

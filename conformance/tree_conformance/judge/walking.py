@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Generic, TypeVar
 
-from reference_tree.fast.prediction import Queries, Travellers
+from reference_tree.fast.prediction import QueryColumns, Travellers
 from reference_tree.table import Row
 from reference_tree.thresholds import Cut, Split
 
@@ -20,7 +20,7 @@ Answers = dict[int, list[float] | None]
 """By query, each class's probability. None where a free decision hides it."""
 
 
-class Asked(Queries):
+class Asked(QueryColumns):
     """A problem's queries, for splits of any dialect."""
 
     def __init__(self, problem: Problem) -> None:
@@ -103,7 +103,9 @@ class Walk(Generic[N]):
         self._send(node, node.gap, unplaced, children)
         return children
 
-    def _send(self, node: Junction[N], way: Way, here: Travellers, children: list[Travellers]) -> None:
+    def _send(
+        self, node: Junction[N], way: Way, here: Travellers, children: list[Travellers]
+    ) -> None:
         if not here:
             return
         if way.free:
@@ -121,7 +123,10 @@ class Walk(Generic[N]):
         assert node.rule is not None
         steering, profile, primary = node.steering, self.problem.profile, node.rule.split
         if steering:
-            aided = profile.gap_query.follows_training and primary.branch(query[primary.attribute]) is None
+            aided = (
+                profile.gap_query.follows_training
+                and primary.branch(query[primary.attribute]) is None
+            )
             if steering.training_is_unsure or (aided and steering.is_unsure(query)):
                 raise Excused("D2")
         for split in (primary, *(surrogate.split for surrogate in node.rule.surrogates)):

@@ -43,7 +43,7 @@ def value(cell: Value | float) -> str:
     if isinstance(cell, str):
         short = cell if len(cell) <= 40 else f"{cell[:18]}...{cell[-18:]}"
         return short if cell.isidentifier() else repr(short)
-    if abs(cell) > _LARGEST:
+    if not -_LARGEST <= cell <= _LARGEST:
         return "infinity" if cell > 0 else "-infinity"
     return repr(float(cell)).removesuffix(".0")
 

@@ -1,196 +1,128 @@
 """Finding a learner's dialect from its replies alone.
 
-The learner answers a few hundred tables once. Then, one group of related axes at a time, every
-combination of values is judged on the tables that can tell them apart, and the one with the fewest
-faults is kept. Counting faults, rather than demanding none, lets a learner with a bug be probed.
+A profile is fitted to a few hundred small tables. It is then held against the tables of a whole
+run, and fitted again with those that it fails on, so that a run is told of defects only.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from itertools import product
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Final
 
-from reference_tree.wording import plural
-from reference_tree.working.text import columns
-
-from .dialects.axes import AXES
-from .dialects.problem import out_of_scope
-from .dialects.profile import Profile
-from .errors import AdapterError, CannotRun
-from .judge import judge
-from .probe_tables import probe_tables
-from .reply import Reply
-from .request import Request
-from .targets import Target
-from .traits import request_traits
+from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
+from ..errors import CannotRun
+from ..protocol.reply import Reply
+from ..protocol.request import Request
+from ..protocol.targets import Target
+from ..suite.check import Search, Skip
+from ..suite.generated import GENERATED
+from ..suite.invariants import INVARIANTS
+from ..suite.restatements import Pair, difference
+from ..suite.session import Session
+from .findings import Dialect, evidence
+from .fitting import Answered, Fitter
+from .tables import first_tables
 
 _ROUNDS: Final = 3
-
-Traits = frozenset[str]
-
-
-def _complete(traits: Traits) -> bool:
-    return not traits & {"gaps", "query-with-gap", "zero-weight"}
+_MOST_ADDED: Final = 40
+_MOST_EVIDENCE: Final = 160
+_DEFECTS_ONLY: Final = ("awkward-names", "long-batches", "two-oddities", "idle-columns")
+"""No learner differs on purpose on these tables alone."""
 
 
-def _plain(traits: Traits) -> bool:
-    return _complete(traits) and "discrete" not in traits
+class _Asker:
+    def __init__(self, session: Session) -> None:
+        self.session, self.bad = session, Counter[str]()
 
-
-_GROUPS: Final[dict[tuple[str, ...], Callable[[Traits], bool]]] = {
-    ("threshold", "equality"): _plain,
-    ("criterion", "collapse", "min_leaf_weight"): _plain,
-    ("zero_gain",): _plain,
-    ("precision", "least_gap"): _plain,
-    ("epsilon",): _plain,
-    ("max_depth",): _plain,
-    ("discrete", "absent_value"): lambda traits: _complete(traits) and "discrete" in traits,
-    ("prepare", "gap_score", "gap_training", "gap_query"): lambda traits: (
-        not _complete(traits) and not traits & {"discrete", "zero-weight"}
-    ),
-    ("limit_counts", "min_leaf_weight"): lambda traits: "zero-weight" not in traits,
-    ("zero_weight",): lambda traits: "zero-weight" in traits,
-}
-"""Axes that are searched together, and the tables that they are judged on."""
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """How the other values of an axis fare, with the rest of the profile as found."""
-
-    extra_faults: dict[object, int]
-    tables: int
-
-    def alike(self, axis: str) -> list[object]:
-        """The other values that fit just as well, leaving out one that merely allows more."""
-        return [
-            v for v, extra in self.extra_faults.items() if extra <= 0 and v != AXES[axis].lenient
-        ]
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """What `probe` found."""
-
-    profile: Profile
-    evidence: dict[str, Evidence]
-    tables: int
-    unexplained: int
-
-    def _row(self, axis: str) -> list[str]:
-        evidence, value = self.evidence[axis], getattr(self.profile, axis)
-        if not evidence.tables:
-            return [axis, "unknown", "the target takes no table that would tell"]
-        if alike := evidence.alike(axis):
-            return [axis, "unknown", f"{', '.join(map(str, [value, *alike]))} fit alike"]
-        rivals = [f"{v} +{extra}" for v, extra in evidence.extra_faults.items() if extra > 0]
-        faults = ", ".join(rivals) or "none, and no looser value is needed"
-        return [axis, str(value), f"more faults on {evidence.tables} tables: {faults}"]
-
-    def lines(self) -> list[str]:
-        rows = [["axis", "value", "evidence"], *map(self._row, AXES)]
-        fit = f"{self.tables - self.unexplained} of {plural(self.tables, 'table')} fit this profile"
-        rest = "; `run --profile` shows why the rest do not" * bool(self.unexplained)
-        return [*(line[2:] for line in columns(rows)), "", f"{fit}{rest}:", str(self.profile)]
-
-
-class _Fitter:
-    def __init__(self, answered: list[tuple[Request, Reply]]) -> None:
-        self.answered, self.traits = answered, [request_traits(request) for request, _ in answered]
-        self._faults: dict[tuple[Profile, int], int] = {}
-
-    def tables(self, group: tuple[str, ...]) -> list[int]:
-        return [i for i, traits in enumerate(self.traits) if _GROUPS[group](traits)]
-
-    def faults(self, profile: Profile, table: int) -> int:
-        """The kinds of fault in one reply. Answering what the profile cannot answer is one."""
-        if (profile, table) not in self._faults:
-            request, reply = self.answered[table]
-            if out_of_scope(request, profile):
-                count = int(
-                    profile.zero_weight == "absent" or "zero-weight" not in self.traits[table]
-                )
+    def answered(self, requests: Iterable[Request]) -> list[Answered]:
+        found = []
+        for trial in map(self.session.ask, requests):
+            if reply := trial.answers:
+                found.append(Answered.of(trial.request, reply))
             else:
-                count = len({finding.fault for finding in judge(request, reply, profile).findings})
-            self._faults[profile, table] = count
-        return self._faults[profile, table]
+                why = trial.reply and (trial.reply.error or f"refused: {trial.reply.refused}")
+                self.bad[(why or trial.finding.message).splitlines()[0][:100]] += 1
+        return found
 
-    def best(self, profile: Profile, group: tuple[str, ...]) -> Profile:
-        """Of equally good combinations, the one listed first."""
-        tables, best, least = self.tables(group), profile, None
-        bound = sum(self.faults(profile, table) for table in tables) + 1
-        for other in _combinations(profile, group):
-            total = 0
-            for table in tables:
-                if (total := total + self.faults(other, table)) >= (least or bound):
-                    break
-            else:
-                best, least = other, total
-            if least == 0:
-                break
-        return best
+    def of_a_run(self, seed: int) -> Iterator[Request]:
+        for check in (c for c in GENERATED if c.id.partition("/")[2] not in _DEFECTS_ONLY):
+            with suppress(Skip):
+                yield from check.tables(self.session, Search(seed))
 
-    def evidence(self, profile: Profile, axis: str) -> Evidence:
-        group = [group for group in _GROUPS if axis in group][-1]
-        tables, own = self.tables(group), getattr(profile, axis)
-        base, extra = sum(self.faults(profile, table) for table in tables), {}
-        for value in _values(axis):
-            # A value that needs others of its group to change is judged with the fewest changes.
-            options = [p for p in _combinations(profile, group) if getattr(p, axis) == value != own]
-            if options:
-                nearest = min(options, key=lambda other: len(other.differences(profile)))
-                extra[value] = sum(self.faults(nearest, table) for table in tables) - base
-        return Evidence(extra, len(tables))
+    def is_random(self, seed: int) -> bool:
+        """Whether it answers a table without ties in two ways."""
+        check = next(one for one in INVARIANTS if one.name == "row-order")
+        for request in check.tables(self.session, Search(seed)):
+            first, second = (self.session.ask(request).answers for _ in range(2))
+            if (
+                first
+                and second
+                and difference(request, Pair(request, request), 1e-5, first, second)
+            ):
+                return True
+        return False
 
 
-def _values(axis: str) -> list[object]:
-    """In order of preference. No limit is claimed unless one shows, and no bug is proposed."""
-    values = [value for value in AXES[axis].values if value != "surrogate-then-rows"]
-    return sorted(values, key=lambda value: value != 0)
+def _depth(reply: Reply) -> int:
+    depths = {0: 0}
+    for index in (order := [0]) if reply.nodes else ():
+        below = (reply.nodes or ())[index].children
+        depths |= dict.fromkeys(below, depths[index] + 1)
+        order += below
+    return max(depths.values())
 
 
-def _combinations(profile: Profile, group: tuple[str, ...]) -> Iterator[Profile]:
-    for values in product(*map(_values, group)):
-        other = profile.but(dict(zip(group, values)))
-        # Where gaps are filled or deleted, how training rows with gaps go cannot show.
-        moot = other.prepare != "none" and (other.gap_score, other.gap_training) != (
-            "rho",
-            "fractional",
-        )
-        if not moot and not other.contradiction():
-            yield other
-
-
-def _answered(
-    target: Target, seed: int, progress: Callable[[str], None]
-) -> list[tuple[Request, Reply]]:
-    answered, tables = [], probe_tables(target.hello().supports, seed)
-    for number, request in enumerate(tables):
-        progress(f"asking {number}/{len(tables)}")
-        try:
-            reply = target.ask(request)
-        except AdapterError as error:
-            raise CannotRun(str(error)) from None
-        if reply.error is None and reply.refused is None:
-            answered.append((request, reply))
-    if not answered:
-        raise CannotRun("the target answered no table")
-    return answered
+def _depths(answered: list[Answered]) -> list[int]:
+    """The default depth limits worth trying."""
+    free = [one.reply for one in answered if "max_depth" not in one.request.options]
+    shown = any(reply.nodes for reply in free)
+    return [max(map(_depth, free))] if shown else [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25]
 
 
 def probe(
     target: Target, seed: int = 0, progress: Callable[[str], None] = lambda text: None
 ) -> Dialect:
     """The profile that the adapter declares is not read."""
-    fitter, profile, before = _Fitter(_answered(target, seed, progress)), Profile(), None
+    # Its tables are those that every learner can be sent, and rows of weight zero besides.
+    open_ = LAWS_ALONE.but({"zero_weight": "absent", "precision": "float64"})
+    asker = _Asker(session := Session(target, open_))
+    session.on_request = lambda: progress("asking")
+    first = asker.answered(
+        first_tables(replace(session.scope, profile=ARTICLE.but({"epsilon": 1e-6})), seed)
+    )
+    if not first:
+        raise CannotRun(f"the target answered no table: {next(iter(asker.bad), 'it takes none')}")
+    later, profile = asker.answered(asker.of_a_run(seed)), ARTICLE
+    fitter = Fitter(first, _depths(first + later))
     for _ in range(_ROUNDS):
-        if profile != before:
-            before = profile
-            for group in _GROUPS:
-                progress(f"fitting {', '.join(group)}")
-                profile = fitter.best(profile, group)
-    count = len(fitter.answered)
-    unexplained = sum(fitter.faults(profile, table) > 0 for table in range(count))
+        profile = fitter.fit(progress)
+        progress("checking the profile")
+        wrong = [one for one in later if fitter.fails(profile, one) and one not in fitter.answered]
+        wrong = [one for one in wrong if not fitter.fails(LAWS_ALONE, one)]
+        if not wrong:
+            break
+        wrong.sort(key=lambda one: one.request.size)
+        for edge in (False, True):
+            fitter.answered += [one for one in wrong if one.edge == edge][:_MOST_ADDED]
+    profile = _with_zero_weights(profile, asker, first)
+    profile = profile.but({"candidates": "random"}) if asker.is_random(seed) else profile
+    return _dialect(fitter, profile, first + later, asker.bad)
+
+
+def _with_zero_weights(profile: Profile, asker: _Asker, first: list[Answered]) -> Profile:
+    """A learner that answers no table with a row of weight zero does not take them."""
+    takes = any(0 in one.request.row_weights for one in first)
+    sent = "weights" in asker.session.hello.supports
+    return profile if takes or not sent else profile.but({"zero_weight": "undefined"})
+
+
+def _dialect(
+    fitter: Fitter, profile: Profile, answered: list[Answered], bad: Counter[str]
+) -> Dialect:
+    fitting = [one for one in fitter.answered if not fitter.fails(profile, one)]
+    some = fitting[:: 1 + len(fitting) // _MOST_EVIDENCE] + fitting[-12:]
+    found = {axis: evidence(fitter, profile, axis, some) for axis in AXIS_NAMES}
     return Dialect(
-        profile, {axis: fitter.evidence(profile, axis) for axis in AXES}, count, unexplained
+        profile, found, len(answered), sum(fitter.fails(profile, one) for one in answered), bad
     )

@@ -2,27 +2,43 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from random import Random
 from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from .checks.cases import case_checks
-from .dialects.profile import PROFILES
-from .exploring import examples
-from .request import Request
-from .strategies import Shape, requests
-from .traits import request_traits
+from ..protocol.request import Request
+from ..suite.cases import case_checks
+from ..suite.scope import Scope
+from ..suite.tables import Shape, table, using
+from ..suite.traits import REQUEST_TRAITS
 
-_TABLES_PER_SHAPE: Final = 40
-# Cases of these kinds find bugs, and say little of a dialect.
-_EDGES: Final = {"huge-values", "neighbouring-doubles", "inexact-weights", "tiny-weights"}
-
-_SHAPES: Final = (
-    Shape((4, 14), never=frozenset({"missing", "discrete", "weights", "entropy", "gini"})),
-    Shape((4, 14), always=frozenset({"weights"}), never=frozenset({"missing", "discrete"})),
-    Shape((4, 14), (1, 3), always=frozenset({"discrete"}), never=frozenset({"missing"})),
-    Shape((5, 14), (2, 3), always=frozenset({"missing"}), never=frozenset({"discrete"})),
+_TABLES_PER_SHAPE: Final = 30
+_EDGES: Final = (
+    *(
+        "huge-values",
+        "huge-for-float32",
+        "neighbouring-doubles",
+        "neighbouring-singles",
+        "tiny-values",
+    ),
+    *("inexact-weights", "tiny-weights", "huge-weights", "lopsided-weights", "far-from-zero"),
 )
+_PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
+_SHAPES: Final = (
+    Shape((2, 4), (1, 1), (2, 2), never=_PLAIN),
+    Shape((4, 9), (1, 2), (2, 3), never=_PLAIN),
+    Shape((8, 16), (2, 3), (2, 3), never=_PLAIN),
+    Shape((4, 12), (1, 3), (2, 3), always=using("weights"), never=using("missing", "discrete")),
+    Shape((4, 12), (1, 2), (2, 3), always=using("discrete"), never=using("missing")),
+    Shape((3, 6), (1, 2), (2, 2), always=using("missing"), never=using("discrete", "weights")),
+    Shape((5, 12), (2, 3), (2, 3), always=using("missing")),
+)
+
+
+def is_edge(request: Request) -> bool:
+    """Such tables find bugs, and say little of a dialect but how finely it computes."""
+    return any(REQUEST_TRAITS[trait](request) for trait in _EDGES)
 
 
 def _one_column(values: list[float], labels: str, weights: Any = None) -> Request:
@@ -32,7 +48,7 @@ def _one_column(values: list[float], labels: str, weights: Any = None) -> Reques
 
 
 def _witnesses() -> Iterator[Request]:
-    """Tables for the axes that generated tables stay clear of."""
+    """Tables for the axes that small generated tables stay clear of."""
     for low, gap in ((0, 2**-25), (0, 2**-20), (0, 1), (2**24, 1)):
         yield _one_column([low, low, low + gap, low + gap], "aabb")
     yield _one_column([0, 0, 1, 1], "abab", (2, 2, 2 + 2**-9, 2))
@@ -42,11 +58,19 @@ def _witnesses() -> Iterator[Request]:
     yield Request((colour,), ("a", "b"), rows, tuple("aabbb"), None, {"min_leaf_weight": 2}, rows)
 
 
-def probe_tables(supports: frozenset[str], seed: int) -> list[Request]:
-    fixed = [case.request for case in case_checks() if len(case.request.rows) <= 20]
-    tables = [*_witnesses(), *(r for r in fixed if not request_traits(r) & _EDGES)]
-    for number, shape in enumerate(_SHAPES):
-        if shape.always <= supports:
-            drawn = requests(supports, PROFILES["article-delete"], replace(shape, classes=(2, 3)))
-            tables += examples(drawn, f"{seed} {number}", _TABLES_PER_SHAPE)
-    return [table for table in tables if table.needs() <= supports]
+def first_tables(scope: Scope, seed: int) -> list[Request]:
+    """Small tables, on which each decision can be told from the others."""
+    rng, tables = Random(f"probe {seed}"), [*_witnesses()]
+    tables += [case.request for case in case_checks() if len(case.request.rows) <= 20]
+    for shape in (shape for shape in _SHAPES if shape.always <= {*scope.supports}):
+        for _ in range(_TABLES_PER_SHAPE):
+            request = table(rng, scope, shape)
+            gaps = "missing" in scope.supports and "missing" in shape.never
+            tables += [_with_gap_queries(request) if gaps else request]
+    return [request for request in tables if not scope.obstacle(request)]
+
+
+def _with_gap_queries(request: Request) -> Request:
+    """Gaps that training never saw show the rule for queries alone."""
+    blanked = ((*row[:j], None, *row[j + 1 :]) for row in request.rows[:3] for j in range(len(row)))
+    return replace(request, queries=tuple(dict.fromkeys([*request.queries, *blanked])))

@@ -2,8 +2,11 @@
 
 import os
 import queue
+import shlex
+import shutil
 import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -16,6 +19,23 @@ MAX_REPLY: Final = 256 * 2**20
 _STDERR_KEPT: Final = 2000
 
 
+def located(command: Sequence[str]) -> list[str]:
+    """Windows finds `npx.cmd` and the like only by their whole names."""
+    return [shutil.which(command[0]) or command[0], *command[1:]]
+
+
+def command_line(words: Sequence[str]) -> str:
+    """A command as this platform's shell takes it."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _kill_tree(pid: int) -> None:
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
+    else:
+        os.killpg(pid, signal.SIGKILL)
+
+
 class Process:
     """Each pipe has a thread, so that an adapter which stops reading or writing blocks nothing."""
 
@@ -23,7 +43,7 @@ class Process:
         pipe = subprocess.PIPE
         try:
             self._child = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                located(command), stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
             )
         except OSError as error:
             raise AdapterError(f"it cannot start: {command[0]}: {error.strerror}") from None
@@ -57,10 +77,9 @@ class Process:
         self._requests.put(b"")
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(patience)
-        with suppress(ProcessLookupError, PermissionError):
-            if hasattr(os, "killpg"):
-                os.killpg(self._child.pid, signal.SIGKILL)
-            self._child.kill()
+        with suppress(OSError):
+            _kill_tree(self._child.pid)
+        self._child.kill()
         self._child.wait()
         for thread in self._threads:
             thread.join(1)

@@ -60,7 +60,9 @@ class Request:
     @property
     def size(self) -> int:
         """How many cells it has, which is roughly what it costs to answer and to judge."""
-        return (len(self.rows) + len(self.queries)) * (len(self.attributes) + len(self.classes) // 4)
+        return (len(self.rows) + len(self.queries)) * (
+            len(self.attributes) + len(self.classes) // 4
+        )
 
     def cells(self) -> Iterator[Cell]:
         """Every cell of the rows and the queries."""
@@ -143,7 +145,9 @@ def obstacle(request: Request, supports: Collection[str]) -> str | None:
     """Why an adapter cannot be sent a request, if it cannot."""
     if lacking := sorted(request.needs().difference(supports)):
         return f"needs {', '.join(lacking)}"
-    barred = (name for name, meets in RESTRICTIONS.items() if name in supports and not meets(request))
+    barred = (
+        name for name, meets in RESTRICTIONS.items() if name in supports and not meets(request)
+    )
     return next((f"the target declares {name}" for name in barred), None)
 
 

@@ -12,7 +12,7 @@ from typing import Any, Final, Protocol
 from reference_tree.errors import InputError
 from reference_tree.missing import METHODS
 
-from .errors import AdapterError, CannotRun, OutOfStep
+from ..errors import AdapterError, CannotRun, OutOfStep
 from .process import Process
 from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
@@ -23,13 +23,14 @@ WEKA_JAR: Final = os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar")
 Handler = Callable[[dict[str, Any]], dict[str, Any]]
 """An adapter as a function from one message to its reply."""
 
-_HERE: Final = Path(__file__).parent
+_HERE: Final = Path(__file__).parent.parent
 _PYTHON: Final = ("python", "-B")
 _WEKA: Final = ("java", "-Xss64m", "-cp", WEKA_JAR)
 
 BUNDLED: Final = {
     "reference": (_PYTHON, "reference.py"),
     **{f"reference-{m}": (_PYTHON, f"reference.py {m}") for m in METHODS if m != "fractional"},
+    "reference-literal": (_PYTHON, "reference.py fractional literal"),
     "scikit-learn": (_PYTHON, "scikit_learn.py"),
     "c50py": (_PYTHON, "c50.py"),
     "rpart": (("Rscript",), "rpart.R"),
@@ -76,17 +77,19 @@ class _InProcess:
 class Target:
     """An adapter, started when first asked and again after it breaks. Use it in a `with`."""
 
-    def __init__(self, connect: Callable[[], Connection], name: str | None = None) -> None:
-        self._connect, self._own = connect, name is not None
+    def __init__(
+        self, connect: Callable[[], Connection], name: str | None = None, is_class: bool = False
+    ) -> None:
+        self._connect, self._own, self.is_class = connect, name is not None, is_class
         known = _HERE / "known" / f"{name}.json"
         self.known_failures = known if name in BUNDLED and known.exists() else None
         self._connection: Connection | None = None
         self._hello: Hello | None = None
 
     @classmethod
-    def of_handler(cls, make: Callable[[], Handler]) -> "Target":
+    def of_handler(cls, make: Callable[[], Handler], is_class: bool = False) -> "Target":
         """An adapter in this process. `make` gives a fresh one."""
-        return cls(lambda: _InProcess(make()))
+        return cls(lambda: _InProcess(make()), is_class=is_class)
 
     @classmethod
     def of_command(cls, command: Sequence[str], timeout: float = TIMEOUT) -> "Target":
@@ -108,7 +111,7 @@ class Target:
         script, *arguments = adapter.split(maxsplit=1)
         program = (python or sys.executable) if program == "python" else program
         command = [program, *flags, str(_HERE / "adapters" / script), *arguments]
-        return cls(lambda: Process(command, timeout), name)
+        return cls(lambda: Process(command, timeout), name, is_class=name not in BUNDLED)
 
     def __enter__(self) -> "Target":
         return self
@@ -144,16 +147,23 @@ class Target:
         return self._hello
 
     def ask(self, request: Request) -> Reply:
-        self.hello()
+        supports = self.hello().supports
         try:
             message = self._exchange(request.to_json())
         except AdapterError as error:
             raise AdapterError(self._broken(error)) from None
         try:
-            return read_reply(message, request)
+            return read_reply(message, request, supports)
         except AdapterError as error:
             # It is still in step, and a restart can take seconds.
             raise AdapterError(_blame(error, self._connection)) from None
+
+    def script(self, request: Request) -> str | None:
+        """For a class, Python that fits it to a table and asks the queries."""
+        if not self.is_class:
+            return None
+        self.hello()
+        return str(self._exchange(request.to_json() | {"op": "script"})["script"])
 
     def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         assert self._connection

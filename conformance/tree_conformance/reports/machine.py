@@ -5,15 +5,18 @@ from collections import Counter
 from typing import Any
 from xml.etree import ElementTree
 
-from reference_tree.wording import inert
+from reference_tree.files.wording import inert
 
-from ..checks.check import VERDICTS, Result
-from ..running import Cause, Report
-from .text import cause_lines
+from ..clauses import CLAUSES
+from ..suite.causes import Cause
+from ..suite.check import VERDICTS, Result
+from ..suite.running import EXCUSES, Report
+from .causes import request_lines, table_lines, title
+from .text import verdict
 
 
 def _counts(counter: Counter[str]) -> dict[str, int]:
-    return {verdict: counter[verdict] for verdict in VERDICTS}
+    return {name: counter[name] for name in VERDICTS}
 
 
 def _cause(report: Report, cause: Cause) -> dict[str, Any]:
@@ -21,15 +24,20 @@ def _cause(report: Report, cause: Cause) -> dict[str, Any]:
     return {
         "clause": cause.clause,
         "message": trial.finding.message,
-        "as_if": cause.mistake and cause.mistake.as_if,
+        "kind": cause.kind,
+        "as_if": cause.explanation and cause.explanation.as_if,
+        "triggers": [trigger.says for trigger in cause.triggers],
+        "tables": len(cause.failures),
         "findings": [
             {"fault": f.fault, "clause": f.clause, "node": f.node, "message": f.message}
             for f in trial.judgement.findings
         ],
         "earlier_request": trial.earlier and trial.earlier.to_json(),
         "request": trial.request.to_json(),
-        "rerun": report.rerun(cause.first_check.id),
-        "checks": [check.id for check in cause.failures],
+        "compared_requests": [one.request.to_json() for one in trial.compared],
+        "python": cause.script,
+        "rerun": report.rerun(cause.rerun),
+        "checks": sorted(check.id for check in cause.by_check),
     }
 
 
@@ -55,9 +63,11 @@ def as_json(report: Report) -> str:
         "profile": report.profile.to_json(),
         "seed": report.search.seed,
         "status": report.status,
-        "stopped": report.stopped,
+        "stopped": report.stopped or (report.unjudged if report.status == 2 else None),
+        "suggested_profile": report.meant and report.meant.to_json(),
         "verdicts": _counts(report.verdicts),
         "generated_tables": _counts(Counter(trial.verdict for trial in report.generated)),
+        "clauses": {c: {w: report.clauses[c][w] for w in ("checked", *EXCUSES)} for c in CLAUSES},
         "reached": report.reached,
         "failures": [_cause(report, cause) for cause in report.causes],
         "checks": list(map(_check, report.results)),
@@ -70,9 +80,24 @@ def _add(parent: ElementTree.Element, tag: str, **attributes: object) -> Element
     return ElementTree.SubElement(parent, tag, {k: inert(str(v)) for k, v in attributes.items()})
 
 
+def _failure_lines(report: Report, result: Result) -> list[str]:
+    """A check's own smallest table, and the causes that it is put down to."""
+    if not result.failures:
+        return [result.message]
+    trial = result.failures[0]
+    lines = [result.check.about, *trial.in_short.splitlines(), *table_lines(trial.request)]
+    causes = [title(cause) for cause in report.causes if result.check in cause.by_check]
+    return [
+        *lines,
+        *request_lines(trial.request),
+        *causes,
+        f"Rerun: {report.rerun([result.check.id])}",
+    ]
+
+
 def as_junit(report: Report) -> str:
     """JUnit has no verdict for undecided or known failure, so both show as skipped."""
-    verdicts, errors = report.verdicts, int(report.status == 2)
+    verdicts, errors = report.verdicts, int(report.status > 1)
     root = ElementTree.Element("testsuites")
     suite = _add(
         root,
@@ -83,18 +108,16 @@ def as_junit(report: Report) -> str:
         errors=errors,
         skipped=len(report.results) - verdicts["pass"] - verdicts["fail"],
     )
-    causes = {check.id: cause for cause in reversed(report.causes) for check in cause.failures}
     for result in report.results:
         group, _, name = result.check.id.partition("/")
         case = _add(suite, "testcase", classname=group, name=name)
         if result.verdict == "fail":
-            cause = causes.get(result.check.id)
-            lines = cause_lines(report, cause) if cause else []
+            lines = _failure_lines(report, result)
             _add(case, "failure", message=result.message).text = "\n".join(map(inert, lines))
         elif result.verdict != "pass":
             _add(case, "skipped", message=f"{result.verdict}: {result.message}")
     if errors:
         case = _add(suite, "testcase", classname="run", name="run")
-        _add(case, "error", message=report.stopped or "nothing could be checked")
+        _add(case, "error", message=verdict(report))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'

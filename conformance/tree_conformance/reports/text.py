@@ -1,144 +1,147 @@
-"""The report for a terminal. The other formats reuse its wording."""
+"""The report for a terminal: the verdict, the causes in a line each, and then their details."""
 
-import json
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
-from reference_tree.wording import inert, plural
+from reference_tree.files.wording import inert, plural
 from reference_tree.working.text import columns
 
-from ..checks.check import VERDICTS, Check
 from ..clauses import CLAUSES
-from ..judge import words
-from ..request import Request
-from ..running import Cause, Report
+from ..protocol.process import command_line
+from ..suite.causes import Cause, Kind
+from ..suite.check import VERDICTS
+from ..suite.invariants import NO_ANSWER
+from ..suite.running import EXCUSES, Report
+from .causes import cause_lines, check_line, in_a_line, listed, request_lines
 
-_MOST_ROWS: Final = 30
-_MOST_LISTED: Final = 6
+KINDS: Final[dict[Kind, str]] = {
+    "dialect": "Differs from {}, perhaps on purpose:",
+    "lawless": "Wrong under any profile:",
+    "defect": "Wrong, and no profile states it:",
+}
+_WIDTH: Final = 100
 
 
 def heading(report: Report) -> str:
     who = " ".join(filter(None, (report.hello.name, report.hello.version)))
-    return f"{who}, profile {report.profile}, seed {report.search.seed}"
+    return ", ".join(filter(None, (who, report.rules, f"seed {report.search.seed}")))
 
 
 def counts(counter: Counter[str]) -> str:
     return ", ".join(f"{counter[verdict]:,} {verdict}" for verdict in VERDICTS)
 
 
-def table_lines(request: Request) -> list[str]:
-    """A request's training rows and options."""
-    weighed = request.weights is not None
-    header = [*(a.name for a in request.attributes), "class", *["weight"] * weighed]
-    rows = [
-        [*map(words.value, row), label, *[words.value(weight)] * weighed]
-        for row, label, weight in zip(request.rows, request.labels, request.row_weights)
-    ]
-    lines = columns([list(map(inert, row)) for row in [header, *rows]])
-    options = ", ".join(f"{name} {value}" for name, value in request.options.items())
-    return lines + [f"  with {options}"] * bool(options)
+def verdict(report: Report) -> str:
+    tables = Counter(trial.verdict for trial in report.trials)
+    failed = f"{plural(len(report.causes), 'cause')}, in {tables['fail']:,} of {plural(tables.total(), 'table')}"
+    if report.interrupted:
+        return f"INTERRUPTED. So far: {failed}."
+    if report.stopped:
+        return f"STOPPED: {report.stopped}"
+    if report.verdicts["fail"]:
+        return (
+            f"FAILED: {failed}."
+            if report.causes
+            else "FAILED: the known-failure list is out of date."
+        )
+    if report.unjudged:
+        return f"NOT JUDGED: {report.unjudged}."
+    known = f", besides {tables['known failure']:,} with known failures" * bool(
+        tables["known failure"]
+    )
+    return f"PASSED: {plural(tables['pass'], 'table')}{known}."
 
 
-def request_line(request: Request) -> str:
-    return json.dumps(request.to_json(), separators=(",", ":"))
+def _meets_gaps(cause: Cause) -> bool:
+    return "missing" in cause.trial.request.needs()
 
 
-def diagnosis(report: Report, cause: Cause) -> list[str]:
-    if cause.mistake is None:
-        return []
-    lines = [f"Its answers are as if {cause.mistake.as_if}."]
-    if cause.mistake.changes:
-        meant = report.profile.but(cause.mistake.changes)
-        lines += [f"If that is meant, declare the profile {meant}"]
-    return lines
+def advice(report: Report) -> Iterator[str]:
+    """What to do next."""
+    if meant := report.meant:
+        yield f"If that is meant, declare it, or give: --profile {command_line([str(meant)])}"
+    if report.is_class and any(map(_meets_gaps, report.causes)):
+        others = " ".join(sorted(report.hello.supports - {"missing", "probabilities"}))
+        yield f'If it is not meant to take gaps, give the class: supports = "{others}"'
 
 
-def is_small(request: Request) -> bool:
-    return len(request.rows) <= _MOST_ROWS
+def overview(report: Report) -> Iterator[str]:
+    """The causes in a line each, by kind. The kind of the largest comes first."""
+    rules = "the article" if report.rules == "profile article" else "its profile"
+    for kind in dict.fromkeys(cause.kind for cause in report.causes):
+        yield KINDS[kind].format(rules)
+        for cause in (cause for cause in report.causes if cause.kind == kind):
+            says = textwrap.shorten(in_a_line(cause), 2 * _WIDTH - 40, placeholder=" ...")
+            line = f"{cause.clause or '?':<4}{says} ({plural(len(cause.failures), 'table')})"
+            yield from textwrap.wrap(line, _WIDTH, initial_indent="  ", subsequent_indent="      ")
+        yield from (f"  {line}" for line in advice(report) if kind == "dialect")
+    yield from () if report.meant else advice(report)
 
 
-def check_line(check: Check, message: str) -> str:
-    clause = f" [{check.clauses[0]}]" if check.id.startswith(("case/", "invariant/")) else ""
-    return f"{check.id}{clause}: {message.splitlines()[0]}"
-
-
-def _listed(lines: list[str]) -> list[str]:
-    more = len(lines) - _MOST_LISTED
-    return lines[:_MOST_LISTED] + [f"and {more:,} more"] * (more > 0)
-
-
-def cause_lines(report: Report, cause: Cause) -> Iterator[str]:
-    trial = cause.trial
-    yield f"FAIL {cause.clause}: {CLAUSES[cause.clause]}"
-    findings = [
-        f.message for f in trial.judgement.findings[: 1 if is_small(trial.request) else None]
-    ]
-    details = [line for message in _listed(findings) for line in message.splitlines()]
-    details += diagnosis(report, cause)
-    if is_small(trial.request):
-        details += ["", *table_lines(trial.request), ""]
-        if trial.earlier:
-            details += ["It fails only after an earlier request. Send the adapter both lines:"]
-        else:
-            details += ["Send the adapter this line:"]
-        details += [request_line(r) for r in (trial.earlier, trial.request) if r]
-    else:
-        details += [f"The table has {len(trial.request.rows):,} rows; --json writes its request."]
-    details += [f"Rerun: {report.rerun(cause.first_check.id)}"]
-    details += [f"It fails {plural(len(cause.failures), 'check')}:"]
-    # Fixed cases first: they say what was expected, and why.
-    ordered = sorted(cause.failures, key=lambda check: not check.id.startswith("case/"))
-    lines = [check_line(check, cause.failures[check].in_short) for check in ordered]
-    details += [f"  {line}" for line in _listed(lines)]
-    yield from (f"  {line}".rstrip() for line in details)
-
-
-def _reasons(report: Report) -> Iterator[str]:
-    """Why checks were skipped, and why tables were neither passed nor failed."""
-    skipped = Counter(r.message for r in report.results if r.verdict == "skipped" and not r.trials)
-    yield from (f"skipped {plural(n, 'check')}: {why}" for why, n in skipped.most_common())
-    trials = [trial for result in report.results for trial in result.trials]
+def _open_tables(report: Report) -> Iterator[str]:
+    """Why tables were neither passed nor failed, and how much each known failure hid."""
     reasons = Counter(
         ("refused", trial.judgement.refused)
         if trial.verdict == "skipped"
         else ("undecided on", trial.judgement.undecided)
-        for trial in trials
-        if trial.verdict in ("skipped", "undecided")
+        for trial in report.trials
+        if trial.verdict in ("skipped", "undecided") and trial.judgement.refused != NO_ANSWER
     )
-    lines = [f"{what} {plural(n, 'table')}: {why}" for (what, why), n in reasons.most_common()]
-    yield from _listed(lines)
-    answers = [reply for trial in trials if (reply := trial.answers)]
-    for feature, key in (("probabilities", "probabilities"), ("tree", "nodes")):
-        lacking = sum(getattr(reply, key) is None and bool(reply.labels) for reply in answers)
-        if lacking and feature in report.hello.supports:
-            yield f'NOTE: it declares "{feature}", but {lacking:,} of its replies had no "{key}"'
-    known = Counter(name for trial in trials for name in trial.known)
+    yield from listed(
+        [f"{what} {plural(n, 'table')}: {why}" for (what, why), n in reasons.most_common()]
+    )
+    known = Counter(name for trial in report.trials for name in trial.known)
     yield from (f"known failure on {plural(n, 'table')}: {name}" for name, n in known.most_common())
 
 
+def not_judged(report: Report) -> list[str]:
+    """The clauses under which nothing was checked."""
+    return [clause for clause in CLAUSES if not report.clauses[clause]["checked"]]
+
+
 def summary_lines(report: Report) -> Iterator[str]:
-    yield from _reasons(report)
+    yield from _open_tables(report)
+    totals, unchecked = sum(report.clauses.values(), Counter[str]()), not_judged(report)
+    excused = ", ".join(f"{totals[why]:,} {why}" for why in EXCUSES if totals[why]) or "none"
+    under = plural(len(CLAUSES) - len(unchecked), "clause")
+    yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
+    if unchecked:
+        yield from textwrap.wrap(
+            f"not judged: {' '.join(unchecked)}", _WIDTH, subsequent_indent="  "
+        )
+    yield f"checks: {counts(report.verdicts)}"
+
+
+def detail_lines(report: Report) -> Iterator[str]:
+    """What was skipped and what was reached, which only `--verbose` prints."""
+    skipped = Counter(r.message for r in report.results if r.verdict == "skipped" and not r.trials)
+    yield from (f"skipped {plural(n, 'check')}: {why}" for why, n in skipped.most_common())
     if generated := report.generated:
         reached = ", ".join(f"{trait}:{count}" for trait, count in report.reached.items())
-        wrapped = textwrap.wrap(
-            f"reached {reached}", 100, subsequent_indent="  ", break_on_hyphens=False
+        yield from textwrap.wrap(
+            f"reached {reached}", _WIDTH, subsequent_indent="  ", break_on_hyphens=False
         )
-        yield from wrapped
         yield f"generated tables: {counts(Counter(trial.verdict for trial in generated))}"
-    yield f"checks: {counts(report.verdicts)}"
-    if report.stopped:
-        yield from f"STOPPED: {report.stopped}".splitlines()
-        if report.stopped_on and is_small(report.stopped_on):
-            yield f"The last request was: {request_line(report.stopped_on)}"
-    elif report.status == 2:
-        yield "Nothing could be checked."
 
 
-def text(report: Report) -> str:
-    lines = [heading(report), ""]
+def _by_clause(report: Report) -> list[str]:
+    heads = ("checked", *EXCUSES)
+    tallies = ((clause, report.clauses[clause]) for clause in CLAUSES)
+    rows = [
+        [clause, *(f"{tally[h]:,}" for h in heads)] for clause, tally in tallies if tally.total()
+    ]
+    return columns([["clause", *heads], *rows])
+
+
+def text(report: Report, verbose: bool = False) -> str:
+    lines = [heading(report), *verdict(report).splitlines()]
+    if report.stopped_on:
+        lines += [f"The last request was: {line}" for line in request_lines(report.stopped_on)]
+    lines += ["", *overview(report)] * bool(report.causes)
     for cause in report.causes:
-        lines += [*cause_lines(report, cause), ""]
-    lines += [f"FAIL {check_line(r.check, r.message)}" for r in report.results if r.stale]
+        lines += ["", *cause_lines(report, cause, checks=verbose)]
+    lines += ["", *(f"FAIL {check_line(r.check, r.message)}" for r in report.results if r.stale)]
+    lines += [*detail_lines(report), *_by_clause(report)] if verbose else []
     return "\n".join(map(inert, [*lines, *summary_lines(report)])) + "\n"

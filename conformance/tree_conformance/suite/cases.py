@@ -1,9 +1,7 @@
 """The fixed cases: JSON files that list every right answer."""
 
-import json
 from collections.abc import Iterator, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from reference_tree.arithmetic import exact

@@ -73,14 +73,27 @@ def _gist(trial: Trial) -> str | None:
     return trial.family
 
 
+def _turn(failure: Failure) -> tuple[bool, bool, bool, int]:
+    """Crashes come late, since what explains the answers may rule their tables out. A generated
+    table comes with more queries than a case, so it shrinks further."""
+    trial = failure.trial
+    return (
+        bool(trial.compared),
+        trial.family in _CRASHES,
+        failure.check.id.startswith("case/"),
+        trial.bulk,
+    )
+
+
 class _Sorter:
-    def __init__(self, session: Session, results: Sequence[Result], explain: bool, shrink: bool) -> None:
+    def __init__(
+        self, session: Session, results: Sequence[Result], explain: bool, shrink: bool
+    ) -> None:
         self.session, self.explain, self.shrink = session, explain, shrink
         self.explainer, self.account = Explainer(session), Account(session.profile)
         self.results = {result.check: result for result in results}
         failures = [Failure(result.check, trial) for result in results for trial in result.failures]
-        # A generated table comes with more queries than a case, so it shrinks further.
-        self.left = sorted(failures, key=lambda f: (bool(f.trial.compared), f.check.id.startswith("case/"), f.trial.bulk))
+        self.left = sorted(failures, key=_turn)
         self.causes: list[Cause] = []
         self.seeds: list[str] = []
 
@@ -107,7 +120,11 @@ class _Sorter:
         if not (self.explain and trial.answers) or trial.compared or trial.earlier:
             return None, []
         akin = sorted(self.results[check].trials, key=lambda t: t.bulk)[:_MOST_AKIN]
-        akin = [t for t in akin if t.request.size <= 2000 and not t.compared and t.judgement.ledger.checked["P1"]]
+        akin = [
+            t
+            for t in akin
+            if t.request.size <= 2000 and not t.compared and t.judgement.ledger.checked["P1"]
+        ]
         taken = {axis for c in self.causes if c.explanation for axis in c.explanation.changes}
         if by_rule := self.explainer.by_rule(self.account, taken, trial, akin):
             return by_rule, []
@@ -128,12 +145,23 @@ class _Sorter:
         lawless = self._is_lawless(trial, seed.check)
         clause = explanation.clause if explanation else located(trial, profile, freed, self.shrink)
         if freed and not (found or lawless):
-            explanation = replace(by_values(dict.fromkeys(freed, ANY), profile), clause=clause or "")
+            explanation = replace(
+                by_values(dict.fromkeys(freed, ANY), profile), clause=clause or ""
+            )
         changes = explanation.changes if explanation else {}
         declarable = changes and not any(AXES[a].value(v).mistake for a, v in changes.items())
         kind: Kind = "dialect" if declarable else "lawless" if lawless else "defect"
         self.seeds.append(seed.check.id)
-        return Cause(trial, clause, kind, tuple(dict.fromkeys(self.seeds)), [], explanation, found, len(self.seeds))
+        return Cause(
+            trial,
+            clause,
+            kind,
+            tuple(dict.fromkeys(self.seeds)),
+            [],
+            explanation,
+            found,
+            len(self.seeds),
+        )
 
     def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
         if cause.trial.compared:
@@ -146,11 +174,17 @@ class _Sorter:
             if not aside and failure.check.id.partition("/")[2] not in LAWS_ALONE.voids:
                 return False
         if cause.explanation:
-            return bool(judged.answers) and not fails(self.account, judged)
-        if (judged.family in _CRASHES or cause.trial.family in _CRASHES) and _gist(judged) != _gist(cause.trial):
+            return not fails(self.account, judged)
+        if (judged.family in _CRASHES or cause.trial.family in _CRASHES) and _gist(judged) != _gist(
+            cause.trial
+        ):
             return False
-        traits = [t.trait for t in cause.triggers if t.trait] or ordinary_features(cause.trial.request)[:1]
-        return bool(cause.trial.earlier) or all(REQUEST_TRAITS[t](judged.request) for t in traits[:1])
+        traits = [t.trait for t in cause.triggers if t.trait] or ordinary_features(
+            cause.trial.request
+        )[:1]
+        return bool(cause.trial.earlier) or all(
+            REQUEST_TRAITS[t](judged.request) for t in traits[:1]
+        )
 
     def _adopt(self, cause: Cause) -> None:
         """A decision that is set free takes in an earlier guess at it, which fell short."""
@@ -184,7 +218,11 @@ class _Sorter:
 
 
 def find_causes(
-    session: Session, results: Sequence[Result], found: list[Cause], look: bool = True, shrink: bool = True
+    session: Session,
+    results: Sequence[Result],
+    found: list[Cause],
+    look: bool = True,
+    shrink: bool = True,
 ) -> None:
     """Add the causes to `found`, the largest first. If this is interrupted, the rest are added raw."""
     sorter = _Sorter(session, results, session.explains, shrink)

@@ -36,7 +36,9 @@ def _named(stem: str, entries: Sequence[KnownFailure]) -> str:
     return next(name for n in count(1) if (name := f"{stem.lower()}-{n}") not in taken)
 
 
-def _entry(trial: Trial, check: Check, clause: str | None, entries: Sequence[KnownFailure]) -> KnownFailure:
+def _entry(
+    trial: Trial, check: Check, clause: str | None, entries: Sequence[KnownFailure]
+) -> KnownFailure:
     name = _named("-".join(filter(None, (clause, trial.finding.fault))), entries)
     reason, by = trial.finding.message.splitlines()[0], check.id if trial.compared else ""
     return KnownFailure(name, reason, _WRONG, trial.request, check=by, earlier=trial.earlier)
@@ -53,14 +55,21 @@ def _common_traits(failing: Sequence[Trial], every: Sequence[frozenset[str]]) ->
     return tuple(kept[:2])
 
 
-def _wide(entry: KnownFailure, failing: Sequence[Trial], every: Sequence[frozenset[str]]) -> KnownFailure:
+def _wide(
+    entry: KnownFailure, failing: Sequence[Trial], every: Sequence[frozenset[str]]
+) -> KnownFailure:
     """An entry for failures that nothing explains, narrowed by what they have in common."""
-    when, findings = _common_traits(failing, every), [f for t in failing for f in t.judgement.findings]
+    when, findings = (
+        _common_traits(failing, every),
+        [f for t in failing for f in t.judgement.findings],
+    )
     faults = {finding.fault for finding in findings}
     if faults <= {*_CRASHES}:
         # Crashes are told apart by what they say, up to the first figure or name that may vary.
         said = os.path.commonprefix([finding.message.splitlines()[0] for finding in findings])
-        entry = replace(entry, faults=tuple(sorted(faults)), message=re.split(r"""[\d'"(\[]""", said)[0])
+        entry = replace(
+            entry, faults=tuple(sorted(faults)), message=re.split(r"""[\d'"(\[]""", said)[0]
+        )
     elif faults <= {*_OF_INVARIANTS}:
         said = os.path.commonprefix([finding.message for finding in findings]).partition(": ")[0]
         entry = replace(entry, faults=tuple(sorted(faults)), message=said)
@@ -78,7 +87,9 @@ class _Draft:
     def __init__(self, session: Session, known: KnownFailures, results: Sequence[Result]) -> None:
         self.session, self.known = session, known
         self.failures = [Failure(r.check, trial) for r in results for trial in r.failures]
-        self.every = [request_traits(trial.request) for result in results for trial in result.trials]
+        self.every = [
+            request_traits(trial.request) for result in results for trial in result.trials
+        ]
 
     def add(self, entry: KnownFailure) -> None:
         self.known = self.session.known = replace(self.known, entries=(*self.known.entries, entry))
@@ -92,19 +103,27 @@ class _Draft:
     def explained(self, cause: Cause) -> None:
         if one := cause.explanation:
             entry = _entry(cause.trial, cause.failures[0].check, cause.clause, self.known.entries)
-            self.add(replace(entry, reason=f"as if {one.as_if}", as_if=one.changes, misreads=one.misreading))
+            self.add(
+                replace(
+                    entry, reason=f"as if {one.as_if}", as_if=one.changes, misreads=one.misreading
+                )
+            )
 
     def unexplained(self, causes: Sequence[Cause]) -> None:
         """What the judge found goes first, since an invariant's failure is excused with it."""
         while self.failures:
             first = min(self.failures, key=lambda f: (bool(f.trial.compared), f.trial.bulk))
             alike = [f for f in self.failures if _class_of(f) == _class_of(first)]
-            cause = next((c for c in causes if not c.explanation and {*alike} & {*c.failures}), None)
+            cause = next(
+                (c for c in causes if not c.explanation and {*alike} & {*c.failures}), None
+            )
             rare = [t.trait for t in (cause.triggers if cause else ()) if t.trait][:1]
-            alike = [f for f in alike if all(REQUEST_TRAITS[t](f.trial.request) for t in rare)] or alike
+            alike = [
+                f for f in alike if all(REQUEST_TRAITS[t](f.trial.request) for t in rare)
+            ] or alike
             shown = min(alike, key=lambda failure: failure.trial.bulk)
             trial = replace(shown.trial, earlier=None)
-            entry = _entry(trial, shown.check, cause and cause.clause, self.known.entries)
+            entry = _entry(trial, shown.check, cause.clause if cause else None, self.known.entries)
             entry = _wide(entry, [failure.trial for failure in alike], self.every)
             if cause and entry.described(cause.trial.judgement.findings, cause.trial.request):
                 entry = replace(entry, request=cause.trial.request, earlier=cause.trial.earlier)
@@ -120,17 +139,24 @@ def _telling(results: Sequence[Result], known: KnownFailures) -> Iterator[Trial]
 
     def covered(trial: Trial) -> bool:
         traits = request_traits(trial.request)
-        return any(traits.issuperset(t for t in e.when if t in REQUEST_TRAITS) for e in known.entries)
+        return any(
+            traits.issuperset(t for t in e.when if t in REQUEST_TRAITS) for e in known.entries
+        )
 
     by_check = [
-        sorted((t for t in r.trials if t.verdict == "pass" and t.request.size <= _MOST_CELLS), key=lambda t: -t.bulk)
+        sorted(
+            (t for t in r.trials if t.verdict == "pass" and t.request.size <= _MOST_CELLS),
+            key=lambda t: -t.bulk,
+        )
         for r in results
         if r.check.id.startswith("generated/")
     ]
     return filter(covered, (trial for turn in zip_longest(*by_check) for trial in turn if trial))
 
 
-def with_passing(session: Session, known: KnownFailures, results: Sequence[Result]) -> KnownFailures:
+def with_passing(
+    session: Session, known: KnownFailures, results: Sequence[Result]
+) -> KnownFailures:
     """A list with the tables that pass today. Each is sent once more, in case it passed by luck."""
 
     def passes(request: Request) -> bool:
@@ -141,10 +167,14 @@ def with_passing(session: Session, known: KnownFailures, results: Sequence[Resul
     names = [r.check.id.partition("/")[2] for r in cases if passes(r.trials[0].request)]
     tables = (t.request for t in _telling(results, known) if passes(t.request))
     kept = [table for table in known.tables if passes(table)]
-    learnt = [t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)]
+    learnt = [
+        t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)
+    ]
     new = [*kept, *islice(tables, max(_MOST_TABLES - len(kept), _MOST_TABLES // 4)), *learnt[:1]]
     old = [name for name in known.cases if name not in failed]
-    return KnownFailures(known.entries, tuple(sorted({*old, *names})), tuple({t.key: t for t in new}.values()))
+    return KnownFailures(
+        known.entries, tuple(sorted({*old, *names})), tuple({t.key: t for t in new}.values())
+    )
 
 
 def draft(session: Session, report: Report, checks: Sequence[Check]) -> KnownFailures:
@@ -156,7 +186,9 @@ def draft(session: Session, report: Report, checks: Sequence[Check]) -> KnownFai
     for seed in range(1, _OTHER_SEEDS + 1) if report.causes else ():
         other = replace(report.search, seed=report.search.seed + 1000 * seed)
         results += [check.run(session, other) for check in drawn]
-    learnt = [t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)]
+    learnt = [
+        t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)
+    ]
     drafted = _Draft(session, KnownFailures(entries, (), tuple(learnt[:1])), results)
     for cause in sorted(report.causes, key=lambda cause: cause.number):
         drafted.explained(cause)

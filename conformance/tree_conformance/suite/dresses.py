@@ -78,7 +78,9 @@ def more_classes(rng: Random, request: Request, scope: Scope, turn: int) -> Requ
     """Declared before the table's own. In every other table each has a row."""
     extra = [f"extra{k}" for k in range(_turn(SIZES[:4], turn // 2))]
     request = replace(request, classes=(*extra, *request.classes), queries=request.queries[-16:])
-    return _with_more(request, rng.choices(request.rows, k=len(extra)), extra) if turn % 2 else request
+    return (
+        _with_more(request, rng.choices(request.rows, k=len(extra)), extra) if turn % 2 else request
+    )
 
 
 def more_values(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
@@ -90,7 +92,10 @@ def more_values(rng: Random, request: Request, scope: Scope, turn: int) -> Reque
     extra = [f"extra{n}" for n in range(_turn(SIZES[:4], turn // 2))]
     attributes[j] = replace(attributes[j], values=(*extra, *attributes[j].values))
     if turn % 2 and not scope.profile.discrete.grouped:
-        rows = [(*row[:j], v, *row[j + 1 :]) for v, row in zip(extra, rng.choices(request.rows, k=len(extra)))]
+        rows = [
+            (*row[:j], v, *row[j + 1 :])
+            for v, row in zip(extra, rng.choices(request.rows, k=len(extra)))
+        ]
         request = _with_more(request, rows, rng.choices(request.classes, k=len(extra)))
     return with_queries(rng, replace(request, attributes=tuple(attributes)), scope)
 
@@ -100,7 +105,9 @@ def more_queries(rng: Random, request: Request, scope: Scope, turn: int) -> Requ
     return replace(request, queries=tuple(rng.choices(request.queries, k=count)))
 
 
-def _revalued(rng: Random, request: Request, scope: Scope, new: Callable[[], Iterator[float]]) -> Request:
+def _revalued(
+    rng: Random, request: Request, scope: Scope, new: Callable[[], Iterator[float]]
+) -> Request:
     """Each column's numbers, from the lowest up, replaced by those of a fresh `new`."""
     maps: list[dict[Cell, Cell]] = []
     for attribute, column in zip(request.attributes, zip(*request.rows)):
@@ -118,7 +125,9 @@ def _stepping(rng: Random, start: float, step: float) -> Iterator[float]:
 
 def offset(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Close values far from zero, as ids and timestamps are."""
-    start = _turn((2**31 - 4, 1_700_000_000_000, 2**25, -(2**31) - 8, 2**32 - 4, 10**14, 2**16 - 4), turn)
+    start = _turn(
+        (2**31 - 4, 1_700_000_000_000, 2**25, -(2**31) - 8, 2**32 - 4, 10**14, 2**16 - 4), turn
+    )
     step = max(1, math.ulp(start) * 2 ** (55 - scope.profile.precision.bits))
     return _revalued(rng, request, scope, lambda: _stepping(rng, start // step * step, step))
 
@@ -153,14 +162,18 @@ def _doubles(start: float) -> Iterator[float]:
 def neighbours(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Floats with no other float between them, so that a midpoint has to round."""
     kind = _doubles if turn % 2 and scope.profile.precision.bits > 24 else _singles
-    dressed = _revalued(rng, request, scope, lambda: kind(rng.choice((1, 0.3, 2**23, -100.25, 1e9))))
+    dressed = _revalued(
+        rng, request, scope, lambda: kind(rng.choice((1, 0.3, 2**23, -100.25, 1e9)))
+    )
     return replace(dressed, queries=tuple(q for q in dressed.queries if q in dressed.rows))
 
 
 def renamed(request: Request, names: Callable[[Sequence[str]], Sequence[str]]) -> Request:
     """The same table, with other names for its classes, its attributes and their values."""
     classes = dict(zip(request.classes, names(request.classes)))
-    values: list[dict[Cell, Any]] = [dict(zip(a.values, names(a.values))) for a in request.attributes]
+    values: list[dict[Cell, Any]] = [
+        dict(zip(a.values, names(a.values))) for a in request.attributes
+    ]
     titles = names([attribute.name for attribute in request.attributes])
     rows, queries = (
         tuple(tuple(new.get(cell, cell) for new, cell in zip(values, row)) for row in part)
@@ -171,7 +184,15 @@ def renamed(request: Request, names: Callable[[Sequence[str]], Sequence[str]]) -
         for title, a, new in zip(titles, request.attributes, values)
     )
     labels = tuple(map(classes.__getitem__, request.labels))
-    return Request(tuple(attributes), tuple(classes.values()), rows, labels, request.weights, request.options, queries)
+    return Request(
+        tuple(attributes),
+        tuple(classes.values()),
+        rows,
+        labels,
+        request.weights,
+        request.options,
+        queries,
+    )
 
 
 def awkward_names(rng: Random, request: Request, scope: Scope, turn: int) -> Request:

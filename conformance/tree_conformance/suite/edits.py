@@ -30,7 +30,9 @@ def _without(count: int) -> Iterator[list[int]]:
 
 
 def _with_queries(kept: list[int], request: Request) -> Request:
-    return replace(request, queries=tuple(request.queries[i] for i in kept if i < len(request.queries)))
+    return replace(
+        request, queries=tuple(request.queries[i] for i in kept if i < len(request.queries))
+    )
 
 
 def _queries(request: Request) -> Iterator[Edit]:
@@ -87,7 +89,11 @@ def _with_classes(kept: list[int], request: Request) -> Request:
 def _with_values(j: int, kept: list[int], request: Request) -> Request:
     old, used = request.attributes[j], {row[j] for row in request.rows + request.queries}
     values = tuple(v for n, v in enumerate(old.values) if v in used or n in kept) or old.values[:1]
-    attributes = (*request.attributes[:j], replace(old, values=values), *request.attributes[j + 1 :])
+    attributes = (
+        *request.attributes[:j],
+        replace(old, values=values),
+        *request.attributes[j + 1 :],
+    )
     return replace(request, attributes=attributes)
 
 
@@ -101,7 +107,10 @@ def _declared(request: Request) -> Iterator[Edit]:
 
 def _recoded(request: Request, columns: Sequence[int], code: Callable[[int, Any], Cell]) -> Request:
     rows, queries = (
-        tuple(tuple(code(j, c) if j in columns and c is not None else c for j, c in enumerate(row)) for row in part)
+        tuple(
+            tuple(code(j, c) if j in columns and c is not None else c for j, c in enumerate(row))
+            for row in part
+        )
         for part in (request.rows, request.queries)
     )
     return replace(request, rows=rows, queries=queries)
@@ -110,14 +119,16 @@ def _recoded(request: Request, columns: Sequence[int], code: Callable[[int, Any]
 def numbered(request: Request) -> Request:
     """With each column's training values 4, 8, 12 and so on, and each query between the same ones."""
     columns = [j for j, attribute in enumerate(request.attributes) if attribute.continuous]
-    levels: dict[int, list[Any]] = {j: sorted({row[j] for row in request.rows} - {None}) for j in columns}
+    levels: dict[int, list[Any]] = {
+        j: sorted({row[j] for row in request.rows} - {None}) for j in columns
+    }
 
     def code(j: int, x: float) -> Cell:
         below = sum(level < x for level in levels[j])
         if x in levels[j] or not 0 < below < len(levels[j]):
             return 4 * below + (4 if x in levels[j] else 2)
         middle = levels[j][below - 1] / 2 + levels[j][below] / 2
-        return 4 * below + 2 + (x > middle) - (x < middle)
+        return 4 * below + 2 + int(x > middle) - int(x < middle)
 
     return _recoded(request, columns, code)
 
@@ -135,7 +146,9 @@ def _plainly_named(part: str, request: Request) -> Request:
     def names(old: Sequence[str]) -> Sequence[str]:
         kind = "classes" if old is request.classes else "titles" if old == titles else "values"
         letters = {"classes": "abcdefgh", "titles": "xyzuvw", "values": "pqrst"}[kind]
-        plain = letters if len(old) <= len(letters) else [f"{letters[0]}{n}" for n in range(len(old))]
+        plain = (
+            letters if len(old) <= len(letters) else [f"{letters[0]}{n}" for n in range(len(old))]
+        )
         return plain[: len(old)] if part in (kind, "all") else old
 
     return renamed(request, names)
@@ -144,19 +157,25 @@ def _plainly_named(part: str, request: Request) -> Request:
 def _plainer(request: Request) -> Iterator[Edit]:
     yield from (partial(_plainly_named, part) for part in ("all", "classes", "titles", "values"))
     yield numbered
-    yield from (partial(_as_numbers, j) for j, a in enumerate(request.attributes[:FEW_ROWS]) if a.values)
+    yield from (
+        partial(_as_numbers, j) for j, a in enumerate(request.attributes[:FEW_ROWS]) if a.values
+    )
+
+
+def _with_part(request: Request, part: str, content: Any) -> Request:
+    return replace(request, **{part: content})
 
 
 def _with_cell(part: str, i: int, j: int, cell: Cell, request: Request) -> Request:
     rows = list(getattr(request, part))
     if i < len(rows):
         rows[i] = (*rows[i][:j], cell, *rows[i][j + 1 :])
-    return replace(request, **{part: tuple(rows)})
+    return _with_part(request, part, tuple(rows))
 
 
 def _with_entry(part: str, i: int, value: Any, request: Request) -> Request:
     old = getattr(request, part)
-    return replace(request, **{part: old and (*old[:i], value, *old[i + 1 :])})
+    return _with_part(request, part, old and (*old[:i], value, *old[i + 1 :]))
 
 
 def _cells(request: Request) -> Iterator[Edit]:
@@ -167,7 +186,9 @@ def _cells(request: Request) -> Iterator[Edit]:
         known = sorted({cell for cell in column if cell is not None})
         for i, cell in enumerate(column):
             lower = [other for other in known if cell is None or other < cell]
-            yield from (partial(_with_cell, "rows", i, j, c) for c in dict.fromkeys(lower[:1] + lower[-1:]))
+            yield from (
+                partial(_with_cell, "rows", i, j, c) for c in dict.fromkeys(lower[:1] + lower[-1:])
+            )
     for i, label in enumerate(request.labels):
         earlier = request.classes[: request.classes.index(label)][:3]
         yield from (partial(_with_entry, "labels", i, name) for name in earlier)
@@ -195,6 +216,16 @@ def _plain_queries(request: Request) -> Iterator[Edit]:
 
 ROUNDS: Final[tuple[tuple[Pass, ...], ...]] = (
     (_long_batch, _columns, _rows, _options_and_weights, _declared, _plainer, _row_pairs, _cells),
-    (_plain_queries, _queries, _query_cells, _rows, _columns, _options_and_weights, _declared, _plainer, _cells),
+    (
+        _plain_queries,
+        _queries,
+        _query_cells,
+        _rows,
+        _columns,
+        _options_and_weights,
+        _declared,
+        _plainer,
+        _cells,
+    ),
 )
 """The passes of a round are repeated until none of them helps."""

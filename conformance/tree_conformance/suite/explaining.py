@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, Final
 
-from ..dialects.profile import PROFILES, Profile
+from ..dialects.profile import Profile
 from ..dialects.settings import ANY, AXES, Setting
 from .accounts import Account, Explanation
 from .misreadings import MISREADINGS
@@ -23,8 +23,11 @@ _EVIDENCE: Final = (
 )
 _SMALL_ENOUGH: Final = 2000
 _COST_OF_UPSET: Final = 15
-_TOGETHER: Final[list[dict[str, object]]] = [
-    *({"gap_training": way, "gap_query": way} for way in ("heaviest", "surrogate", "first-child", "last-child")),
+_TOGETHER: Final[list[Mapping[str, Any]]] = [
+    *(
+        {"gap_training": way, "gap_query": way}
+        for way in ("heaviest", "surrogate", "first-child", "last-child")
+    ),
     {"gap_training": "learned-side", "gap_score": "each-side", "gap_query": "stored-side"},
     {"gap_training": "fractional", "gap_query": "multi-path"},
     {"gap_training": "dropped", "gap_query": "stop"},
@@ -62,9 +65,13 @@ def by_values(changes: Mapping[str, Any], profile: Profile) -> Explanation:
 def _candidates(account: Account, taken: set[str]) -> Iterator[Explanation]:
     """Simplest first. An axis is explained once."""
     profile = account.profile
-    yield from (Explanation(m.clause, m.says, {}, m) for m in MISREADINGS if m not in account.misreadings)
+    yield from (
+        Explanation(m.clause, m.says, {}, m) for m in MISREADINGS if m not in account.misreadings
+    )
     values = ((axis, v) for axis in AXES for v in AXES[axis].values.values() if not v.free)
-    single = [{axis: value.name} for axis, value in sorted(values, key=lambda pair: pair[1].lenient)]
+    single = [
+        {axis: value.name} for axis, value in sorted(values, key=lambda pair: pair[1].lenient)
+    ]
     for changes in [*single, *_TOGETHER]:
         other = profile.but(changes)
         frees = other.candidates.anywhere and not profile.candidates.anywhere
@@ -77,7 +84,11 @@ def fails(account: Account, trial: Trial) -> bool:
     if trial.reply is None:
         return True
     judgement = account.judge(trial.request, trial.reply)
-    return bool(judgement.findings) if judgement else bool(account.misreadings) and account.profile.zero_weight.sent
+    return (
+        bool(judgement.findings)
+        if judgement
+        else bool(account.misreadings) and account.profile.zero_weight.sent
+    )
 
 
 def _worth(account: Account, failing: Sequence[Trial], passing: Sequence[Trial]) -> int:
@@ -102,12 +113,16 @@ class Explainer:
 
     def _reproduces(self, account: Account, one: Explanation, trial: Trial, excused: int) -> bool:
         """Outright: nothing more is excused than before."""
-        if trial.reply is None or (one.misreading and one.misreading.misread(trial.request) == trial.request):
+        if trial.reply is None or (
+            one.misreading and one.misreading.misread(trial.request) == trial.request
+        ):
             return False
         judgement = account.given([one]).judge(trial.request, trial.reply)
         return bool(judgement and judgement.passed and judgement.ledger.free.total() <= excused)
 
-    def by_rule(self, account: Account, taken: set[str], trial: Trial, akin: Sequence[Trial]) -> Explanation | None:
+    def by_rule(
+        self, account: Account, taken: set[str], trial: Trial, akin: Sequence[Trial]
+    ) -> Explanation | None:
         """The rule that reproduces a reply, clears most other failures, and upsets next to nothing."""
         assert trial.reply is not None
         before = account.judge(trial.request, trial.reply)
@@ -127,11 +142,15 @@ class Explainer:
         failing = [t for t in usable if fails(account, t)]
         return failing, [t for t in usable if t not in failing]
 
-    def by_freedom(self, account: Account, trial: Trial, akin: Sequence[Trial]) -> dict[str, Any] | None:
+    def by_freedom(
+        self, account: Account, trial: Trial, akin: Sequence[Trial]
+    ) -> dict[str, Any] | None:
         """The least freedom that clears a reply, and most of the failures that any freedom does."""
         failing, cleared = self._parted(account, akin)[0], {}
         for axes in _FREED:
-            other = Account(account.profile.but(dict.fromkeys(axes.split(), ANY)), account.misreadings)
+            other = Account(
+                account.profile.but(dict.fromkeys(axes.split(), ANY)), account.misreadings
+            )
             if other != account and not other.profile.contradiction() and not fails(other, trial):
                 cleared[axes] = sum(not fails(other, t) for t in failing)
         enough = 0.75 * max(cleared.values(), default=0)

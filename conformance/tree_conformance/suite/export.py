@@ -8,7 +8,7 @@ from random import Random
 from typing import Any, Final
 
 from reference_tree import fit
-from reference_tree.files.numeral import numeral
+from reference_tree.files.digits import numeral
 from reference_tree.prediction import probabilities
 
 from ..dialects.profile import ARTICLE_PROFILES
@@ -59,7 +59,9 @@ def _vector(name: str, profile: str, problem: Problem) -> dict[str, Any]:
     request, sent = problem.request, problem.request.to_json()
     tree = fit(problem.given, missing=problem.profile.method, **request.options)
     answers = [probabilities(tree, query) for query in request.queries]
-    labels = [[c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.tolerance] for ps in answers]
+    labels = [
+        [c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.tolerance] for ps in answers
+    ]
     del sent["op"]
     return {
         "id": name,

@@ -46,7 +46,9 @@ def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Gen
         return table(rng, scope, shape)
 
     unless = using(*["two-classes-only"] * (shape.classes[0] > 2))
-    return Generated(f"generated/{name}", tuple(clauses.split()), about, count, draw, shape.always, unless)
+    return Generated(
+        f"generated/{name}", tuple(clauses.split()), about, count, draw, shape.always, unless
+    )
 
 
 def _dressed(name: str, clauses: str, about: str, count: int, dress: Dress) -> Generated:
@@ -153,7 +155,9 @@ GENERATED: Final = (
         "C2 C7",
         "Hundreds of rows with hundreds of distinct values, where shortcuts begin.",
         5,
-        Shape((260, 400), (1, 2), (2, 3), (4096,), (0.03, 0.1), never=using("discrete", "max_depth")),
+        Shape(
+            (260, 400), (1, 2), (2, 3), (4096,), (0.03, 0.1), never=using("discrete", "max_depth")
+        ),
     ),
     _check(
         "dozens-of-columns",
@@ -195,19 +199,61 @@ GENERATED: Final = (
         8,
         replace(_STRIPES, always=using("max_depth"), depths=(5, 6, 8, 10, 12, 16, 20)),
     ),
-    _dressed("heavy-and-light", "D10 D1", "Weights that are all huge, or all tiny.", 32, dresses.weight_scale),
-    _dressed("skewed-weights", "D1", "Inexact weights, a few of them very heavy.", 16, dresses.skewed_weights),
-    _dressed("far-from-zero", "D12", "Close values from 2^16 to 1e14, as ids and times are.", 21, dresses.offset),
+    _dressed(
+        "heavy-and-light",
+        "D10 D1",
+        "Weights that are all huge, or all tiny.",
+        32,
+        dresses.weight_scale,
+    ),
+    _dressed(
+        "skewed-weights",
+        "D1",
+        "Inexact weights, a few of them very heavy.",
+        16,
+        dresses.skewed_weights,
+    ),
+    _dressed(
+        "far-from-zero",
+        "D12",
+        "Close values from 2^16 to 1e14, as ids and times are.",
+        21,
+        dresses.offset,
+    ),
     _dressed("huge-and-tiny", "D12", "Values that are all huge, or all tiny.", 14, dresses.scale),
-    _dressed("overflow", "D12", "Values whose sums and differences overflow.", 12, dresses.extremes),
-    _dressed("neighbouring-floats", "D12", "Values with no float32 or float64 between them.", 16, dresses.neighbours),
-    _dressed("awkward-names", "D13", "Names that are empty, long, or easily taken for others.", 40, dresses.awkward_names),
-    _dressed("declared-values", "D8", "Up to 260 more values in a discrete attribute.", 16, dresses.more_values),
+    _dressed(
+        "overflow", "D12", "Values whose sums and differences overflow.", 12, dresses.extremes
+    ),
+    _dressed(
+        "neighbouring-floats",
+        "D12",
+        "Values with no float32 or float64 between them.",
+        16,
+        dresses.neighbours,
+    ),
+    _dressed(
+        "awkward-names",
+        "D13",
+        "Names that are empty, long, or easily taken for others.",
+        40,
+        dresses.awkward_names,
+    ),
+    _dressed(
+        "declared-values",
+        "D8",
+        "Up to 260 more values in a discrete attribute.",
+        16,
+        dresses.more_values,
+    ),
     _dressed("declared-classes", "D3", "Up to 260 more classes.", 16, dresses.more_classes),
-    _dressed("repeated-rows", "D10", "Up to a thousand copies of a few rows.", 12, dresses.more_rows),
+    _dressed(
+        "repeated-rows", "D10", "Up to a thousand copies of a few rows.", 12, dresses.more_rows
+    ),
     _dressed("idle-columns", "C7", "Up to a thousand constant columns.", 10, dresses.more_columns),
     _dressed("long-batches", "D13", "Up to four thousand queries.", 8, dresses.more_queries),
-    Generated("generated/two-oddities", ("P1",), "Two of those oddities in one table.", 66, _twice_dressed),
+    Generated(
+        "generated/two-oddities", ("P1",), "Two of those oddities in one table.", 66, _twice_dressed
+    ),
     Generated(
         "generated/lifelike",
         ("C7", "D12"),

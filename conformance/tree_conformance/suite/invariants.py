@@ -7,6 +7,7 @@ tables that have no ties. A profile's values name the invariants that they set a
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from random import Random
 from typing import Final
 
@@ -66,7 +67,9 @@ class Invariant(Check):
         usable = not session.scope.obstacle(request) and self.applies_to(request, session.scope)
         return self.attempt(session, request) if usable else None
 
-    def verdict(self, session: Session, asked: list[Trial], compare: Callable[..., str | None]) -> Trial:
+    def verdict(
+        self, session: Session, asked: list[Trial], compare: Callable[..., str | None]
+    ) -> Trial:
         """Without the replies there is nothing to compare. Other checks say why they are missing."""
         if not all(trial.answers for trial in asked):
             return replace(asked[-1], judgement=Judgement(refused=NO_ANSWER))
@@ -87,7 +90,9 @@ class Property(Invariant):
     never: frozenset[str] = frozenset()
 
     def _never(self, scope: Scope) -> frozenset[str]:
-        return self.never | {feature for word, feature in self.spares if word in scope.profile.voids}
+        return self.never | {
+            feature for word, feature in self.spares if word in scope.profile.voids
+        }
 
     def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
         return self.adjust(table(rng, scope, replace(_SMALL, never=self._never(scope))))
@@ -97,7 +102,9 @@ class Property(Invariant):
 
     def attempt(self, session: Session, request: Request) -> Trial:
         asked = [session.ask(request)]
-        return self.verdict(session, asked, lambda reply: self.breach(request, reply, session.profile))
+        return self.verdict(
+            session, asked, lambda reply: self.breach(request, reply, session.profile)
+        )
 
 
 @dataclass(frozen=True)
@@ -134,8 +141,11 @@ class Restatement(Invariant):
         pair = self.restate(request, Random(repr(request.rows)), session.scope)
         if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
             return Trial(request, Reply(refused=reason), Judgement(refused=reason))
-        asked, slack = [session.ask(pair.original), session.ask(pair.variant)], properties.slack(session.profile)
-        trial = self.verdict(session, asked, lambda *both: difference(request, pair, *both, slack=slack))
+        asked, slack = (
+            [session.ask(pair.original), session.ask(pair.variant)],
+            properties.slack(session.profile),
+        )
+        trial = self.verdict(session, asked, partial(difference, request, pair, slack))
         return replace(trial, request=request)
 
 
@@ -160,7 +170,7 @@ class Independence(Invariant):
     def _compared(self, session: Session, fresh: Trial, after: Trial) -> Trial:
         request, slack = after.request, properties.slack(session.profile)
         pair = Pair(request, request)
-        return self.verdict(session, [fresh, after], lambda *both: difference(request, pair, *both, slack=slack))
+        return self.verdict(session, [fresh, after], partial(difference, request, pair, slack))
 
     def attempt(self, session: Session, request: Request) -> Trial:
         after = session.ask(request)
@@ -238,8 +248,12 @@ INVARIANTS: Final = (
         ),
         needs=using("tree"),
     ),
-    Restatement("row-order", ("D13",), "Row order does not matter.", restatements.reordered_rows, count=12),
-    Restatement("column-order", ("D13",), "Column order does not matter.", restatements.swapped_columns),
+    Restatement(
+        "row-order", ("D13",), "Row order does not matter.", restatements.reordered_rows, count=12
+    ),
+    Restatement(
+        "column-order", ("D13",), "Column order does not matter.", restatements.swapped_columns
+    ),
     Restatement(
         "class-names",
         ("D13", "D3"),
@@ -267,7 +281,12 @@ INVARIANTS: Final = (
         restatements.weightless_rows,
         needs=using("weights"),
     ),
-    Restatement("constant-column", ("C2", "D4"), "A constant column changes nothing.", restatements.constant_column),
+    Restatement(
+        "constant-column",
+        ("C2", "D4"),
+        "A constant column changes nothing.",
+        restatements.constant_column,
+    ),
     Restatement(
         "all-missing-column",
         ("F1", "M1"),

@@ -106,4 +106,8 @@ def _gone(found: list[Finding], account: Account, request: Request, reply: Reply
         return []
     remaining = {(f.fault, f.node) for f in judgement.findings}
     own = ("invariant", "unlearnt")
-    return [f for f in found if (f.fault, f.node) not in remaining and (f.node is not None or f.fault not in own)]
+    return [
+        f
+        for f in found
+        if (f.fault, f.node) not in remaining and (f.node is not None or f.fault not in own)
+    ]

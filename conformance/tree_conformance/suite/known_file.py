@@ -61,7 +61,9 @@ def known_failures_text(known: KnownFailures) -> str:
 
 
 def _words(entry: dict[str, Any], key: str, allowed: list[str]) -> tuple[str, ...]:
-    return tuple(among(word, f"a word in {key}", allowed) for word in items(entry.get(key, []), key))
+    return tuple(
+        among(word, f"a word in {key}", allowed) for word in items(entry.get(key, []), key)
+    )
 
 
 def _entry(entry: Any, version: int) -> KnownFailure:

@@ -39,7 +39,9 @@ def lifelike_table(rng: Random, scope: Scope, turn: int) -> Request:
     if "discrete" in supports:
         attributes.insert(1, Attribute("region", "discrete", _REGIONS))
         attributes.append(Attribute("plan", "discrete", ("free", "paid")))
-    classes = ("stays", "leaves", "returns")[: 2 if "two-classes-only" in supports else 3 - turn % 2]
+    classes = ("stays", "leaves", "returns")[
+        : 2 if "two-classes-only" in supports else 3 - turn % 2
+    ]
     limited, customers = "max_depth" in supports, [_customer(rng) for _ in range(count + _QUERIES)]
     rate = 0.05 if "missing" in supports and turn % 3 != 1 else 0
 

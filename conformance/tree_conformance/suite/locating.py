@@ -29,7 +29,9 @@ def located(trial: Trial, profile: Profile, freed: Collection[str], shrunk: bool
     request, finding, features = trial.request, trial.finding, ordinary_features(trial.request)
     asked_gap = any(None in query for query in request.queries)
     if not shrunk:
-        return finding.clause if finding.located else AXES[next(iter(freed))].clause if freed else None
+        return (
+            finding.clause if finding.located else AXES[next(iter(freed))].clause if freed else None
+        )
     if trial.earlier:
         return "D13"
     if finding.fault in ("invariant", "unlearnt"):
@@ -42,11 +44,17 @@ def located(trial: Trial, profile: Profile, freed: Collection[str], shrunk: bool
         return finding.clause
     if finding.fault in ("error", "protocol"):
         return "P1"
-    if ("gaps" in features or asked_gap) and (clause := _of_gaps(trial, profile, "gaps" in features)):
+    if ("gaps" in features or asked_gap) and (
+        clause := _of_gaps(trial, profile, "gaps" in features)
+    ):
         return finding.clause if finding.fault == "fills" else clause
     if finding.located:
         return finding.clause
-    if profile.gap_training.has_surrogates and ("gaps" in features or asked_gap) and not {"gap_score"} == set(freed):
+    if (
+        profile.gap_training.has_surrogates
+        and ("gaps" in features or asked_gap)
+        and not {"gap_score"} == set(freed)
+    ):
         return _of_surrogates(trial)
     if not freed:
         return "D12" if has_particular_numbers(request) else None

@@ -5,20 +5,9 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import partial
 from typing import Any, Final
 
-from reference_tree.fast.parts import Ratio
-from reference_tree.fast.rows import NodeRows
-from reference_tree.fast.sweeps import Sweep
-from reference_tree.missing import filling
-
-from ..dialects.gap_query import Fork, QueryRule, Shares
-from ..dialects.gap_score import GapScore, known_share
-from ..dialects.gap_training import Fractional
-from ..dialects.preparation import Mean, Median
-from ..dialects.score import Branches, Score
 from ..protocol.request import Cell, Request
 from .dresses import SIZES
 from .tables import SENTINELS
@@ -75,7 +64,12 @@ def _merging(key: Callable[[str], object]) -> Callable[[Request], Request]:
             tuple(tuple(new.get(c, c) for new, c in zip(values, row)) for row in part)
             for part in (request.rows, request.queries)
         )
-        return replace(request, rows=rows, queries=queries, labels=tuple(map(classes.__getitem__, request.labels)))
+        return replace(
+            request,
+            rows=rows,
+            queries=queries,
+            labels=tuple(map(classes.__getitem__, request.labels)),
+        )
 
     return misread
 
@@ -88,7 +82,10 @@ def _as_number(name: str) -> object:
 
 def _gaps_as_zero(request: Request) -> Request:
     rows, queries = (
-        tuple(tuple(0 if c is None and a.continuous else c for a, c in zip(request.attributes, row)) for row in part)
+        tuple(
+            tuple(0 if c is None and a.continuous else c for a, c in zip(request.attributes, row))
+            for row in part
+        )
         for part in (request.rows, request.queries)
     )
     return replace(request, rows=rows, queries=queries)
@@ -114,13 +111,17 @@ def _first_columns(count: int) -> Callable[[Request], Request]:
 
     def misread(request: Request) -> Request:
         kept = len(request.attributes[:count])
-        return replace(request, rows=tuple((*r[:kept], *request.rows[0][kept:]) for r in request.rows))
+        return replace(
+            request, rows=tuple((*r[:kept], *request.rows[0][kept:]) for r in request.rows)
+        )
 
     return misread
 
 
 def _wrapped(bits: int) -> Callable[[float], float]:
-    return lambda x: (x + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1) if abs(x) >= 2 ** (bits - 1) else x
+    return lambda x: (
+        (x + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1) if abs(x) >= 2 ** (bits - 1) else x
+    )
 
 
 _CAPS: Final = (127, 255, 2**15 - 1, 2**16 - 1, 2**31 - 1)
@@ -134,20 +135,31 @@ MISREADINGS: Final = (
     Misreading("D10", "weights were rounded up", _weights(math.ceil)),
     Misreading("D10", "weights were rounded down", _weights(math.floor)),
     Misreading("D10", "weights were rounded", _weights(round)),
-    *(Misreading("D10", f"weights were capped at {cap:,}", _weights(partial(min, cap))) for cap in _CAPS),
+    *(
+        Misreading("D10", f"weights were capped at {cap:,}", _weights(partial(min, cap)))
+        for cap in _CAPS
+    ),
     Misreading("D10", "repeated rows counted once", _distinct_rows),
     Misreading("M1", "a gap were the number 0", _gaps_as_zero),
     *(Misreading("M1", f"the number {s} were a gap", _taken_for_gap(s)) for s in SENTINELS),
-    Misreading("M1", "a value named like NA were a gap", _cells(lambda v: None if v.lower() in _GAP_WORDS else v, str)),
+    Misreading(
+        "M1",
+        "a value named like NA were a gap",
+        _cells(lambda v: None if v.lower() in _GAP_WORDS else v, str),
+    ),
     Misreading("D13", "names that differ only in case were one", _merging(str.casefold)),
     Misreading("D13", "names that differ only in spaces were one", _merging(str.strip)),
     Misreading("D13", "names of the same number were one", _merging(_as_number)),
     Misreading("D13", "names were cut short", _merging(lambda name: name[:256])),
-    Misreading("D13", "accents were normalised", _merging(lambda n: unicodedata.normalize("NFC", n))),
+    Misreading(
+        "D13", "accents were normalised", _merging(lambda n: unicodedata.normalize("NFC", n))
+    ),
     Misreading("D12", "values lost their sign", _numbers(abs)),
     Misreading("D12", "values were cut to whole numbers", _numbers(lambda x: float(math.trunc(x)))),
     *(
-        Misreading("D12", f"values were rounded to {n} decimals", _numbers(partial(round, ndigits=n)))
+        Misreading(
+            "D12", f"values were rounded to {n} decimals", _numbers(partial(round, ndigits=n))
+        )
         for n in (0, 1, 2, 3, 4, 6, 8)
     ),
     *(Misreading("D12", f"values were held in {n} bits", _numbers(_wrapped(n))) for n in (16, 32)),
@@ -155,16 +167,32 @@ MISREADINGS: Final = (
     Misreading("C4", "Gini were entropy", lambda r: r.with_options(criterion="entropy")),
     Misreading("D5", "max_depth were ignored", _option("max_depth", lambda depth: None)),
     Misreading("D5", "max_depth were one more", _option("max_depth", lambda depth: depth + 1)),
-    Misreading("D5", "max_depth were one less", _option("max_depth", lambda depth: max(depth - 1, 0))),
-    Misreading("D5", "max_depth 0 were no limit", _option("max_depth", lambda depth: depth or None)),
+    Misreading(
+        "D5", "max_depth were one less", _option("max_depth", lambda depth: max(depth - 1, 0))
+    ),
+    Misreading(
+        "D5", "max_depth 0 were no limit", _option("max_depth", lambda depth: depth or None)
+    ),
     Misreading("D6", "a branch had to exceed the limit, not just reach it", _strict_limit),
-    Misreading("D6", "a branch had to exceed a given limit", _option("min_leaf_weight", lambda n: n * (1 + 2**-36))),
+    Misreading(
+        "D6",
+        "a branch had to exceed a given limit",
+        _option("min_leaf_weight", lambda n: n * (1 + 2**-36)),
+    ),
     Misreading("D6", "min_leaf_weight were ignored", _option("min_leaf_weight", lambda n: None)),
-    Misreading("D6", "min_leaf_weight 0 were the default", _option("min_leaf_weight", lambda n: n or None)),
+    Misreading(
+        "D6", "min_leaf_weight 0 were the default", _option("min_leaf_weight", lambda n: n or None)
+    ),
     Misreading("D6", "min_leaf_weight were rounded up", _option("min_leaf_weight", math.ceil)),
     Misreading("D6", "min_leaf_weight were rounded down", _option("min_leaf_weight", math.floor)),
     Misreading("D13", "the last row were left out", _first_rows(-1)),
     Misreading("C7", "the last column were left out", _first_columns(-1)),
-    *(Misreading("D13", f"only the first {n:,} rows were read", _first_rows(n)) for n in _ROUND_SIZES),
-    *(Misreading("C7", f"only the first {n:,} columns were searched", _first_columns(n)) for n in _ROUND_SIZES),
+    *(
+        Misreading("D13", f"only the first {n:,} rows were read", _first_rows(n))
+        for n in _ROUND_SIZES
+    ),
+    *(
+        Misreading("C7", f"only the first {n:,} columns were searched", _first_columns(n))
+        for n in _ROUND_SIZES
+    ),
 )

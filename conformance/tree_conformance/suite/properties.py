@@ -111,14 +111,22 @@ def parted_table(rng: Random, scope: Scope, turn: int) -> Request:
     """[Law 4] One column parts the rows perfectly, half and half. Any others are noise."""
     limit = scope.profile.min_leaf_weight.limit(None, Fraction(1))
     half = min(max(PLAINLY_LEARNABLE // 2, ceil(limit)), 1000) + rng.choice((0, 0, 28))
-    width, names = 1 + turn % 3, "discrete-only" in scope.supports or ("discrete" in scope.supports and turn % 4 == 3)
+    width, names = (
+        1 + turn % 3,
+        "discrete-only" in scope.supports or ("discrete" in scope.supports and turn % 4 == 3),
+    )
     low, high = ("p", "q") if names else rng.choice(((1, 2), (0, 1), (-3, 5)))
-    attributes = [Attribute(f"x{j}", "discrete", ("p", "q")) if names else Attribute(f"x{j}") for j in range(width)]
+    attributes = [
+        Attribute(f"x{j}", "discrete", ("p", "q")) if names else Attribute(f"x{j}")
+        for j in range(width)
+    ]
     sides: list[Cell] = rng.sample([low, high] * half, 2 * half)
     columns: list[list[Cell]] = [rng.choices((low, high), k=2 * half) for _ in range(width)]
     columns[rng.randrange(width)] = sides
     rows, labels = tuple(zip(*columns)), tuple("ab"[side == high] for side in sides)
-    request = Request(tuple(attributes), ("a", "b"), rows, labels, queries=tuple(dict.fromkeys(rows)))
+    request = Request(
+        tuple(attributes), ("a", "b"), rows, labels, queries=tuple(dict.fromkeys(rows))
+    )
     deep_enough = scope.profile.max_depth.name != 0 or "max_depth" not in scope.supports
     return request if deep_enough else request.with_options(max_depth=1)
 

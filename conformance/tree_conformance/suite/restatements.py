@@ -38,7 +38,7 @@ def _root(request: Request, reply: Reply) -> str:
     return words.question(request.attributes, question) if question else "nothing"
 
 
-def difference(table: Request, pair: Pair, first: Reply, second: Reply, slack: float) -> str | None:
+def difference(table: Request, pair: Pair, slack: float, first: Reply, second: Reply) -> str | None:
     """How the two replies differ, if they do, except by a tie between classes."""
     if pair.root_only:
         one, other = _root(pair.original, first), _root(pair.variant, second)
@@ -50,7 +50,9 @@ def difference(table: Request, pair: Pair, first: Reply, second: Reply, slack: f
             if not close(first.probabilities[q], got, 2 * slack):
                 both = words.figures(first.probabilities[q]), words.figures(got)
                 return f"query {words.cells(query)} got {both[0]}, and then {both[1]}"
-        elif (a := first.labels[q]) != (b := order.index(second.labels[q])) and not may_tie(table, a, b):
+        elif (a := first.labels[q]) != (b := order.index(second.labels[q])) and not may_tie(
+            table, a, b
+        ):
             return f"query {words.cells(query)} was labelled {table.classes[a]}, and then {table.classes[b]}"
     return None
 
@@ -80,7 +82,9 @@ def renamed_classes(request: Request, rng: Random, scope: Scope) -> Pair:
     names = dict(zip(request.classes, (f"class {k}" for k in _shuffled(count, rng))))
     order = range(count) if "class-order" in scope.profile.voids else _shuffled(count, rng)
     classes = tuple(names[request.classes[k]] for k in order)
-    variant = replace(request, classes=classes, labels=tuple(map(names.__getitem__, request.labels)))
+    variant = replace(
+        request, classes=classes, labels=tuple(map(names.__getitem__, request.labels))
+    )
     return Pair(request, variant, tuple(classes.index(names[c]) for c in request.classes))
 
 
@@ -155,7 +159,9 @@ def mapped_values(request: Request, rng: Random, scope: Scope) -> Pair:
     maps: list[dict[Cell, Cell]] = []
     for attribute, column in zip(request.attributes, zip(*request.rows)):
         values = sorted(set(column)) if attribute.continuous else []
-        maps.append(dict(zip(values, sorted(rng.sample([-500, -1, 0, 1, 2, 90, 400], len(values))))))
+        maps.append(
+            dict(zip(values, sorted(rng.sample([-500, -1, 0, 1, 2, 90, 400], len(values)))))
+        )
 
     def mapped(row: Cells) -> Cells:
         return tuple(new.get(value, value) for value, new in zip(row, maps))

@@ -18,6 +18,7 @@ from .traits import REQUEST_TRAITS, request_traits
 
 EXCUSES: Final = ("free", "known", "refused", "undecided")
 
+_MOST_SCRIPTED: Final = 300
 _ENOUGH_TO_TELL: Final = 5
 _OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
 _USES: Final[dict[str, Callable[[Request], bool]]] = {
@@ -50,6 +51,9 @@ class Report:
     """Why the run ended early."""
     stopped_on: Request | None = None
     interrupted: bool = False
+    is_class: bool = False
+    rules: str = ""
+    """What it was judged by, in words."""
 
     @property
     def verdicts(self) -> Counter[str]:
@@ -90,11 +94,19 @@ class Report:
         open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
         if 2 * len(open_) > len(trials):
             return f"{len(open_):,} of its {len(trials):,} tables were refused or undecided"
+        return self.refuses
+
+    @property
+    def refuses(self) -> str | None:
+        """The declared feature that it mostly refuses, in words, if there is one."""
+        trials = [t for t in self.trials if not t.compared and t.judgement.refused != NO_ANSWER]
         refused = [t for t in trials if t.verdict == "skipped"]
         for feature, uses in _USES.items() if refused else ():
             count, sent = (sum(uses(t.request) for t in some) for some in (refused, trials))
             if sent >= _ENOUGH_TO_TELL and 2 * count > sent:
-                return f"it declares {feature}, but refused {count:,} of the {sent:,} tables with them"
+                return (
+                    f"it declares {feature}, but refused {count:,} of the {sent:,} tables with them"
+                )
         return None
 
     @property
@@ -108,7 +120,9 @@ class Report:
     def meant(self) -> Profile | None:
         """The profile that states every difference which a profile can, if there is one."""
         found = sorted((c for c in self.causes if c.kind == "dialect"), key=lambda c: c.number)
-        changes = {axis: v for c in found if c.explanation for axis, v in c.explanation.changes.items()}
+        changes = {
+            axis: v for c in found if c.explanation for axis, v in c.explanation.changes.items()
+        }
         return self.profile.but(changes) if changes else None
 
 
@@ -118,7 +132,9 @@ def _decisions(check: Check, trial: Trial) -> dict[str, Counter[str]]:
     if trial.verdict in ("skipped", "undecided"):
         return {"refused" if trial.verdict == "skipped" else "undecided": main}
     known = Counter(finding.clause for finding in trial.hidden)
-    own = Counter(clause for clause in main if clause in _OF_WHOLE_TABLES and clause not in ledger.checked)
+    own = Counter(
+        clause for clause in main if clause in _OF_WHOLE_TABLES and clause not in ledger.checked
+    )
     if trial.known:
         return {"checked": ledger.checked - known, "free": ledger.free, "known": known | own}
     if ledger.free.keys() - {"D2"}:
@@ -136,6 +152,7 @@ def run(
 ) -> Report:
     """After Ctrl-C the report holds what was found so far."""
     report, look = Report(session.hello, session.profile, search, rerun), False
+    report.is_class, report.rules = session.target.is_class, session.rules
     try:
         try:
             for check in checks:
@@ -146,7 +163,9 @@ def run(
             look = True
         finally:
             find_causes(session, report.results, report.causes, look, search.shrink)
-        for cause in report.causes:
+        for cause in (
+            cause for cause in report.causes if cause.trial.request.size <= _MOST_SCRIPTED
+        ):
             cause.script = session.target.script(cause.trial.request)
         if not keep_open:
             session.target.finish()

@@ -68,7 +68,9 @@ class Trial:
     @property
     def bulk(self) -> int:
         """How much there is to read in its table."""
-        return len(self.request.rows) * (len(self.request.attributes) + 1) + len(self.request.classes)
+        return len(self.request.rows) * (len(self.request.attributes) + 1) + len(
+            self.request.classes
+        )
 
 
 class Session:
@@ -90,6 +92,11 @@ class Session:
         self.last: Request | None = None
         self.on_request: Callable[[], None] = lambda: None
         self._answered, self._breaks = False, 0
+
+    @property
+    def rules(self) -> str:
+        """What it is judged by, in words."""
+        return f"profile {self.profile}"
 
     def restart(self) -> None:
         """Make the learner forget earlier requests."""
@@ -113,7 +120,9 @@ class Session:
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
         if asked.reply is not None:
-            asked = replace(asked, judgement=judge(asked.request, asked.reply, self.profile, watcher))
+            asked = replace(
+                asked, judgement=judge(asked.request, asked.reply, self.profile, watcher)
+            )
         return self.sifted(asked)
 
     def trial(self, request: Request) -> Trial:
@@ -126,7 +135,9 @@ class Session:
         hidden = tuple(f for f in findings if any(f in found for found in hiding.values()))
         return replace(
             trial,
-            judgement=replace(trial.judgement, findings=tuple(f for f in findings if f not in hidden)),
+            judgement=replace(
+                trial.judgement, findings=tuple(f for f in findings if f not in hidden)
+            ),
             known=(*trial.known, *hiding),
             hidden=(*trial.hidden, *hidden),
         )
@@ -146,6 +157,10 @@ class Session:
         compared = tuple(map(self.judged, asked))
         trial = replace(asked[-1], judgement=Judgement((finding,)), compared=compared)
         known = tuple(dict.fromkeys(name for one in compared for name in one.known))
-        if known and finding.fault != "unlearnt" and not any(t.judgement.findings for t in compared):
+        if (
+            known
+            and finding.fault != "unlearnt"
+            and not any(t.judgement.findings for t in compared)
+        ):
             return replace(trial, judgement=Judgement(), known=known, hidden=(finding,))
         return self.sifted(trial)

@@ -4,15 +4,14 @@ Every value, weight and query is a small multiple of a power of two. Floats hold
 sums and their midpoints exactly, so a right learner is never accused over rounding.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..dialects.profile import Profile
-from ..protocol.request import INPUTS, RESTRICTIONS, Cell, Request, plain
+from ..protocol.request import INPUTS, Cell, Request, plain
 from .queries import with_queries
 from .scope import Scope
 

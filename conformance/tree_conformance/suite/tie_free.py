@@ -7,7 +7,6 @@ the splits score differently, and above zero, under each of the usual scores.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, pairwise, product
 from math import log2
@@ -77,7 +76,11 @@ def splits_in(request: Request, tallies: dict[Box, Tally], box: Box) -> Iterator
 
 def is_tie_free(request: Request) -> bool:
     columns = [set(column) for column in zip(*request.rows)]
-    if request.weights or len(columns) > 2 or any(None in c or len(c) > _MOST_VALUES for c in columns):
+    if (
+        request.weights
+        or len(columns) > 2
+        or any(None in c or len(c) > _MOST_VALUES for c in columns)
+    ):
         return False
     tallies = boxes(request)
     for box in (box for box, tally in tallies.items() if max(tally) < sum(tally)):

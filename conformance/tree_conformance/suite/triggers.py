@@ -62,7 +62,15 @@ def triggers(request: Request) -> list[Trigger]:
 
 def ordinary_features(request: Request) -> list[str]:
     """The features of a shrunk table that many tables have, as their traits."""
-    traits = ("gaps", "zero-weight", "weights", "discrete", "entropy", "max-depth", "min-leaf-weight")
+    traits = (
+        "gaps",
+        "zero-weight",
+        "weights",
+        "discrete",
+        "entropy",
+        "max-depth",
+        "min-leaf-weight",
+    )
     held = [trait for trait in traits if REQUEST_TRAITS[trait](request)]
     return held + ["one-class"] * REQUEST_TRAITS["one-class"](request)
 

@@ -30,7 +30,11 @@ def _gini(weights: Sequence[float]) -> float:
 
 
 class EvenBranches(Score):
-    name, says, mistake = "unweighted-branches", "the branches' impurities were averaged evenly", True
+    name, says, mistake = (
+        "unweighted-branches",
+        "the branches' impurities were averaged evenly",
+        True,
+    )
 
     def score(self, branches: Branches) -> float:
         return _gini(list(map(sum, zip(*branches)))) - sum(map(_gini, branches)) / len(branches)
@@ -39,14 +43,18 @@ class EvenBranches(Score):
 class RhoTwice(GapScore):
     name, says, mistake = "rho-twice", "rho were applied twice", True
 
-    def rate(self, gain: float, sweep: Sweep, branches: list[list[int]], j: int) -> tuple[float, float]:
+    def rate(
+        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
+    ) -> tuple[float, float]:
         return gain * known_share(sweep, branches), 1.0
 
 
 class RhoByRows(GapScore):
     name, says, mistake, departs = "rho-by-rows", "rho counted rows, not weight", True, ("D1",)
 
-    def rate(self, gain: float, sweep: Sweep, branches: list[list[int]], j: int) -> tuple[float, float]:
+    def rate(
+        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
+    ) -> tuple[float, float]:
         return gain * sum(map(len, branches)) / len(sweep.node.parts), known_share(sweep, branches)
 
 
@@ -72,7 +80,11 @@ class EvenPaths(QueryRule):
 
 
 class UnweightedMean(Mean):
-    name, says, mistake = "unweighted-mean", "gaps were filled with a mean that ignores weights", True
+    name, says, mistake = (
+        "unweighted-mean",
+        "gaps were filled with a mean that ignores weights",
+        True,
+    )
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         return filling.mean(values, [1] * len(values))

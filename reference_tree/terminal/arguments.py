@@ -1,14 +1,9 @@
-"""What the commands share: arguments, a progress line, and turning errors into one line."""
+"""The arguments that say how to read a table and how to grow a tree."""
 
-import io
-import os
-import sys
-import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from contextlib import suppress
 from typing import NoReturn
 
+from ..api import ENGINES
 from ..arithmetic import exact
 from ..errors import InputError
 from ..files.gaps import GAPS, is_word
@@ -16,11 +11,12 @@ from ..files.keywords import Spelling
 from ..files.numerals import MARKS
 from ..files.options import checked_options
 from ..files.tables import summarise
+from ..files.wording import inert
 from ..impurity import CRITERIA
 from ..missing import METHODS
 from ..table import Table
 from ..tree import Options
-from ..wording import inert
+from .console import tell
 
 
 class Parser(ArgumentParser):
@@ -90,6 +86,11 @@ def add_option_arguments(parser: ArgumentParser) -> None:
     add("--min-leaf-weight", metavar="W", help=least)
 
 
+def add_engine_argument(parser: ArgumentParser) -> None:
+    both = "literal is the article line by line, and slow; both give the same (default: fast)"
+    parser.add_argument("--engine", choices=list(ENGINES), default="fast", help=both)
+
+
 def table_from(args: Namespace) -> Table:
     """Read `args.data`, and say on standard error what was understood."""
     summary = summarise(
@@ -111,78 +112,3 @@ def options_from(args: Namespace) -> Options:
     except InputError as error:
         raise InputError(f"--min-leaf-weight: {error}") from None
     return checked_options(args.criterion, args.missing, args.max_depth, limit)
-
-
-def tell(message: str, end: str = "\n") -> None:
-    """Write to standard error. That nobody listens there is no reason to lose the work."""
-    if sys.stderr is not None:
-        with suppress(OSError):
-            print(message, end=end, file=sys.stderr, flush=True)
-
-
-class Progress:
-    """One line on a terminal, rewritten in place and wiped at the end. Quick work shows none.
-
-    Use it as `with Progress() as progress:`, and call `progress("1,200 nodes")` at will.
-    """
-
-    PATIENCE, INTERVAL = 0.5, 0.1
-
-    def __init__(self) -> None:
-        self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
-        self._due, self._width = time.monotonic() + self.PATIENCE, 0
-
-    def __enter__(self) -> "Progress":
-        return self
-
-    def __call__(self, text: str) -> None:
-        if self._on_terminal and time.monotonic() >= self._due:
-            tell("\r" + text.ljust(self._width), end="")
-            self._due, self._width = time.monotonic() + self.INTERVAL, len(text)
-
-    def __exit__(self, *error: object) -> None:
-        if self._width:
-            tell("\r" + " " * self._width + "\r", end="")
-
-
-def _prepare_output() -> None:
-    """Files and pipes get UTF-8 in any locale. A terminal gets escapes for what it cannot show."""
-    if sys.stdout is None:
-        raise InputError("standard output is closed")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        if not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-        sys.stdout.reconfigure(errors="backslashreplace")
-
-
-def _settle_output() -> None:
-    """Output that cannot be written is dropped, or Python would complain of it on exit."""
-    try:
-        print(end="", flush=True)
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _problem(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename is not None:
-        return f"{error.filename}: {error.strerror}"
-    return "out of memory" if isinstance(error, MemoryError) else str(error)
-
-
-def guarded(prog: str, function: Callable[[], int]) -> int:
-    """Run a command. The exit status is 2 on bad input, 130 on Ctrl-C, 141 on a closed pipe."""
-    try:
-        _prepare_output()
-        status = function()
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        return 141
-    except KeyboardInterrupt:
-        status, problem = 130, "interrupted"
-    except (InputError, OSError, MemoryError) as error:
-        status, problem = 2, _problem(error)
-    finally:
-        _settle_output()
-    tell(f"{prog}: {inert(problem)}")
-    return status

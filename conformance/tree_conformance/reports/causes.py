@@ -1,0 +1,136 @@
+"""A cause of failure in words. Every form of report uses these."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from typing import Final
+
+from reference_tree.files.wording import inert, plural
+from reference_tree.working.text import columns
+
+from ..clauses import CLAUSES
+from ..judge import words
+from ..protocol.request import Request
+from ..suite.causes import Cause
+from ..suite.check import Check
+from ..suite.running import Report
+
+_MOST_ROWS: Final = 30
+_MOST_COLUMNS: Final = 12
+_MOST_LISTED: Final = 4
+_LONGEST_LINE: Final = 2000
+
+
+def listed(lines: list[str], most: int = _MOST_LISTED) -> list[str]:
+    return lines[:most] + [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+
+
+def table_lines(request: Request) -> list[str]:
+    """A request's training rows and options. Rows that repeat in a long table are counted."""
+    weighed, rows = (
+        request.weights is not None,
+        Counter(zip(request.rows, request.labels, request.row_weights)),
+    )
+    counted = len(request.rows) > _MOST_ROWS
+    if len(rows) > _MOST_ROWS or len(request.attributes) > _MOST_COLUMNS:
+        size = f"{plural(len(request.rows), 'row')} and {plural(len(request.attributes), 'column')}"
+        return [f"The table has {size}; --json writes its request."]
+    header = [*(words.value(a.name) for a in request.attributes), "class", *["weight"] * weighed]
+    entries = rows if counted else zip(request.rows, request.labels, request.row_weights)
+    lines = [
+        [
+            *map(words.value, (*row, label)),
+            *[words.value(weight)] * weighed,
+            *[f"x {rows[row, label, weight]}"] * counted,
+        ]
+        for row, label, weight in entries
+    ]
+    options = ", ".join(f"{name} {value}" for name, value in request.options.items())
+    return columns([list(map(inert, line)) for line in [header, *lines]]) + [
+        f"  with {options}"
+    ] * bool(options)
+
+
+def request_lines(*requests: Request | None) -> list[str]:
+    """The requests as an adapter takes them, unless they are too long to paste."""
+    lines = [json.dumps(r.to_json(), separators=(",", ":")) for r in requests if r]
+    return lines if all(len(line) <= _LONGEST_LINE for line in lines) else []
+
+
+def title(cause: Cause) -> str:
+    if cause.clause is None:
+        return "FAIL, and no one clause is to blame"
+    return f"FAIL {cause.clause}: {CLAUSES[cause.clause]}"
+
+
+def in_a_line(cause: Cause) -> str:
+    """What differs, for the list at the head of a report."""
+    if cause.explanation:
+        return f"as if {cause.explanation.as_if}"
+    first = cause.trial.finding.message.splitlines()[0]
+    needs = (
+        f"with {' and '.join(trigger.says for trigger in cause.triggers)}, "
+        if cause.triggers
+        else ""
+    )
+    return needs + first
+
+
+def _why(report: Report, cause: Cause) -> Iterator[str]:
+    if cause.explanation:
+        yield f"Its answers are as if {cause.explanation.as_if}."
+    elif cause.trial.answers and not cause.trial.finding.located:
+        yield "No known mistake reproduces these answers."
+        if not report.is_class:
+            yield "Show the tree, and the judge can name the node that is wrong."
+    if cause.triggers:
+        yield f"This would not shrink away: {'; '.join(trigger.says for trigger in cause.triggers)}."
+    if (
+        cause.trial.compared
+        and not cause.trial.finding.fault == "unlearnt"
+        and cause.kind == "lawless"
+    ):
+        yield 'If it draws at random on purpose, declare "candidates": "random".'
+
+
+def _to_reproduce(cause: Cause) -> list[str]:
+    trial = cause.trial
+    requests = (
+        [one.request for one in trial.compared] if len(trial.compared) > 1 else [trial.request]
+    )
+    if cause.script and not (trial.earlier or requests[1:]):
+        return ["In Python:", *(f"  {line}" for line in cause.script.splitlines())]
+    if not (
+        lines := request_lines(*([trial.earlier, trial.request] if trial.earlier else requests))
+    ):
+        return ["--json writes the request."] * (
+            len(trial.request.rows) <= _MOST_ROWS or bool(trial.compared)
+        )
+    if trial.earlier:
+        return ["It fails only after an earlier request. Send the adapter both lines:", *lines]
+    return ["Send the adapter this:", *lines]
+
+
+def check_line(check: Check, message: str) -> str:
+    clause = f" [{check.clauses[0]}]" if check.id.startswith(("case/", "invariant/")) else ""
+    return f"{check.id}{clause}: {message.splitlines()[0]}"
+
+
+def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
+    """Its title, then its details."""
+    trial, by_check = cause.trial, cause.by_check
+    findings = trial.judgement.findings[: 1 if len(trial.request.rows) <= _MOST_ROWS else None]
+    details = [
+        line for message in listed([f.message for f in findings]) for line in message.splitlines()
+    ]
+    details += [*_why(report, cause), "", *table_lines(trial.request), "", *_to_reproduce(cause)]
+    details += [f"Rerun: {report.rerun(cause.rerun)}"]
+    if checks:
+        # Fixed cases first: they say what was expected, and why.
+        ordered = sorted(by_check, key=lambda check: not check.id.startswith("case/"))
+        lines = [check_line(check, by_check[check].in_short) for check in ordered]
+        details += [
+            f"It fails {plural(len(by_check), 'check')}:",
+            *(f"  {line}" for line in listed(lines)),
+        ]
+    return [title(cause), *(f"  {line}".rstrip() for line in details)]

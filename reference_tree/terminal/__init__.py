@@ -1,0 +1,1 @@
+"""What `reference-tree` and `tree-conformance` share: their arguments, and the console."""
