@@ -38,7 +38,8 @@ def conformance_tests(
     """A test function with one test per check. Assign it to a name that starts with `test`.
 
     `target` is a class, a bundled target's name, `"module:Class"`, or a command as a list.
-    `arguments` go to a class's constructor. Known failures show as xfail, and undecided checks as skipped.
+    `arguments` go to a class's constructor.
+    Known failures show as xfail, and undecided checks as skipped.
     """
     import pytest
 

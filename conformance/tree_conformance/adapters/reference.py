@@ -1,4 +1,4 @@
-"""The reference as a target. Arguments pick its method and engine: `reference.py median literal`."""
+"""The reference as a target. Arguments pick its method and its engine."""
 
 import json
 import sys

@@ -28,7 +28,7 @@ def _positive(kind: Callable[[str], float], most: float) -> Callable[[str], floa
 
 
 def _add_target(parser: ArgumentParser) -> None:
-    kinds = f"{', '.join(BUNDLED)}; module:Class or module:Class(name=value); or, last on the line, -- COMMAND..."
+    kinds = f"{', '.join(BUNDLED)}; module:Class(name=value); or, last, -- COMMAND..."
     parser.add_argument("target", nargs="?", metavar="TARGET", help=kinds)
     parser.add_argument("--python", metavar="PATH", help="the interpreter for a Python target")
     parser.add_argument(

@@ -16,7 +16,7 @@ _LEAST_ROWS: Final = 2
 _LOSES_ROWS: Final = ("conserved-with-gaps", "all-missing-query")
 
 
-def heaviest_within(sizes: Sequence[int], slack: int) -> list[int]:
+def heaviest_within(sizes: Sequence[int], slack: Fraction) -> list[int]:
     """The positions of the largest size and of those within `slack` of it, the largest first."""
     least = max(sizes) - slack
     return sorted((b for b, size in enumerate(sizes) if size >= least), key=lambda b: -sizes[b])
@@ -28,7 +28,7 @@ class TrainingRule(Setting, axis="gap_training", clause="F3"):
     learns_side = False
     has_surrogates = False
 
-    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+    def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         """The children that may take such a row whole, given their known sizes; None for none."""
         return [None]
 
@@ -52,7 +52,7 @@ class SharedByRows(Fractional):
 class ToHeaviest(TrainingRule):
     name, says = "heaviest", "a row with a gap went whole to the heaviest branch"
 
-    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+    def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return heaviest_within(sizes, slack)
 
 
@@ -79,7 +79,7 @@ class BySurrogatesOfRows(BySurrogates):
     name, says = "surrogate-by-rows", "a row with a gap followed surrogates sized in rows"
     departs, voids = ("S2", "F3", "S3", "S5"), _LOSES_ROWS
 
-    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+    def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         tied = heaviest_within(sizes, slack)
         if sizes.count(max(sizes)) > 1:
             return [None, *(tied if slack else ())]
@@ -117,7 +117,7 @@ class LearnedSide(TrainingRule):
         True,
     )
 
-    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+    def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return range(len(sizes))
 
     def conflict(self, profile: Any) -> str | None:
@@ -128,14 +128,14 @@ class LearnedSide(TrainingRule):
 class ToFirst(TrainingRule):
     name, says = "first-child", "a row with a gap went to the first child, or the low side"
 
-    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+    def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return [0]
 
 
 class ToLast(TrainingRule):
     name, says = "last-child", "a row with a gap went to the last child, or the high side"
 
-    def sides(self, sizes: Sequence[int], slack: int) -> Sequence[int | None]:
+    def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return [len(sizes) - 1]
 
 

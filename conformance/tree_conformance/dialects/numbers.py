@@ -22,11 +22,6 @@ class Precision(Setting, axis="precision", clause="D12"):
         """How far arithmetic on these values may be off: a few units in the last place."""
         return max(map(abs, numbers)) / (1 << self.bits - 3) + self.smallest
 
-    @property
-    def readings(self) -> tuple["Precision", ...]:
-        """The precisions by which a reply may be right."""
-        return (self,)
-
 
 class Float64(Precision):
     name, says = "float64", "values were held in float64"
@@ -47,7 +42,7 @@ class AnyPrecision(Float32):
     name, says = ANY, "values were held in float64 or float32"
 
     @property
-    def readings(self) -> tuple[Precision, ...]:
+    def readings(self) -> tuple[Setting, ...]:
         return Float64(), Float32()
 
 

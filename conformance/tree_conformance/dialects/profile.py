@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any, Final
 
@@ -16,7 +17,7 @@ from .gap_query import QueryRule, UnseenGap
 from .gap_score import GapScore
 from .gap_training import TrainingRule
 from .leaf import LeafRule
-from .numbers import Epsilon, EpsilonOf, GapOf, LeastGap, Precision, Sums
+from .numbers import Epsilon, EpsilonOf, LeastGap, Precision, Sums
 from .preparation import Constant, FillValue, Preparation, ZeroWeight
 from .score import CutPenalty, MeanGainFilter, RatioPicks, Score, SideLimit, SplitInformation
 from .settings import ANY, AXES, Setting
@@ -80,6 +81,12 @@ class Profile:
         constant = isinstance(self.prepare, Constant)
         return self.prepare.free or (constant and self.fill_value.free)
 
+    @cached_property
+    def readings(self) -> list["Profile"]:
+        """The profiles by any of which a reply may be right: some free axes have few values."""
+        ways: Any = product(*(setting.readings for setting in self))
+        return [Profile(*way) for way in ways]
+
     def contradiction(self) -> str | None:
         """Why these values cannot hold together, if they cannot."""
         return next(filter(None, (setting.conflict(self) for setting in self)), None)
@@ -116,8 +123,7 @@ ARTICLE_PROFILES: Final = {
     **{f"article-{name}": ARTICLE.but({"prepare": name}) for name in ("delete", "mean", "median")},
 }
 LAWS_ALONE: Final = ARTICLE.but(
-    {name: ANY for name in AXIS_NAMES if ANY in AXES[name].values}
-    | {"epsilon": EpsilonOf.most, "least_gap": GapOf.most}
+    {name: ANY for name in AXIS_NAMES if ANY in AXES[name].values} | {"epsilon": EpsilonOf.most}
 )
 PROFILES: Final = {
     **ARTICLE_PROFILES,

@@ -99,6 +99,11 @@ class Setting:
     def clauses(self) -> tuple[str, ...]:
         return self.departs or (self.axis.clause,)
 
+    @property
+    def readings(self) -> tuple["Setting", ...]:
+        """The values by any of which a reply may be right."""
+        return (self,)
+
     def frees(self, at: Situation) -> Freedom:
         """What it excuses at a node."""
         return Freedom.NONE

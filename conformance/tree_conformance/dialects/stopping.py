@@ -81,9 +81,8 @@ Ruler = tuple[Callable[[int], int], int]
 class LimitCounts(Setting, axis="limit_counts", clause="D6"):
     weight = True
 
-    def rulers(self, node: NodeRows) -> list[Ruler]:
-        """The ways in which the leaf limit may be measured."""
-        return [(node.parts.__getitem__, node.denominator)]
+    def ruler(self, node: NodeRows) -> Ruler:
+        return node.parts.__getitem__, node.denominator
 
 
 class CountsWeight(LimitCounts):
@@ -94,15 +93,16 @@ class CountsRows(LimitCounts):
     name, says, weight = "rows", "the leaf limit counted rows", False
     departs, voids = ("D6", "D1", "D10"), ("limits",)
 
-    def rulers(self, node: NodeRows) -> list[Ruler]:
-        return [(lambda row: 1, 1)]
+    def ruler(self, node: NodeRows) -> Ruler:
+        return (lambda row: 1), 1
 
 
 class AnyLimitCounts(CountsRows):
     name, says = ANY, "the leaf limit counted weight or rows"
 
-    def rulers(self, node: NodeRows) -> list[Ruler]:
-        return CountsWeight().rulers(node) + super().rulers(node)
+    @property
+    def readings(self) -> tuple[Setting, ...]:
+        return CountsWeight(), CountsRows()
 
 
 class LeafLimit(Setting, axis="min_leaf_weight", clause="D7"):

@@ -1,7 +1,6 @@
 """Judging one reply: node by node if it shows its tree, else against every right tree."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Final
 
@@ -21,8 +20,7 @@ _MOST_READINGS: Final = 32
 
 def _readings(request: Request, reply: Reply, profile: Profile) -> Iterator[Problem]:
     """The ways in which a right learner may have read the table, the reference's first."""
-    for precision in profile.precision.readings:
-        own = profile if precision is profile.precision else replace(profile, precision=precision)
+    for own in profile.readings:
         problem = Problem(request, own)
         if reply.fills is not None:
             yield followed(problem, reply.fills)

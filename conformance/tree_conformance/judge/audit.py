@@ -174,7 +174,7 @@ class Audit:
         counting.count_leaf(place, excuse)
 
     def _offers(self, place: Place, node: ReportedNode, split: Question) -> list[Offer]:
-        """How a reported split divides the rows: in several ways, if its gaps' side is not shown."""
+        """How a reported split divides the rows: in several ways if its gaps' side is unknown."""
         branches = place.branches(split)
         offer = Offer(split.attribute, [b for b in branches if b or isinstance(split, Threshold)])
         if not tries_sides(place) or not place.rows.gaps(split.attribute):

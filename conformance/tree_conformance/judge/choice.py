@@ -95,14 +95,13 @@ def wrong_leaf(place: Place, parents_gain: float | None) -> Wrong | None:
 
 def _barred(place: Place, split: Question, offer: Offer, least: Fraction) -> tuple[str, str] | None:
     """The clause and the reason why a split may not be made, whatever its rivals score."""
-    problem = place.problem
     usual = freedom.open_limit(place) if freedom.gaps_are_free(place) else leaf_limit(place, least)
     limit = limit_for(place, offer.attribute, least, usual)
     if not limit or offer.reaches(place, limit) is False:
         weights = words.figures(float(place.rows.weight(rows)) for rows in offer.branches)
         says = f"with known weights {weights} against a limit of {words.figure(float(least))}"
         return _limit_clause(place), says
-    if isinstance(split, Threshold) and all(offer.branches) and Freedom.CHOICE not in place.excuses:
+    if isinstance(split, Threshold) and all(offer.branches):
         ends = offer.branches[0][-1], offer.branches[1][0]
         if separable(place, offer.attribute, *ends) is False:
             return "C2", "between values within the profile's least gap"
@@ -170,7 +169,7 @@ def _wrong_gain(place: Place, offer: Offer, reported: float) -> Wrong | None:
 
 
 def wrong_split(place: Place, split: Question, offer: Offer, gain: float | None) -> Iterator[Wrong]:
-    """What is wrong with a well-formed split. A wrong score is the likely cause, so it comes first."""
+    """What is wrong with a well-formed split. A wrong score, the likely cause, comes first."""
     offer, scored = offer.with_gain(place), Freedom.CHOICE not in place.excuses
     if scored and gain is not None and (wrong := _wrong_gain(place, offer, gain)):
         yield wrong

@@ -124,7 +124,7 @@ def _count(trees: Trees, asked: Asked, reply: Reply, option: Callable[[Place], O
 
 
 def _in_order(trees: Trees, asked: Asked) -> list[int]:
-    """Queries with few gaps pin ties down one at a time; neighbours in the tree keep jumps short."""
+    """Queries with few gaps pin ties down one at a time, and neighbours keep jumps short."""
     numbers, routes = dict[Place, int](), {}
 
     def meet(place: Place) -> Junction[Place]:

@@ -5,11 +5,14 @@ from fractions import Fraction
 from math import inf
 from typing import Final
 
+from reference_tree.arithmetic import exact
+
 from ..dialects.settings import Freedom
+from ..dialects.stopping import LimitOf
 from .limits import Limit, leaf_limit
 from .offers import Offer, offers
 from .place import Place
-from .ranking import Choices, Rated, choices, gains_nothing, must_stop, nearly_pure
+from .ranking import Choices, Rated, choices, gains_nothing, must_stop, nearly_pure, ranks_by_gain
 
 PLAINLY_LEARNABLE: Final = 200
 """Law 4 holds from so many rows up."""
@@ -51,10 +54,14 @@ def own_limits(place: Place, offer: Offer) -> list[Fraction]:
     profile = place.problem.profile
     if not profile.min_leaf_weight.free:
         return [place.problem.limit]
-    return [
-        Fraction(sorted(sum(map(size, rows)) for rows in offer.scored_branches(place))[-2], one)
-        for size, one in profile.limit_counts.rulers(place.rows)
-    ]
+    size, one = profile.limit_counts.ruler(place.rows)
+    highest = Fraction(sorted(sum(map(size, b)) for b in offer.scored_branches(place))[-2], one)
+    if ranks_by_gain(place) and not profile.side_limit.on:
+        return [highest]
+    # Under gain ratio a higher limit can bring out a stronger rival, so lower ones count too.
+    named = place.problem.request.options.get("min_leaf_weight", 0)
+    lower = {place.problem.unit, *map(exact, (named, *LimitOf.tried))}
+    return [highest, *sorted(least for least in lower if least < highest)]
 
 
 def _under_any_limit(place: Place) -> list[Rated]:

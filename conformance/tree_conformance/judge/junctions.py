@@ -39,7 +39,7 @@ class Junction(Generic[N]):
     gap: Way = Way("F4")
     absent: Way = Way("D9")
     present: frozenset[object] | None = None
-    """The values that the node saw, where any other is free to go anywhere."""
+    """The values that the node saw, where the split may name others too."""
     steering: Steering | None = None
     excuse: str | None = None
     """The clause of a free decision that hides what the node does."""
@@ -82,7 +82,7 @@ def _usual_way(steering: Steering, below: list[Place], clause: str) -> Way:
     if rule.free or (untrained and (steering.gaps or rule.asks_surrogates)):
         return Way(clause, free=True)
     whole = sum(sizes)
-    heaviest = heaviest_within(sizes, sum(child.slack for child in below))
+    heaviest = heaviest_within(sizes, max(child.slack for child in below))
     fork = Fork([size / whole for size in sizes], _RowCounts(below), steering.sides[0], heaviest)
     shares = rule.shares(fork)
     if shares is not None:
@@ -124,7 +124,7 @@ def fork(steering: Steering, below: list[Place], names: Sequence[N]) -> Junction
     usual = _usual_way(steering, below, profile.gap_query.clauses[0])
     surrogates = steering.rule.surrogates if profile.gap_query.asks_surrogates else ()
     present = None
-    if isinstance(split, Groups) and profile.absent_value.free:
+    if isinstance(split, Groups) and profile.absent_value.may_list:
         cells = place.rows.table.rows
         present = frozenset(cells[i][split.attribute] for i in place.rows.known(split.attribute))
     return Junction(

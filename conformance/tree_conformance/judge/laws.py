@@ -32,7 +32,8 @@ def unsteady_answer(request: Request, reply: Reply, slack: float) -> str | None:
     for q, (query, got) in enumerate(zip(request.queries, answers)):
         if (p := first.setdefault(query, q)) != q and not close(got, answers[p], slack):
             one, other = words.figures(answers[p]), words.figures(got)
-            return f"query {words.cells(query)} got {one} as query {p + 1}, and {other} as query {q + 1}"
+            places = f"{one} as query {p + 1}, and {other} as query {q + 1}"
+            return f"query {words.cells(query)} got {places}"
     return None
 
 

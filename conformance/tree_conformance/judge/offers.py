@@ -3,14 +3,12 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from reference_tree.fast.ranks import GAP
 
+from ..dialects.settings import Freedom
 from .limits import Limit
 from .place import Place
-
-N = TypeVar("N", int, float)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class Offer:
         return replace(self, gain=place.sweep.gain(counts))
 
     def reaches(self, place: Place, limit: Limit) -> bool | None:
-        return limit.reached_by(list(map(limit.sizes, self.scored_branches(place))))
+        return limit.reached_by(map(limit.size_of, self.scored_branches(place)))
 
 
 def separable(place: Place, attribute: int, low_row: int, high_row: int) -> bool | None:
@@ -59,6 +57,8 @@ def separable(place: Place, attribute: int, low_row: int, high_row: int) -> bool
     if float(high) - float(low) > 2 * rule.gap + abs(float(high)) * 1e-6 + 1e-30:
         return True
     excess = high - low - problem.least_gap
+    if excess <= 0 and Freedom.CHOICE in place.excuses:
+        return None
     return None if abs(excess) <= problem.profile.precision.rounding(low, high) else excess > 0
 
 
@@ -95,18 +95,20 @@ def _value_offers(place: Place, attribute: int, gaps: list[int], limit: Limit) -
     if len(values) < 2:
         return
     counts = [place.sweep.counts(rows) for rows in [*values, gaps]]
-    sizes, found = [limit.sizes(rows) for rows in [*values, gaps]], []
+    sizes, found = [limit.size_of(rows) for rows in [*values, gaps]], []
     for sides, tried in place.problem.profile.discrete.groupings(place.rows, values):
         for to in range(len(sides)) if gaps else [None]:
             members = [side + [-1] * (b == to) for b, side in enumerate(sides)]
-            if (reached := limit.reached_by([_summed(sizes, m) for m in members])) is not False:
+            if (
+                reached := limit.reached_by(sum(map(sizes.__getitem__, m)) for m in members)
+            ) is not False:
                 gain = place.sweep.gain([_summed(counts, m) for m in members])
                 found.append((gain, sides, to, tried and bool(reached)))
     for gain, sides, to, sure in sorted(found, key=lambda way: -way[0]):
         yield Offer(attribute, [[i for v in s for i in values[v]] for s in sides], to, gain, sure)
 
 
-def _summed(tallies: Sequence[list[N]], members: list[int]) -> list[N]:
+def _summed(tallies: Sequence[list[float]], members: list[int]) -> list[float]:
     if len(members) == 1:
         return tallies[members[0]]
     return [sum(column) for column in zip(*map(tallies.__getitem__, members))]

@@ -54,11 +54,10 @@ class Place:
         return profile.sums.tolerance + self.sweep.error + slack
 
     @cached_property
-    def slack(self) -> int:
+    def slack(self) -> Fraction:
         """How many parts a learner's sums of weights may be off here. Elsewhere they are exact."""
-        if self.problem.exact_sums and not self.fragments:
-            return 0
-        return -(-self.rows.size // self.problem.profile.sums.rounding.denominator)
+        exactly = self.problem.exact_sums and not self.fragments
+        return self.problem.profile.sums.rounding * (0 if exactly else self.rows.size)
 
     @cached_property
     def has_gaps(self) -> bool:

@@ -68,7 +68,7 @@ def _clause(steering: Steering, got: Surrogate | None) -> str:
     if got is None:
         return "S4" if steering.shown else "S1"
     best = next(steering.imitations(got.split.attribute), None)
-    shared, matched = _shared_and_matched(steering, got)
+    _, matched = _shared_and_matched(steering, got)
     if best is None or matched > best.agreement:
         return "S2"
     if not _fits(steering, got, best, set()):

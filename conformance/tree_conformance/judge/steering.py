@@ -114,7 +114,7 @@ class Steering:
 
     @cached_property
     def _variants(self) -> list[list[list[tuple[Surrogate, list[list[int]]]]]]:
-        """By rank, the attributes that tie there, each with its tied cuts and their tied children."""
+        """By rank, the attributes that tie there, each with its tied cuts and children."""
         rows, ranks, count = self.place.rows, [], 0
 
         def tied(one: Imitation) -> list[list[int]]:

@@ -125,7 +125,7 @@ class Trees:
             return True, True
         least, most = self._error_range(place)
         bar = place.training_errors - (self.problem.profile.collapse.least_mended or 0)
-        slack = Fraction(place.slack, place.rows.denominator)
+        slack = place.slack / place.rows.denominator
         return least < bar + slack, most >= bar - slack
 
     def _hiding(self, place: Place) -> str | None:

@@ -88,7 +88,11 @@ class Walk(Generic[N]):
             self._look_closely(node, rows[here[0][0]])
         if node.present is not None:
             known = node.present | {None}
-            self._hide([one for one in here if rows[one[0]][split.attribute] not in known], "D9")
+            absent = [one for one in here if rows[one[0]][split.attribute] not in known]
+            if self.problem.profile.absent_value.free:
+                self._hide(absent, "D9")
+            else:
+                self.ledger.checked["D9"] += len(absent)
         children, unplaced = self.asked.route(node.rule, here)
         self.ledger.checked["C3" if isinstance(split, Cut) else "D8"] += len(here) - len(unplaced)
         if node.rule.surrogates:
@@ -106,18 +110,16 @@ class Walk(Generic[N]):
     def _send(
         self, node: Junction[N], way: Way, here: Travellers, children: list[Travellers]
     ) -> None:
-        if not here:
-            return
-        if way.free:
-            return self._hide(here, way.clause)
-        if way.tied and self.wary:
-            raise Excused("D2")
-        self.ledger.checked[way.clause] += len(here)
-        if way.shares is None:
-            return self._add(node, here)
-        for own, share in zip(children, way.shares):
-            if share:
-                own += [(query, weight * share) for query, weight in here]
+        if way.free or (way is node.absent and self.problem.profile.absent_value.free):
+            self._hide(here, way.clause)
+        elif here:
+            if way.tied and self.wary:
+                raise Excused("D2")
+            self.ledger.checked[way.clause] += len(here)
+            if way.shares is None:
+                self._add(node, here)
+            for own, share in zip(children, way.shares or ()):
+                own += [(query, weight * share) for query, weight in here] if share else ()
 
     def _look_closely(self, node: Junction[N], query: Row) -> None:
         assert node.rule is not None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from reference_tree.files.wording import plural
@@ -24,10 +25,10 @@ class Evidence:
 
 
 def _rival(fitter: Fitter, profile: Profile, axis: str, value: Any) -> Profile | None:
-    """A value that needs another axis to change is judged with that one free."""
+    """A value that needs another axis to change is judged with the first that suits it."""
     other, stage = profile.but({axis: value}), next(s for s in (*STAGES, *TOLERANCES) if axis in s)
-    freed = (other.but({a: ANY}) for a in stage if a != axis and ANY in AXES[a].values)
-    return next((one for one in (other, *freed) if not one.contradiction()), None)
+    mended = (other.but({a: v}) for a in stage if a != axis for v in fitter.values(a) if v != ANY)
+    return next((one for one in chain([other], mended) if not one.contradiction()), None)
 
 
 def evidence(fitter: Fitter, profile: Profile, axis: str, tables: Sequence[Answered]) -> Evidence:
@@ -65,6 +66,7 @@ class Dialect:
             )
             return [axis, ANY, f"no value fits; the nearest, {best}, fits only {fits}"]
         alike = [v for v, n in found.against.items() if not n and not AXES[axis].value(v).lenient]
+        alike = [] if axis == "max_depth" and own.name is None else alike
         if not found.telling and alike:
             return [axis, "unknown", f"no answered table tells; {own.name} is assumed"]
         if alike:
@@ -80,9 +82,9 @@ class Dialect:
         for what, count in self.bad_replies.most_common(5):
             yield f"{plural(count, 'table')} got no answer: {what}"
         if self.unexplained:
-            yield f"{plural(self.unexplained, 'table')} fit no profile; `run` shows what is wrong there"
+            yield f"`run` shows what is wrong on the other {plural(self.unexplained, 'table')}"
 
     def lines(self) -> list[str]:
         rows = columns([["axis", "value", "evidence"], *map(self._row, AXIS_NAMES)])
-        fit = f"{self.tables - self.unexplained:,} of {plural(self.tables, 'table')} fit this profile:"
+        fit = f"{self.tables - self.unexplained:,} of {plural(self.tables, 'table')} fit:"
         return [*(line[2:] for line in rows), "", *self._troubles(), fit, str(self.profile)]

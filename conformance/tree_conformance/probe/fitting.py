@@ -1,4 +1,4 @@
-"""Fitting a profile to replies. Every decision starts free, and is pinned down only if a value fits.
+"""Fitting a profile to replies. Every decision starts free, and is set only if a value fits.
 
 The axes are taken a few at a time. Since a free decision excuses itself alone, a value can be
 tested while the later axes are still open.
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any, Final
 
+from ..dialects.gap_query import MultiPath
 from ..dialects.profile import ARTICLE, LAWS_ALONE, Profile
 from ..dialects.settings import ANY, AXES
 from ..judge import judge
@@ -38,6 +39,7 @@ STAGES: Final = (
 )
 _FREEING: Final = {
     "prepare": 9,
+    "fill_value": 10,
     "candidates": 9,
     "gap_training": 3,
     "gap_query": 2,
@@ -67,6 +69,8 @@ class Answered:
 def values_of(axis: str) -> list[Any]:
     """In order of preference. No limit is claimed unless one shows, and no mistake is proposed."""
     values = [v for v in AXES[axis].values.values() if not v.mistake and v.name != "random"]
+    # A free part of gain ratio excuses as much as a free score, and says less.
+    values = [v for v in values if not (v.free and axis in _RATIO_PARTS)]
     return [
         v.name
         for v in sorted(values, key=lambda v: (v.free, v.lenient and v.name != 0, v.name != 0))
@@ -80,12 +84,23 @@ def _is_moot(changes: Mapping[str, Any], profile: Profile) -> bool:
         moot += _RATIO_PARTS
     elif profile.criterion.filtered or profile.criterion.free:
         moot += _RATIO_PARTS[2 * profile.criterion.filtered :]
+    if profile.collapse.least_mended and (profile.criterion.free or profile.candidates.anywhere):
+        moot += ["collapse"]
     if profile.prepare.name != "constant":
         moot += ["fill_value"]
     if not profile.prepare.keeps_gaps or profile.prepare.name == "constant":
         moot += ["gap_score", "gap_training", "unseen_gap"]
     if profile.prepare.free:
         moot += ["gap_score", "gap_training", "gap_query", "unseen_gap"]
+    blends = isinstance(profile.gap_query, MultiPath)
+    # Leaves with answers of their own can be blended into anything.
+    if (
+        profile.leaf.free
+        and "gap_query" in changes
+        and profile.prepare.name in ("none", "delete")
+        and blends
+    ):
+        return True
     return any(changes[axis] != getattr(ARTICLE, axis).name for axis in moot if axis in changes)
 
 
@@ -146,6 +161,7 @@ class Fitter:
         edges = [one for one in self.answered if one.edge]
 
         def faults(other: Profile) -> int:
+            other = other if "epsilon" in axes else other.but({"epsilon": 0})
             return sum(self.fails(other, one) + _is_denied(other, one) for one in edges)
 
         fitting = (
@@ -169,7 +185,7 @@ class Fitter:
         self, profile: Profile, axes: Sequence[str], earlier: Sequence[Sequence[str]]
     ) -> Profile:
         """An earlier value may have fitted only because these axes were free. Try its rivals."""
-        loose = profile.but({axis: ANY for axis in axes})
+        loose = profile.but(dict.fromkeys(axes, ANY))
         for before in reversed(earlier):
             rivals = (
                 p

@@ -25,7 +25,7 @@ Handler = Callable[[dict[str, Any]], dict[str, Any]]
 
 _HERE: Final = Path(__file__).parent.parent
 _PYTHON: Final = ("python", "-B")
-_WEKA: Final = ("java", "-Xss64m", "-cp", WEKA_JAR)
+_WEKA: Final = ("java", "-Xss4m", "-cp", WEKA_JAR)
 
 BUNDLED: Final = {
     "reference": (_PYTHON, "reference.py"),
@@ -108,7 +108,7 @@ class Target:
             )
         if program in _INSTALL and not shutil.which(program):
             raise InputError(f"{name} needs {program}; on Debian: {_INSTALL[program]}")
-        script, *arguments = adapter.split(maxsplit=1)
+        script, *arguments = adapter.split(maxsplit=-1 if name in BUNDLED else 1)
         program = (python or sys.executable) if program == "python" else program
         command = [program, *flags, str(_HERE / "adapters" / script), *arguments]
         return cls(lambda: Process(command, timeout), name, is_class=name not in BUNDLED)

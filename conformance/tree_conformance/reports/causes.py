@@ -84,12 +84,8 @@ def _why(report: Report, cause: Cause) -> Iterator[str]:
         if not report.is_class:
             yield "Show the tree, and the judge can name the node that is wrong."
     if cause.triggers:
-        yield f"This would not shrink away: {'; '.join(trigger.says for trigger in cause.triggers)}."
-    if (
-        cause.trial.compared
-        and not cause.trial.finding.fault == "unlearnt"
-        and cause.kind == "lawless"
-    ):
+        yield f"This would not shrink away: {'; '.join(one.says for one in cause.triggers)}."
+    if cause.trial.compared and cause.trial.finding.fault != "unlearnt" and cause.kind == "lawless":
         yield 'If it draws at random on purpose, declare "candidates": "random".'
 
 

@@ -1,4 +1,4 @@
-"""The report as one self-contained web page: the verdict, each cause with its tree, and the clauses."""
+"""The report as one self-contained web page: the verdict, the causes and the clauses."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator

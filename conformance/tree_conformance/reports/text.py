@@ -35,7 +35,8 @@ def counts(counter: Counter[str]) -> str:
 
 def verdict(report: Report) -> str:
     tables = Counter(trial.verdict for trial in report.trials)
-    failed = f"{plural(len(report.causes), 'cause')}, in {tables['fail']:,} of {plural(tables.total(), 'table')}"
+    among = f"{tables['fail']:,} of {plural(tables.total(), 'table')}"
+    failed = f"{plural(len(report.causes), 'cause')}, in {among}"
     if report.interrupted:
         return f"INTERRUPTED. So far: {failed}."
     if report.stopped:

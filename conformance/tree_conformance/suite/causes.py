@@ -1,4 +1,4 @@
-"""Gathering a run's failures into causes: explain the smallest, set aside all that this clears, repeat."""
+"""Gathering failures into causes: explain the smallest, set aside what that clears, repeat."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -67,7 +67,7 @@ class Cause:
 
 
 def _gist(trial: Trial) -> str | None:
-    """What stays the same while a failure is shrunk: its family, and for a crash the kind of error."""
+    """What stays the same while a failure is shrunk: its family, or the kind of error."""
     if trial.family == "error":
         return trial.finding.message.partition(": ")[2].partition(":")[0][:30]
     return trial.family
@@ -201,7 +201,7 @@ class _Sorter:
             seed = self.left[0]
             self._adopt(cause := self._cause(seed))
             covered = {f for f in self.left if self._covers(cause, seed, f)}
-            if not cause.explanation or self.seeds[-2:] == [seed.check.id] * 2 and not covered:
+            if not cause.explanation or (self.seeds[-2:] == [seed.check.id] * 2 and not covered):
                 covered.add(seed)
             cause.failures += [failure for failure in self.left if failure in covered]
             self.left = [failure for failure in self.left if failure not in covered]
@@ -224,7 +224,7 @@ def find_causes(
     look: bool = True,
     shrink: bool = True,
 ) -> None:
-    """Add the causes to `found`, the largest first. If this is interrupted, the rest are added raw."""
+    """Add the causes to `found`, the largest first. After an interruption the rest are raw."""
     sorter = _Sorter(session, results, session.explains, shrink)
     try:
         if look:

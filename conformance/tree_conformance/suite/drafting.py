@@ -4,11 +4,10 @@ Entries are as wide as they must be to hold on other seeds. What keeps them from
 list's passing tables, which no entry excuses.
 """
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice, zip_longest
+from itertools import count, islice, takewhile, zip_longest
 from typing import Final
 
 from ..judge.findings import FAULTS
@@ -55,6 +54,10 @@ def _common_traits(failing: Sequence[Trial], every: Sequence[frozenset[str]]) ->
     return tuple(kept[:2])
 
 
+def _common_start(texts: Sequence[str]) -> str:
+    return "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, zip(*texts)))
+
+
 def _wide(
     entry: KnownFailure, failing: Sequence[Trial], every: Sequence[frozenset[str]]
 ) -> KnownFailure:
@@ -66,12 +69,12 @@ def _wide(
     faults = {finding.fault for finding in findings}
     if faults <= {*_CRASHES}:
         # Crashes are told apart by what they say, up to the first figure or name that may vary.
-        said = os.path.commonprefix([finding.message.splitlines()[0] for finding in findings])
+        said = _common_start([finding.message.splitlines()[0] for finding in findings])
         entry = replace(
             entry, faults=tuple(sorted(faults)), message=re.split(r"""[\d'"(\[]""", said)[0]
         )
     elif faults <= {*_OF_INVARIANTS}:
-        said = os.path.commonprefix([finding.message for finding in findings]).partition(": ")[0]
+        said = _common_start([finding.message for finding in findings]).partition(": ")[0]
         entry = replace(entry, faults=tuple(sorted(faults)), message=said)
     else:
         entry = replace(entry, faults=tuple(sorted({*_WRONG, *faults})))

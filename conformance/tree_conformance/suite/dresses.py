@@ -91,7 +91,7 @@ def more_values(rng: Random, request: Request, scope: Scope, turn: int) -> Reque
     j, attributes = rng.choice(discrete), list(request.attributes)
     extra = [f"extra{n}" for n in range(_turn(SIZES[:4], turn // 2))]
     attributes[j] = replace(attributes[j], values=(*extra, *attributes[j].values))
-    if turn % 2 and not scope.profile.discrete.grouped:
+    if turn % 2 and not scope.may_group:
         rows = [
             (*row[:j], v, *row[j + 1 :])
             for v, row in zip(extra, rng.choices(request.rows, k=len(extra)))

@@ -123,7 +123,7 @@ class Explainer:
     def by_rule(
         self, account: Account, taken: set[str], trial: Trial, akin: Sequence[Trial]
     ) -> Explanation | None:
-        """The rule that reproduces a reply, clears most other failures, and upsets next to nothing."""
+        """The rule that reproduces a reply, clears most other failures and upsets next to none."""
         assert trial.reply is not None
         before = account.judge(trial.request, trial.reply)
         excused = before.ledger.free.total() if before else 0

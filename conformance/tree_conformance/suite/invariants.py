@@ -70,7 +70,7 @@ class Invariant(Check):
     def verdict(
         self, session: Session, asked: list[Trial], compare: Callable[..., str | None]
     ) -> Trial:
-        """Without the replies there is nothing to compare. Other checks say why they are missing."""
+        """Without the replies there is nothing to compare. Other checks say why they lack."""
         if not all(trial.answers for trial in asked):
             return replace(asked[-1], judgement=Judgement(refused=NO_ANSWER))
         if (how := compare(*(trial.answers for trial in asked))) is None:

@@ -1,4 +1,4 @@
-"""Drawing tables like those that people have: long, with decimals, timestamps and skewed weights."""
+"""Drawing lifelike tables: long, with decimals, timestamps and skewed weights."""
 
 from dataclasses import replace
 from random import Random

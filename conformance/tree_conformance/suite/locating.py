@@ -53,7 +53,7 @@ def located(trial: Trial, profile: Profile, freed: Collection[str], shrunk: bool
     if (
         profile.gap_training.has_surrogates
         and ("gaps" in features or asked_gap)
-        and not {"gap_score"} == set(freed)
+        and set(freed) != {"gap_score"}
     ):
         return _of_surrogates(trial)
     if not freed:

@@ -144,7 +144,8 @@ def parted_rows_are_answered_right(request: Request, reply: Reply, profile: Prof
     labels = dict(zip(request.rows, request.labels))
     for query, label in zip(request.queries, reply.labels):
         if (got := request.classes[label]) != labels[query]:
-            return f"query {words.cells(query)} was labelled {got}, and all rows like it are {labels[query]}"
+            due = f"all rows like it are {labels[query]}"
+            return f"query {words.cells(query)} was labelled {got}, and {due}"
     return None
 
 

@@ -53,7 +53,8 @@ def difference(table: Request, pair: Pair, slack: float, first: Reply, second: R
         elif (a := first.labels[q]) != (b := order.index(second.labels[q])) and not may_tie(
             table, a, b
         ):
-            return f"query {words.cells(query)} was labelled {table.classes[a]}, and then {table.classes[b]}"
+            labels = f"{table.classes[a]}, and then {table.classes[b]}"
+            return f"query {words.cells(query)} was labelled {labels}"
     return None
 
 

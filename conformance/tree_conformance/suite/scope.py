@@ -19,9 +19,13 @@ class Scope:
         asking = (Request((), ("a", "b"), (), (), options={name: value}) for value in choices)
         return [one.options[name] for one in asking if all(test(one) for test in tests)]
 
+    @property
+    def may_group(self) -> bool:
+        return self.profile.discrete.grouped or self.profile.discrete.free
+
     def most_values(self, wanted: int) -> int:
         """The ways to group values double with each one."""
-        return min(wanted, 9) if self.profile.discrete.grouped else wanted
+        return min(wanted, 9) if self.may_group else wanted
 
     def obstacle(self, request: Request) -> str | None:
         """Why a request cannot be sent, if it cannot."""

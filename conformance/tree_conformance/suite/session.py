@@ -153,7 +153,7 @@ class Session:
         return self.sifted(replace(trial, judgement=Judgement(findings)))
 
     def breach(self, finding: Finding, asked: Sequence[Trial]) -> Trial:
-        """An invariant's failure. It is a known one if a known failure shows in the same replies."""
+        """An invariant's failure. It is known if a known failure shows in the same replies."""
         compared = tuple(map(self.judged, asked))
         trial = replace(asked[-1], judgement=Judgement((finding,)), compared=compared)
         known = tuple(dict.fromkeys(name for one in compared for name in one.known))

@@ -1,4 +1,4 @@
-"""Drawing tables on which no learner meets a tie, so that two of its trees can be compared outright.
+"""Drawing tables on which no learner meets a tie, so that its trees can be compared outright.
 
 A table has two columns of two or three values, and some rows for each pair of values. Any node of
 any tree then holds a *box*: some values of each column. A table is kept only if in every box all
