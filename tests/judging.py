@@ -5,6 +5,7 @@ from tree_conformance.dialects.profile import read_profile
 from tree_conformance.protocol.targets import Target
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search, Skip
+from tree_conformance.suite.drafting import draft
 from tree_conformance.suite.known import KnownFailures
 from tree_conformance.suite.running import run
 from tree_conformance.suite.session import Session
@@ -32,3 +33,9 @@ def fails(session, checks, search=Search(shrink=False)):
         except Skip:
             continue
     return False
+
+
+def drafted_for(name, only=(), seed=0, budget=1, **how):
+    """The list that `--write-known-failures` gives."""
+    session, checks = session_for(name, **how), all_checks(only=only)
+    return draft(session, run(session, checks, Search(seed, budget)), checks)

@@ -10,11 +10,13 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
-from reference_tree import Attribute, build_table, prediction, search
-from reference_tree.grow import grow
-from reference_tree.table import read_row
-from reference_tree.tree import Options
+import reference_tree as rt
+from learners.witnesses import right_replies
 from tree_conformance.clauses import CLAUSES
+from tree_conformance.dialects.profile import PROFILES
+from tree_conformance.judge import judge
+from tree_conformance.protocol.reply import Reply
+from tree_conformance.protocol.request import Request
 
 SPEC = Path(__file__).parents[1] / "spec"
 SCHEMAS = Registry().with_resources(
@@ -59,45 +61,20 @@ def as_request(case):
 
 def table_of(data):
     attributes = [
-        Attribute(a["name"], a["kind"], tuple(a.get("values", ()))) for a in data["attributes"]
+        rt.Attribute(a["name"], a["kind"], tuple(a.get("values", ()))) for a in data["attributes"]
     ]
     rows, labels = data["rows"], data["labels"]
-    return build_table(attributes, rows, labels, data.get("weights"), data["classes"])
+    return rt.build_table(attributes, rows, labels, data.get("weights"), data["classes"])
 
 
 def options_of(case):
     given = {k: Fraction(v) if k == "min_leaf_weight" else v for k, v in case["options"].items()}
-    return Options(missing=case["profile"].partition("-")[2] or "fractional", **given)
+    return given | {"missing": case["profile"].partition("-")[2] or "fractional"}
 
 
-def every_tree(table, options):
-    """One tree for each way to break the ties. A script lists the choices, node by node."""
-    scripts = [[]]
-    while scripts:
-        tree, others = grow_by_script(table, options, scripts.pop())
-        scripts += others
-        yield tree
-
-
-def grow_by_script(table, options, script):
-    """The tree that takes the first split once the script ends, and the scripts that would not."""
-    made, others = [], []
-
-    def choose(sample, impurity, limit):
-        tied = search.best_splits(sample, impurity, limit) or [None]
-        if len(made) < len(script):
-            made.append(script[len(made)])
-        else:
-            others.extend([*made, choice] for choice in range(1, len(tied)))
-            made.append(0)
-        return tied[made[-1]]
-
-    return grow(table, options, choose), others
-
-
-def agrees(answer, probabilities):
+def agrees(answer, probabilities, within=CLOSE):
     return all(
-        abs(Fraction(expected) - Fraction(got)) <= CLOSE
+        abs(Fraction(expected) - Fraction(got)) <= within
         for row, rival in zip(answer["probabilities"], probabilities, strict=True)
         for expected, got in zip(row, rival, strict=True)
     )
@@ -131,20 +108,29 @@ def test_labels_are_the_likeliest_classes(case):
 
 def test_answers_are_the_outcomes_of_all_tie_breaks(case):
     reached = set()
-    for tree in every_tree(table_of(case), options_of(case)):
-        got = [prediction.probabilities(tree, query) for query in case["queries"]]
-        matches = {i for i, answer in enumerate(case["answers"]) if agrees(answer, got)}
-        assert matches, [[str(p) for p in row] for row in got]
+    for reply in right_replies(case["profile"], as_request(case)):
+        got = reply["probabilities"]
+        matches = {i for i, answer in enumerate(case["answers"]) if agrees(answer, got, 1e-12)}
+        assert matches, got
         reached |= matches
     assert len(reached) == len(case["answers"])
 
 
-def test_reference_gives_the_first_answer_from_doubles(case):
+def test_the_judge_accepts_each_answer(case):
+    request = Request.from_json(case)
+    for answer in case["answers"]:
+        labels = tuple(case["classes"].index(names[-1]) for names in answer["labels"])
+        shares = tuple(tuple(float(Fraction(p)) for p in row) for row in answer["probabilities"])
+        assert not judge(request, Reply(labels, shares), PROFILES[case["profile"]]).findings
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("engine", ["literal", "fast"])
+def test_reference_gives_the_first_answer_from_doubles(case, engine):
     request, first = as_request(case), case["answers"][0]
-    tree = grow(table_of(request), options_of(case))
-    queries = [read_row(tree.attributes, query) for query in request["queries"]]
-    labels, probabilities = zip(*prediction.bulk(tree, queries))
-    assert agrees(first, probabilities)
+    tree = rt.fit(table_of(request), engine=engine, **options_of(case))
+    labels, shares = zip(*rt.predict(tree, request["queries"], engine=engine))
+    assert agrees(first, shares)
     assert list(labels) == [acceptable[0] for acceptable in first["labels"]]
 
 

@@ -15,9 +15,11 @@ from pathlib import Path
 import pytest
 
 from reference_tree import arithmetic, load, tree
-from reference_tree.cli import COMMANDS, common, main
+from reference_tree.cli import COMMANDS, main
+from reference_tree.fast import grow
 from reference_tree.files import model, records, source, tables
 from reference_tree.files.queries import read_queries
+from reference_tree.terminal.console import Progress
 
 TESTS = Path(__file__).parent
 MANUAL = (TESTS.parent / "reference_tree" / "README.md").read_text(encoding="utf-8")
@@ -239,11 +241,11 @@ def test_bad_input_gets_one_line(run, line, message):
     [(KeyboardInterrupt, 130, "interrupted"), (MemoryError, 2, "out of memory")],
 )
 def test_a_stopped_fit_leaves_the_old_model(run, monkeypatch, failure, status, message):
-    def stop(self, text):
+    def stop(table, options):
         raise failure
 
     Path("m.json").write_text("old")
-    monkeypatch.setattr(common.Progress, "__call__", stop)
+    monkeypatch.setattr(grow, "steps", stop)
     found, _, err = run("fit fruits.csv -o m.json")
     assert (found, err.splitlines()[-1]) == (status, f"reference-tree: {message}")
     assert Path("m.json").read_text() == "old"
@@ -251,7 +253,7 @@ def test_a_stopped_fit_leaves_the_old_model(run, monkeypatch, failure, status, m
 
 @pytest.mark.parametrize("terminal", [True, False])
 def test_progress_shows_on_a_terminal_alone_and_is_wiped(run, monkeypatch, terminal):
-    monkeypatch.setattr(common.Progress, "PATIENCE", 0)
+    monkeypatch.setattr(Progress, "PATIENCE", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     _, _, err = run("fit fruits.csv")
     assert ("\rgrowing: node 0" in err, " \rgrew" in err) == (terminal, terminal)

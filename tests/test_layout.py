@@ -62,7 +62,7 @@ def test_the_fast_engine_shares_only_data_types():
 
 
 def test_the_working_of_a_small_table_is_literal():
-    called = literal.called_by(lambda: str(rt.explain_article()[0]))
+    called = literal.called_by(lambda: str(rt.explain_split(article.LIBRARY)))
     assert "candidates" in {name for _, name in called}
     assert "fast" not in {path.parent.name for path, _ in called}
 
@@ -111,7 +111,7 @@ def test_each_literal_function_has_a_break():
 def test_the_reading_order_names_real_functions_and_every_file():
     page = (Path(__file__).parent.parent / "reference_tree" / "README.md").read_text("utf-8")
     section = page.partition("## Reading the code")[2].partition("\n## ")[0]
-    rows = re.findall(r"(?m)^\| [^|]+ \| \[(\S+)\]\(\1\) \| (.+) \|$", section)
+    rows = re.findall(r"(?m)^\|[^|]+\| \[\S+\]\((\S+)\) \| (.+) \|$", section)
     assert {literal.PACKAGE / file for file, _ in rows} == set(literal.FILES) - {
         literal.PACKAGE / "errors.py"
     }

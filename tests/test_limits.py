@@ -4,17 +4,18 @@ import subprocess
 import sys
 
 import pytest
-from tree_conformance.checks.cases import case_checks
 
 import reference_tree as rt
-from tree_conformance import reply
+from reference_tree.fast import grow
 from tree_conformance.errors import AdapterError
+from tree_conformance.protocol import reply
+from tree_conformance.suite.cases import case_checks
 
 
 def test_a_tree_past_the_node_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(rt.grow, "MAX_NODES", 3)
+    monkeypatch.setattr(grow, "MAX_NODES", 3)
     assert len(rt.fit([[1], [2]], ["a", "b"]).nodes) == 3
-    with pytest.raises(rt.InputError, match="limit of 3 nodes"):
+    with pytest.raises(rt.InputError, match="limit of 3 nodes, and column 'x0'"):
         rt.fit([[1], [2], [3]], ["a", "b", "a"])
 
 

@@ -131,7 +131,7 @@ DAMAGE = [
     ("[7, 0]", "[8, -1]", "weights must be"),
     ("[7, 0]", "[7]", "a list of 2"),
     ("[7, 0]", "[70, 0]", "do not add up"),
-    ("155", "NaN", "must be a number"),
+    ("155", "NaN", "is not a finite number"),
     ("155", "1e999999999", "past the limit"),
     ("155", '"1/0"', "not a finite number"),
     ('"threshold": 155', '"values": [["a"], ["b"]]', "needs 'threshold' alone"),

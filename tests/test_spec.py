@@ -7,7 +7,6 @@ import re
 
 import pytest
 from jsonschema import Draft202012Validator
-from tree_conformance.process import MAX_REPLY
 
 from reference_tree import article, fit
 from reference_tree.files.model import model_text, nodes_to_json
@@ -15,6 +14,7 @@ from reference_tree.missing import METHODS
 from test_cases import CASES, SCHEMAS, SPEC, table_of, validator
 from tree_conformance.adapters.reference import answer
 from tree_conformance.clauses import CLAUSES
+from tree_conformance.protocol.process import MAX_REPLY
 
 RULES = ["continuous", "missing", "surrogates", "fractional", "decisions", "arithmetic", "protocol"]
 PAGES = {name: (SPEC / f"{name}.md").read_text("utf-8") for name in ["README", *RULES, "cases"]}

@@ -6,17 +6,23 @@ import shlex
 import shutil
 from fractions import Fraction as F
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reference_tree import Attribute, Options, article, build_table, fit, search
+from reference_tree import Attribute, article, build_table, fit
 from reference_tree.cli import main
-from reference_tree.grow import steps
 from reference_tree.impurity import CRITERIA
 from reference_tree.missing import METHODS
-from reference_tree.working import explain_article, explain_prediction, explain_split, outline
+from reference_tree.working import (
+    explain_article,
+    explain_prediction,
+    explain_split,
+    outline,
+    split,
+)
 from reference_tree.working.figures import figure, measurement
 from reference_tree.working.text import width
 
@@ -42,36 +48,20 @@ def tables(draw):
 @pytest.mark.parametrize("missing", METHODS)
 @settings(max_examples=15, derandomize=True, database=None, deadline=None)
 @given(tables(), st.sampled_from(list(CRITERIA)), st.sampled_from([1, 4]), st.booleans())
-def test_the_working_is_the_literal_search_and_the_growers_routing(
+def test_the_working_is_the_same_by_either_engine_and_is_that_of_the_fit(
     missing, table, criterion, limit, everything
 ):
-    options, impurity = Options(criterion, missing, 2, F(limit)), CRITERIA[criterion]
-    grown = list(steps(METHODS[missing].prepare(table)[0], options))
-    for step in grown[:3]:
-        working = explain_split(table, step.index, everything=everything, **vars(options))
-        literal = search.candidates(step.sample, impurity, limit)
-        for of in working.attributes:
-            own = [c for c in literal if c.split.attribute == of.attribute]
-            shown = [search.Candidate(*list(vars(t).values())[:4]) for t in of.candidates]
-            hidden = [c for c in own if c not in shown]
-            assert of.count == len(own)
-            assert shown == [c for c in own if c in shown]
-            assert not hidden or (len(shown) <= 5 and not everything)
-            for c in hidden:
-                lowest = min(F(s.score) for s in shown)
-                assert not c.admissible or F(c.score) <= lowest + F(1, 10**30)
-        assert (working.stop is None) == bool(step.node.rule) == bool(working.winner)
-        if working.winner:
-            best = search.best_splits(step.sample, impurity, limit)
-            assert [working.winner.split, *working.tied] == best
-            assert working.winner.split == step.node.rule.split
+    options = {"criterion": criterion, "missing": missing, "max_depth": 2, "min_leaf_weight": limit}
+    for number, node in enumerate(fit(table, **options).nodes[:3]):
+        working = explain_split(table, number, everything=everything, **options)
+        with patch.object(split, "MOST_LITERAL_WORK", 0):
+            quick = explain_split(table, number, everything=everything, **options)
+        assert type(quick.at) is not type(working.at)
+        assert str(quick) == str(working)
+        assert (working.winner and working.winner.split) == (node.rule and node.rule.split)
+        assert (working.stop is None) == bool(node.rule)
         for journey in working.journeys:
-            i = step.sample.table.numbers.index(journey.row)
-            children = {c: grown[c].sample for c in step.node.children}
-            assert journey.arrivals == {
-                c: s.weight([i]) for c, s in children.items() if i in s.parts
-            }
-        assert f"Node {step.index}," in str(working)
+            assert set(journey.arrivals) <= set(node.children)
 
 
 def test_the_article_is_wrong_only_about_155():
@@ -281,6 +271,7 @@ def test_queries_are_read_as_predict_reads_them(command, flags, expected):
         ("explain m.json --query --missing mean", "--missing does not go"),
         ("explain m.json --row 1", "--from DATA --row N"),
         ("show m.json --from t.csv --row 0", "no row 0"),
+        ("show t.csv", "reference-tree fit"),
         ("show m.json --depth=-1", "depth"),
         ("show m.json -o tree.png", "--format"),
         ("show m.json -o m.json --format svg", "is the input"),

@@ -13,7 +13,7 @@ from ..table import Row
 from ..thresholds import Split
 from ..tree import Options, Tree
 from .candidates import AttributeWorking
-from .gaps import Branch, Fill, How, Journey
+from .gaps import Branch, FilledColumn, How, Journey
 from .reached import Reached
 
 Stop = Literal["pure", "max_depth", "no candidate", "none admissible", "no gain"]
@@ -40,7 +40,7 @@ class SplitFacts:
     branches: tuple[Branch, ...]
     offers: tuple[StandIn, ...]
     journeys: tuple[Journey, ...]
-    fills: tuple[Fill, ...]
+    fills: tuple[FilledColumn, ...]
     deleted: tuple[int, ...]
     """The numbers of the incomplete rows that were left out before growing."""
     everything: bool

@@ -27,7 +27,7 @@ class Branch:
 
 
 @dataclass(frozen=True)
-class Fill:
+class FilledColumn:
     """The value that was written into one attribute's gaps before growing."""
 
     attribute: int
@@ -89,10 +89,12 @@ def surrogate_offers(at: Reached) -> tuple[StandIn, ...]:
     return tuple(sorted(at.stand_ins(at.rule.split), key=lambda offer: -offer.agreement))
 
 
-def fills_made(given: Table, fills: Row) -> tuple[Fill, ...]:
+def fills_made(given: Table, fills: Row) -> tuple[FilledColumn, ...]:
     """The fills that some training row took."""
     made = (
-        Fill(j, value, tuple(n for n, row in zip(given.numbers, given.rows) if row[j] is None))
+        FilledColumn(
+            j, value, tuple(n for n, row in zip(given.numbers, given.rows) if row[j] is None)
+        )
         for j, value in enumerate(fills)
         if value is not None
     )

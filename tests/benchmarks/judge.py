@@ -1,6 +1,6 @@
-"""How well the judge does against the float learner: catches, false alarms, sizes and time.
+"""How well the judge does against the float learner: catches, headings, false alarms and time.
 
-python tests/benchmarks/judge.py catches|alarms|time [--seeds N] [--budget X]
+python tests/benchmarks/judge.py catches|headings|drafts|alarms|time [--seeds N] [FAULT...]
 """
 
 import argparse
@@ -10,82 +10,90 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
 sys.path[0] = str(Path(__file__).parent.parent)
 
-from tree_conformance.checks import all_checks
-from tree_conformance.checks.check import Search
-from tree_conformance.reply import Reply
-from tree_conformance.running import run
-from tree_conformance.session import Trial
-
-from judging import first_failure, session_for
+from judging import drafted_for, fails, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
-from tree_conformance.judge import judge
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.check import Search
 
 SERVE = Path(__file__).parent.parent / "learners" / "serve.py"
+SHOWN = ("tree", "probabilities")
 
 
-def catch(job):
-    name, visibility, seed = job
-    report = first_failure(name, visibility, seed)
-    if not report.causes:
-        return None
-    cause = report.causes[0]
-    return cause.first_check.id.partition("/")[0], len(cause.trial.request.rows)
+def showing(names, visibility):
+    return [name for name in names if visibility == "tree" or FAULTS[name].shows_in != "tree"]
 
 
-def catches(pool, seeds, budget):
-    for visibility, seed in product(("tree", "probabilities"), seeds):
-        found = dict(zip(FAULTS, pool.map(catch, [(name, visibility, seed) for name in FAULTS])))
-        caught = [result for result in found.values() if result]
-        sizes = sorted(rows for _, rows in caught)
-        print(f"{visibility}, seed {seed}: caught {len(caught)} of {len(FAULTS)}")
-        print("  first by:", dict(Counter(kind for kind, _ in caught)))
+def catch(name, visibility, seed):
+    """Whether generated tables catch a fault, and whether anything does."""
+    session, search = session_for(name, visibility=visibility), Search(seed, shrink=False)
+    drawn = fails(session, all_checks(only=["generated/*", "invariant/*"]), search)
+    return drawn, drawn or fails(session, all_checks(only=["case/*"]), search)
+
+
+def catches(pool, seeds, names):
+    for visibility, seed in product(SHOWN, seeds):
+        found = {n: pool.submit(catch, n, visibility, seed) for n in showing(names, visibility)}
+        drawn, caught = map(sum, zip(*(job.result() for job in found.values())))
+        print(f"{visibility}, seed {seed}: caught {caught} of {len(found)}, {drawn} by generation")
+        for name, job in found.items():
+            if not all(job.result()):
+                print(f"  {'only a fixed case catches' if job.result()[1] else 'MISSED'} {name}")
+
+
+def heading(name, visibility, seed):
+    causes = report_on(name, seed=seed, visibility=visibility).causes
+    return [(cause.clause, len(cause.trial.request.rows)) for cause in causes]
+
+
+def headings(pool, seeds, names):
+    for visibility, seed in product(SHOWN, seeds):
+        jobs = {n: pool.submit(heading, n, visibility, seed) for n in showing(names, visibility)}
+        first = {name: (job.result() or [("nothing", 0)])[0] for name, job in jobs.items()}
+        other = {name: c for name, (c, _) in first.items() if c != FAULTS[name].clause}
+        unsaid, rows = [*other.values()].count(None), [count for _, count in first.values()]
         print(
-            f"  rows: median {statistics.median(sizes)}, at most 6 in {sum(n <= 6 for n in sizes)}"
+            f"{visibility}, seed {seed}: {len(first) - len(other)} of {len(first)} are headed by",
+            f"their own clause, and {unsaid} by none; median rows {statistics.median(rows)}",
         )
-        for name in FAULTS:
-            if not found[name]:
-                print(f"  missed {name}, which shows in: {FAULTS[name].shows_in}")
+        for name, clause in other.items():
+            print(f"  {name}: {clause}, not {FAULTS[name].clause}", flush=True)
 
 
-def alarm(job):
-    """One run, and then its tables again for the other ways to break ties and to reply."""
-    profile, seed, budget = job
-    session, sent = session_for(profile=profile, ties="random"), []
-    ask = session.target.ask
-    session.target.ask = lambda request: (sent.append(request), ask(request))[1]
-    report = run(session, all_checks(only=["generated/*", "invariant/*"]), Search(seed, budget))
-    tallies = {version: Counter() for version in product(TIES, VISIBILITIES)}
-    targets = {ties: session_for(profile=profile, ties=ties).target for ties in TIES}
-    for request in sent:
-        judged = cache(partial(judge, request, profile=session.profile))
-        for ties, target in targets.items():
-            reply = target.ask(request)
-            answers = Reply(reply.labels, reply.probabilities)
-            shown = {"tree": reply, "probabilities": answers, "labels": Reply(reply.labels)}
-            for visibility in VISIBILITIES:
-                trial = Trial(request, reply, judged(shown[visibility]))
-                tallies[ties, visibility][trial.verdict] += 1
-                if trial.family:
-                    print("ALARM", job, ties, visibility, trial.finding, request.to_json())
-    print(profile, seed, "status", report.status, file=sys.stderr, flush=True)
-    return list(tallies.values())
+def draft(name, seed):
+    """The exit statuses behind a drafted list: of its own run, and of another seed's."""
+    known = drafted_for(name, seed=seed)
+    return [report_on(name, seed=s, known=known).status for s in (seed, seed + 1)]
 
 
-def alarms(pool, seeds, budget):
-    jobs = [(profile, seed, budget) for seed in seeds for profile in PROFILES]
-    runs = [tally for tallies in pool.map(alarm, jobs) for tally in tallies]
+def drafts(pool, seeds, names):
+    jobs = {(name, seed): pool.submit(draft, name, seed) for name, seed in product(names, seeds)}
+    own, other = (column.count(0) for column in zip(*(job.result() for job in jobs.values())))
+    print(f"of {len(jobs)} drafts, {own} turn their own run green, and {other} another seed's")
+    for key, job in jobs.items():
+        if any(job.result()):
+            print(" ", *key, job.result())
+
+
+def alarm(profile, ties, visibility, seed):
+    report = report_on(profile=profile, ties=ties, visibility=visibility, seed=seed)
+    for cause in report.causes:
+        print("ALARM", profile, ties, visibility, seed, cause.trial.finding, flush=True)
+    return Counter(trial.verdict for trial in report.trials)
+
+
+def alarms(pool, seeds, names):
+    jobs = [pool.submit(alarm, *job) for job in product(PROFILES, TIES, VISIBILITIES, seeds)]
+    runs = [job.result() for job in jobs]
     print(f"{len(runs)} runs: {dict(sum(runs, Counter()))}")
-    worst = max(tally["undecided"] / tally.total() for tally in runs)
-    print(f"most undecided in one run: {worst:.2%}")
+    print(f"most undecided in one run: {max(r['undecided'] / r.total() for r in runs):.2%}")
 
 
-def timing(pool, seeds, budget):
+def timing(pool, seeds, names):
     for visibility in VISIBILITIES:
         adapter = [sys.executable, SERVE, "--ties", "random", "--visibility", visibility]
         start = time.perf_counter()
@@ -95,11 +103,11 @@ def timing(pool, seeds, budget):
 
 
 if __name__ == "__main__":
-    parts = {"catches": catches, "alarms": alarms, "time": timing}
+    parts = {part.__name__: part for part in (catches, headings, drafts, alarms)} | {"time": timing}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
+    parser.add_argument("faults", nargs="*", default=list(FAULTS))
     parser.add_argument("--seeds", type=int, default=1)
-    parser.add_argument("--budget", type=float, default=1, help="for alarms")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     with ProcessPoolExecutor() as workers:
-        parts[args.part](workers, range(args.seeds), args.budget)
+        parts[args.part](workers, range(args.seeds), args.faults)

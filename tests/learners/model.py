@@ -46,6 +46,7 @@ class Node:
     split: Split | None = None
     children: list[int] = field(default_factory=list)
     surrogates: list[Surrogate] = field(default_factory=list)
+    heaviest: int = 0
 
 
 def reaches(weight, limit):

@@ -26,7 +26,7 @@ class FillingLearner(Learner):
 
     def mode(self, known, column):
         values, weights = self.value_weights(known, column)
-        return values[largest(weights)[0]]
+        return values[self.pick(largest(weights))]
 
     def find_fill(self, rows, column):
         known = self.known(rows, column)
@@ -79,7 +79,7 @@ class SurrogateLearner(Learner):
     most_surrogates = 5
 
     def heaviest(self, node):
-        return largest(node.split.sizes)[0]
+        return node.heaviest
 
     def child_weights(self, node, rows):
         """How much of these rows each child takes, by the primary alone."""
@@ -103,7 +103,7 @@ class SurrogateLearner(Learner):
         return all(reaches(sum(side), self.least_side()) for side in sides)
 
     def child_for(self, node, part):
-        return largest(part)[0]
+        return self.pick(largest(part))
 
     def surrogate(self, node, question, parts):
         to = [self.child_for(node, part) for part in parts]
@@ -120,7 +120,7 @@ class SurrogateLearner(Learner):
         ]
 
     def most_agreeing(self, surrogates):
-        return surrogates[largest([each.agreement for each in surrogates])[0]]
+        return surrogates[self.pick(largest([each.agreement for each in surrogates]))]
 
     def best_offers(self, offers):
         return [self.most_agreeing(offers)] if offers else []
@@ -148,6 +148,7 @@ class SurrogateLearner(Learner):
         return self.ranked(kept)[: self.most_surrogates]
 
     def partition(self, node, rows):
+        node.heaviest = self.pick(largest(node.split.sizes))
         node.surrogates = self.find_surrogates(node, rows)
         return super().partition(node, rows)
 

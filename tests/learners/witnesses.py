@@ -71,9 +71,10 @@ def column(values, labels, **rest):
 
 
 def many_surrogates(count):
-    """The last column agrees a little less than the others, and is all that the query knows."""
-    rows = [[at] * count + [1 if at == 5 else at] for at in range(6)]
-    return request(rows, "aaabbb", [[None] * count + [4]])
+    """Each column agrees less than the one before, and the last is all that the query knows."""
+    strays = [[int(j == k) for j in range(count + 1)] for k in range(1, count + 1)]
+    rows, weights = [[0] * (count + 1), [1] * (count + 1), *strays], [99, 99, *range(1, count + 1)]
+    return request(rows, "ab" + "a" * count, [[None] * count + [1]], weights)
 
 
 def renamed(message, names):
@@ -94,6 +95,8 @@ STORED = {
     "rounds-midpoint-up": [column(NEIGHBOURS, "ab")],
     "overflows-midpoint": [column([1e308, 1.5e308], "ab")],
     "reads-single-precision": [column([2**24, 2**24 + 1], "ab")],
+    "stores-single-precision-threshold": [column([2**23 + 1, 2**23 + 2], "ab")],
+    "reads-queries-in-single-precision": [request([[1], [2]], "ab", [[1.50000001]])],
     "merges-close-values": [column([1e-8, 3e-8], "ab")],
     "reads-two-decimals": FINE,
     "writes-six-digit-thresholds": FINE,
@@ -106,6 +109,15 @@ STORED = {
     "defaults-to-depth-six": DEEP,
     "overflows-stack-past-depth-twelve": DEEP,
     "fills-empty-column-with-zero": [column([None, None], "ab")],
+    "cuts-surrogates-on-shared-rows": [
+        request(
+            [[0, 0], [1, 10], [0, 10], [None, 2]],
+            "abab",
+            [[None, 3], [None, 5.5]],
+            [3, 3, 1, 1],
+            max_depth=1,
+        )
+    ],
     "keeps-sixth-surrogate": [many_surrogates(6)],
     "keeps-four-surrogates": [many_surrogates(5)],
     "reuses-tree-of-same-shape": [column([1, 2], "ab"), column([1, 2], "ba")],
@@ -123,7 +135,7 @@ STORED = {
 
 
 def right_replies(profile, message):
-    """One reply for each way of choosing among tied splits, first choices first."""
+    """One reply for each way of choosing among ties, first choices first."""
     scripts = [[]]
     while scripts:
         script, taken = scripts.pop(), []

@@ -10,7 +10,7 @@ from .session import Session, Trial
 GONE: Final = "this known failure no longer occurs on its request; remove the entry"
 
 
-class Replay(Check):
+class StillFailing(Check):
     """An entry's own request must still show it."""
 
     def __init__(self, entry: KnownFailure, by: Check) -> None:
@@ -42,5 +42,5 @@ class StillPassing(Check):
 
 def replays(known: KnownFailures, checks: Sequence[Check]) -> list[Check]:
     by_id = {check.id: check for check in checks}
-    own = [Replay(entry, by_id.get(entry.check, Check())) for entry in known.entries]
+    own = [StillFailing(entry, by_id.get(entry.check, Check())) for entry in known.entries]
     return [*own, *[StillPassing()] * bool(known.tables)]

@@ -48,26 +48,20 @@ class CountsRowsForMode(MeanLearner):
         return super().mode(unweighted(known), column)
 
 
-@fault("M3", "ties")
-class TakesLastTiedMode(MedianLearner):
+class WithoutTiedMode:
     def mode(self, known, column):
-        values, weights = self.value_weights(known, column)
-        return values[largest(weights)[-1]]
-
-
-@fault("M3", "ties")
-class TakesTiedModeMetFirst(MeanLearner):
-    def mode(self, known, column):
-        values, weights = self.value_weights(known, column)
-        tied = [values[at] for at in largest(weights)]
-        return next(row.values[column] for row in known if row.values[column] in tied)
+        _, weights = self.value_weights(known, column)
+        return super().mode(known, column) if len(largest(weights)) == 1 else None
 
 
 @fault("M3", "ties")
-class SortsTiedModesByName(MeanLearner):
-    def mode(self, known, column):
-        values, weights = self.value_weights(known, column)
-        return min(values[at] for at in largest(weights))
+class LeavesTiedModeUnfilled(WithoutTiedMode, MedianLearner):
+    pass
+
+
+@fault("M3", "ties")
+class LeavesTiedModeUnfilledUnderMean(WithoutTiedMode, MeanLearner):
+    pass
 
 
 @fault("M4", FIT)

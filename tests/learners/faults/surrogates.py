@@ -82,15 +82,17 @@ class SkipsReversedSurrogates(SurrogateLearner):
 
 
 @fault("S3", "ties")
-class OffersHighestTiedCut(SurrogateLearner):
-    def best_offers(self, offers):
-        return super().best_offers(offers[::-1])
+class DropsSurrogateWithTiedBranch(SurrogateLearner):
+    def is_big_enough(self, question, parts):
+        untied = all(len(largest(part)) == 1 for part in parts)
+        return untied and super().is_big_enough(question, parts)
 
 
 @fault("S3", "ties")
-class SendsTiedSurrogateBranchLast(SurrogateLearner):
-    def child_for(self, node, part):
-        return largest(part)[-1]
+class OffersNoTiedCut(SurrogateLearner):
+    def best_offers(self, offers):
+        tied = offers and len(largest([each.agreement for each in offers])) > 1
+        return [] if tied else super().best_offers(offers)
 
 
 @fault("S3", KIND)
@@ -130,9 +132,16 @@ class RanksSurrogatesByColumn(SurrogateLearner):
 
 
 @fault("S4", "ties")
-class RanksLaterTiedSurrogateFirst(SurrogateLearner):
-    def ranked(self, surrogates):
-        return super().ranked(surrogates[::-1])
+class PollsTiedSurrogates(SurrogateLearner):
+    """A query is shared between the best surrogates, if they agree equally."""
+
+    def query_routes(self, node, query):
+        if self.branch(node.split.question, query) is None and node.surrogates:
+            best = largest([each.agreement for each in node.surrogates])
+            children = [self.surrogate_child(node.surrogates[at], query) for at in best]
+            if None not in children:
+                return [(child, 1 / len(children)) for child in children]
+        return super().query_routes(node, query)
 
 
 @fault("S5", KIND)
@@ -153,21 +162,12 @@ class ReadsUnseenSurrogateValueAsLast(SurrogateLearner):
         return surrogate.to[-1] if unseen else child
 
 
-@fault("S5", "ties")
-class TakesLastHeaviestBranch(SurrogateLearner):
-    def heaviest(self, node):
-        return largest(node.split.sizes)[-1]
-
-
 @fault("S5", "missing-in-predict")
 class WeighsBranchesAfterRouting(SurrogateLearner):
     def partition(self, node, rows):
         parts = super().partition(node, rows)
-        node.routed = [sum(self.class_weights(part)) for part in parts]
+        node.heaviest = largest([sum(self.class_weights(part)) for part in parts])[0]
         return parts
-
-    def heaviest(self, node):
-        return largest(getattr(node, "routed", node.split.sizes))[0]
 
 
 @fault("S5", KIND)

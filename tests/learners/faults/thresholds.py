@@ -8,6 +8,10 @@ from learners.learner import Learner
 from learners.model import Question
 
 
+def single(number):
+    return struct.unpack("f", struct.pack("f", number))[0] if abs(number) < 1e38 else float(number)
+
+
 class Overflowing(Learner):
     """Where a wrong threshold separates nothing, fail as a recursive grower would."""
 
@@ -116,7 +120,19 @@ class OverflowsMidpoint(Overflowing):
 @fault("D12", "float-threshold")
 class ReadsSinglePrecision(Learner):
     def read_number(self, cell):
-        return struct.unpack("f", struct.pack("f", cell))[0] if abs(cell) < 1e38 else float(cell)
+        return single(cell)
+
+
+@fault("D12", "float-threshold")
+class StoresSinglePrecisionThreshold(Overflowing):
+    def threshold(self, column, low, high):
+        return single(super().threshold(column, low, high))
+
+
+@fault("D12", "float-threshold")
+class ReadsQueriesInSinglePrecision(Learner):
+    def read_query(self, cells):
+        return tuple(single(v) if isinstance(v, float) else v for v in self.read_values(cells))
 
 
 @fault("D12", "float-threshold")
