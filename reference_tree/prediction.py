@@ -13,7 +13,13 @@ LABEL_TOLERANCE: Final = 1e-12
 
 
 def training_shares(tree: Tree, node: Node) -> list[Fraction]:
-    """[F4] The weight of each path out of a node: its children's totals over their sum."""
+    """[F4] The weight of each path out of a node: its children's totals over their sum.
+
+    >>> from reference_tree import article, fit
+    >>> tree = fit(article.STUDENTS)
+    >>> training_shares(tree, tree.nodes[0])
+    [Fraction(2, 3), Fraction(1, 3)]
+    """
     return proportions(tree.nodes[child].weight for child in node.children)
 
 

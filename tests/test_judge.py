@@ -1,71 +1,65 @@
 """The judge catches each fault, accuses no right learner, and says what is wrong."""
 
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from random import Random
 
 import pytest
-from tree_conformance.checks import all_checks
-from tree_conformance.checks.cases import case_checks
-from tree_conformance.checks.check import Search
-from tree_conformance.checks.invariants import INVARIANTS, Restatement
-from tree_conformance.exploring import examples
-from tree_conformance.reply import Reply, read_reply
-from tree_conformance.request import Request
-from tree_conformance.running import run
-from tree_conformance.session import Session
-from tree_conformance.targets import Target
 
-from judging import first_failure, report_on, session_for
+from judging import fails, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
 from reference_tree import Attribute
 from reference_tree.missing import METHODS
 from tree_conformance.adapters import reference
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge, trees
-from tree_conformance.strategies import requests
+from tree_conformance.protocol.reply import Reply, read_reply
+from tree_conformance.protocol.request import Request
+from tree_conformance.protocol.targets import Target
+from tree_conformance.suite.cases import case_checks
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.check import Search
+from tree_conformance.suite.generated import GENERATED
+from tree_conformance.suite.running import run
+from tree_conformance.suite.session import Session
 
 ARTICLE = read_profile("article")
-QUICK = Search(shrink=False)
 CATCHES = {
-    "generated/complete-tables": "smooths-leaves",
-    "generated/tiny-tables": "splits-on-zero-gain",
-    "generated/gaps": "shares-evenly",
-    "generated/discrete": "sends-unseen-value-first",
-    "generated/weights": "counts-rows-for-rho",
-    "generated/entropy": "uses-gini-for-entropy",
-    "generated/max-depth": "grows-one-level-too-deep",
-    "generated/min-leaf-weight": "needs-more-than-given-limit",
-    "generated/many-classes": "labels-from-likeliest-leaf",
-    "generated/many-columns": "writes-surrogates-unreversed",
-    "generated/dozens-of-rows": "reads-first-thirty-two-rows",
-    "generated/hundreds-of-rows": "stops-sweep-at-first-peak",
-    "generated/dozens-of-columns": "takes-first-useful-column",
-    "generated/many-values": "sends-unseen-value-first",
-    "generated/lopsided-weights": "caps-weights-in-byte",
-    "generated/deep-limits": "grows-one-level-too-deep",
-    "generated/deep-trees": "never-splits-two-rows",
-    "invariant/weight-is-conserved": "copies-gap-rows-whole",
-    "invariant/probabilities-sum-to-one": "forgets-share-at-second-gap",
-    "invariant/all-missing-query": "sends-query-down-heaviest-branch",
-    "invariant/whole-weights": "rescales-weights-but-not-limit",
-    "invariant/best-split": "takes-first-useful-column",
-    "invariant/row-order": "cuts-only-where-sorted-labels-change",
-    "invariant/column-order": "reads-query-columns-sorted-by-name",
-    "invariant/class-names": "puts-absent-classes-last",
-    "invariant/weight-is-copies": "drops-repeated-rows",
-    "invariant/weight-scale": "caps-weights-in-byte",
-    "invariant/zero-weight": "reads-zero-weight-as-one",
-    "invariant/constant-column": "stops-at-constant-column",
-    "invariant/all-missing-column": "reads-gap-as-zero",
-    "invariant/order-preserving-map": "reads-zero-as-gap",
-    "invariant/earlier-request": "reuses-tree-of-same-shape",
+    "complete-tables": "smooths-leaves",
+    "tiny-tables": "splits-on-zero-gain",
+    "gaps": "shares-evenly",
+    "discrete": "sends-unseen-value-first",
+    "weights": "counts-rows-for-rho",
+    "entropy": "uses-gini-for-entropy",
+    "max-depth": "grows-one-level-too-deep",
+    "min-leaf-weight": "needs-more-than-given-limit",
+    "many-classes": "lumps-classes-past-fourth",
+    "many-columns": "keeps-sixth-surrogate",
+    "dozens-of-rows": "reads-first-thirty-two-rows",
+    "hundreds-of-rows": "thins-cuts-past-twenty-values",
+    "dozens-of-columns": "searches-six-columns",
+    "many-values": "skips-column-of-many-values",
+    "lopsided-weights": "caps-weights-in-byte",
+    "deep-limits": "grows-one-level-too-deep",
+    "deep-trees": "overflows-stack-past-depth-twelve",
+    "heavy-and-light": "drops-light-rows",
+    "skewed-weights": "keeps-three-decimals-of-weight",
+    "far-from-zero": "sums-midpoint-in-thirty-two-bits",
+    "huge-and-tiny": "merges-close-values",
+    "overflow": "overflows-midpoint",
+    "neighbouring-floats": "rounds-midpoint-up",
+    "awkward-names": "reads-names-as-numbers",
+    "declared-values": "codes-values-in-six-bits",
+    "declared-classes": "codes-classes-in-byte",
+    "repeated-rows": "reads-first-thousand-rows",
+    "idle-columns": "searches-hundred-columns",
+    "long-batches": "repeats-first-block-of-queries",
+    "two-oddities": "shares-queries-evenly-among-many-classes",
+    "lifelike": "bins-past-five-hundred-values",
 }
-
-
-def reference_session(method):
-    return Session(Target.of_handler(lambda: partial(reference.handle, missing=method)))
 
 
 def one_column(values, labels, queries=(), weights=None, **options):
@@ -77,20 +71,28 @@ def one_column(values, labels, queries=(), weights=None, **options):
 def test_the_default_checks_catch_each_fault(name):
     fault = FAULTS[name]
     # The likeliest checks go first, only to save time.
-    checks = sorted(all_checks(), key=lambda c: (c.id[0] != "c", fault.clause not in c.clauses))
+    checks = sorted(
+        all_checks(),
+        key=lambda c: (
+            CATCHES.get(c.id.partition("/")[2]) != name,
+            c.id[0] != "c",
+            fault.clause not in c.clauses,
+        ),
+    )
     for visibility in ["tree"] + ["probabilities"] * (fault.shows_in != "tree"):
-        session = session_for(name, visibility=visibility)
-        assert any(check.run(session, QUICK).verdict == "fail" for check in checks), visibility
+        assert fails(session_for(name, visibility=visibility), checks), visibility
 
 
-@pytest.mark.parametrize("check", all_checks(), ids=lambda check: check.id)
-def test_each_check_catches_a_fault(check):
-    if check.id.startswith("case/"):
-        own = [f for f in FAULTS.values() if f.profile == check.data["profile"]]
-        names = [f.name for f in sorted(own, key=lambda f: f.clause not in check.clauses)]
-    else:
-        names = [CATCHES[check.id]]
-    assert any(check.run(session_for(name), QUICK).verdict == "fail" for name in names)
+@pytest.mark.parametrize("check", GENERATED, ids=lambda check: check.id)
+def test_each_generator_catches_a_fault(check):
+    assert fails(session_for(CATCHES[check.id.partition("/")[2]]), [check])
+
+
+@pytest.mark.parametrize("case", case_checks(), ids=lambda case: case.id)
+def test_each_case_catches_a_fault(case):
+    own = [fault for fault in FAULTS.values() if fault.profile == case.data["profile"]]
+    ordered = sorted(own, key=lambda fault: fault.clause not in case.clauses)
+    assert any(fails(session_for(fault.name), [case]) for fault in ordered)
 
 
 @pytest.mark.parametrize(("profile", "way"), list(product(PROFILES, range(3))))
@@ -99,48 +101,21 @@ def test_right_learners_raise_no_alarm(profile, way):
     how = {"ties": list(TIES)[(way + seed) % 3], "visibility": list(VISIBILITIES)[way]}
     report = report_on(profile=profile, seed=seed, budget=0.08, **how)
     assert [cause.trial.finding for cause in report.causes] == []
-    verdicts = [trial.verdict for result in report.results for trial in result.trials]
+    verdicts = [trial.verdict for trial in report.trials]
     assert verdicts.count("pass") >= 0.98 * len(verdicts) > 150
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_the_reference_passes_and_each_invariant_holds_of_it(method):
-    session = reference_session(method)
-    report = run(session, [*INVARIANTS, *case_checks()], Search(budget=0.25))
+def test_the_reference_passes_the_cases_and_the_invariants(method):
+    session = Session(Target.of_handler(lambda: partial(reference.handle, missing=method)))
+    report = run(session, all_checks(only=["invariant/*", "case/*"]), Search(budget=0.2))
     assert set(report.verdicts) == {"pass", "skipped"}
-    # A restated table is judged on its own, so its invariant's conditions need a test of their own.
-    for check in INVARIANTS:
-        shape = check.conditions(session.profile)
-        if isinstance(check, Restatement) and not isinstance(shape, str):
-            for request in examples(requests(profile=session.profile, shape=shape), check.id, 12):
-                pair = check.vary(request, Random(0), session.profile)
-                reply = session.target.ask(pair.variant)
-                assert pair.difference(reply, session.profile) is None, (check.id, request)
 
 
-@pytest.mark.parametrize(
-    "check",
-    [c for c in INVARIANTS if c.id.endswith(("conserved", "one", "query", "best-split", "copies"))],
-    ids=lambda check: check.id,
-)
-def test_a_broken_invariant_is_named(check):
-    assert check.run(session_for(CATCHES[check.id]), QUICK).message.startswith("it does not hold")
-
-
-@pytest.mark.parametrize(
-    ("name", "clause", "as_if"),
-    [
-        ("forgets-rho", "F2", "rho were left out"),
-        ("ignores-weights", "D1", "every weight above zero were 1"),
-        ("reads-gap-as-zero", "M1", "a gap were the number 0"),
-        ("grows-one-level-too-deep", "D5", "max_depth were one more"),
-        ("sends-query-down-heaviest-branch", "F4", "a query with a gap took the heaviest child"),
-    ],
-)
-def test_one_mistake_is_reported_once_by_name(name, clause, as_if):
-    report = report_on(name, only=["generated/gaps", "generated/weights", clause], budget=0.3)
-    assert [(c.clause, c.mistake and c.mistake.as_if) for c in report.causes] == [(clause, as_if)]
-    assert len(report.causes[0].trial.request.rows) <= 5
+def test_the_literal_learner_passes_what_it_can_afford():
+    session = Session(Target.of_handler(lambda: partial(reference.handle, engine="literal")))
+    report = run(session, all_checks(), Search(budget=0.05))
+    assert (report.status, report.hello.name) == (0, "reference-literal")
 
 
 def test_a_failure_that_needs_an_earlier_request_shows_both():
@@ -157,9 +132,28 @@ def test_a_seed_reproduces_a_run_and_a_check_runs_alike_alone():
     assert tables(["gaps"], 1) == tables(["tiny-tables", "gaps"], 1) != tables(["gaps"], 2)
 
 
-def test_a_shrunk_table_is_small():
-    # Two rows share evenly anyway, so three is the least.
-    assert len(first_failure("shares-evenly").causes[0].trial.request.rows) == 3
+def test_a_seed_gives_the_same_tables_whatever_else_is_imported(tmp_path):
+    (tmp_path / "mine.py").write_text("SIZES = [3, 7, 11, 0.5, 'red']")
+    code = (
+        "from judging import report_on; report = report_on(only=['gaps'], budget=0.1);"
+        "print([trial.request.to_json() for trial in report.trials])"
+    )
+    first = "import hypothesis, random, mine; random.random();"
+    paths = os.pathsep.join([str(tmp_path), os.path.dirname(__file__)])
+    runs = [
+        subprocess.check_output(
+            [sys.executable, "-c", line], env=os.environ | {"PYTHONPATH": paths}
+        )
+        for line in (code, first + code)
+    ]
+    assert runs[0] == runs[1]
+
+
+def test_a_threshold_of_seventeen_digits_is_its_double():
+    request = one_column([0.1, 0.5], "ab", [0.3])
+    root = {"attribute": "x", "threshold": "0.29999999999999999", "children": [1, 2]}
+    reply = read_reply({"labels": ["a"], "nodes": [root, {}, {}]}, request)
+    assert judge(request, reply, ARTICLE).passed
 
 
 def test_a_wrong_split_is_told_in_a_sentence():

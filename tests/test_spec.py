@@ -49,6 +49,7 @@ def test_each_clause_names_its_source_and_chinese_term():
     assert [s.splitlines()[0] for s in SECTIONS if HEADING.match(s) and not MARK.search(s)] == []
 
 
+@pytest.mark.filterwarnings("ignore:.*not seen in training")
 @pytest.mark.parametrize("name", RULES)
 def test_worked_figures_are_what_the_code_computes(name):
     session = doctest.DocTestParser().get_doctest(PAGES[name], {}, name, f"{name}.md", 0)

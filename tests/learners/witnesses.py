@@ -130,6 +130,21 @@ STORED = {
     "reads-query-columns-sorted-by-name": [
         renamed(request([[1, 0], [2, 0]], "ab", [[2, 0]]), "zy")
     ],
+    "reads-first-thousand-rows": [column([1] * 1001, "a" * 1000 + "b")],
+    "repeats-first-block-of-queries": [request([[1], [2]], "ab", [[1]] * 1024 + [[2]])],
+    "searches-hundred-columns": [request([[0] * 101, [0] * 100 + [1]], "ab", [[0] * 101])],
+    "codes-classes-in-byte": [column([1], ["256"], classes=map(str, range(257)))],
+    "codes-values-in-six-bits": [column([f"v{n}" for n in range(65)], "a" * 64 + "b")],
+    "cuts-names-short": [column(["v" * 64 + end for end in "12"], "ab")],
+    "reads-names-as-numbers": [column(["1", "1.0"], "ab")],
+    "reads-empty-name-as-gap": [column(["", "p"], "ab")],
+    "sums-midpoint-in-thirty-two-bits": [request([[2**30], [2**30 + 4]], "ab", [[2**30 + 1]])],
+    "merges-values-within-billionth": [column([10**12, 10**12 + 1], "ab")],
+    "keeps-three-decimals-of-weight": [column([1, 1], "ab", weights=[1, 1 / 3])],
+    "bins-past-five-hundred-values": [column(range(600), "a" * 4 + "b" * 596, max_depth=1)],
+    "shares-queries-evenly-among-many-classes": [
+        request([[1], [2]], "ab", [[None]], [1e6, 3e6], "abcdefghi")
+    ],
     "merges-classes-differing-in-case": [column([1, 2], "Aa")],
 }
 

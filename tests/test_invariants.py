@@ -1,0 +1,100 @@
+"""Each invariant gives its own verdict, and fails only for what it names."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judging import fails, session_for, session_with
+from learners.habits import HABITS
+from tree_conformance import strategies
+from tree_conformance.judge.findings import Judgement
+from tree_conformance.suite import session as sessions
+from tree_conformance.suite.check import Search
+from tree_conformance.suite.invariants import INVARIANTS, Invariant
+
+CATCHES = {
+    "probabilities-sum-to-one": "forgets-share-at-second-gap",
+    "label-is-likeliest": "labels-from-likeliest-leaf",
+    "batch-position": "fills-gap-from-previous-query",
+    "perfect-split": "never-splits",
+    "weight-is-conserved": "copies-gap-rows-whole",
+    "all-missing-query": "sends-query-down-heaviest-branch",
+    "whole-weights": "rescales-weights-but-not-limit",
+    "best-split": "takes-first-useful-column",
+    "row-order": "cuts-only-where-sorted-labels-change",
+    "column-order": "takes-first-useful-column",
+    "class-names": "codes-labels-by-sorted-name",
+    "weight-is-copies": "drops-repeated-rows",
+    "weight-scale": "caps-weights-in-byte",
+    "zero-weight": "reads-zero-weight-as-one",
+    "constant-column": "stops-at-constant-column",
+    "all-missing-column": "stops-at-constant-column",
+    "order-preserving-map": "reads-zero-as-gap",
+    "earlier-request": "reuses-tree-of-same-shape",
+}
+each = pytest.mark.parametrize("invariant", INVARIANTS, ids=lambda check: check.name)
+
+
+@pytest.fixture(autouse=True)
+def audit_switched_off(monkeypatch):
+    monkeypatch.setattr(sessions, "judge", lambda *args: Judgement())
+
+
+@each
+def test_it_catches_a_fault_by_itself_and_names_it(invariant):
+    trials = invariant.trials(session_for(CATCHES[invariant.name]), Search())
+    failure = next(trial for trial in trials if trial.verdict == "fail")
+    assert invariant.about[1:-1] in failure.finding.message
+
+
+@each
+def test_it_catches_nothing_without_its_comparison(invariant, monkeypatch):
+    verdict = Invariant.verdict
+    monkeypatch.setattr(
+        Invariant, "verdict", lambda *args: verdict(*args[:-1], lambda *replies: None)
+    )
+    assert not fails(session_for(CATCHES[invariant.name]), [invariant])
+
+
+@pytest.mark.parametrize(
+    ("name", "broken"),
+    [
+        ("smooths-leaves", {"all-missing-query", "weight-scale"}),
+        ("forgets-rho", {"best-split"}),
+        ("cuts-at-lower-value", set()),
+        ("sends-equality-high", set()),
+    ],
+)
+def test_a_fault_fails_only_the_invariants_that_it_breaks(name, broken):
+    session, search = session_for(name), Search(budget=0.5)
+    assert {one.name for one in INVARIANTS if fails(session, [one], search)} <= broken
+
+
+@pytest.mark.parametrize("habit", HABITS)
+def test_those_that_need_no_profile_run_under_any_and_spare_a_habit(habit):
+    session = session_with(HABITS[habit].learner, by="any")
+    verdicts = {one.name: one.run(session, Search(budget=0.3)).verdict for one in INVARIANTS}
+    assert "fail" not in verdicts.values()
+    assert {verdicts[name] for name in ("row-order", "perfect-split", "batch-position")} == {"pass"}
+
+
+@settings(max_examples=25, derandomize=True, database=None, deadline=None)
+@given(
+    st.one_of(
+        strategies.requests(["gini", "missing"]),
+        strategies.dressed_requests(["gini", "missing"]),
+        strategies.tie_free_requests(["gini", "missing"]),
+    )
+)
+def test_the_strategies_draw_only_what_a_learner_supports(fit):
+    assert fit.needs() <= {"gini", "missing"}
+    assert session_for().ask(fit).answers
+
+
+def test_a_lifelike_request_is_large():
+    @settings(max_examples=1, derandomize=True, database=None, deadline=None)
+    @given(strategies.lifelike_requests())
+    def check(fit):
+        assert len(fit.rows) > 1000
+
+    check()

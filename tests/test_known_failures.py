@@ -1,0 +1,122 @@
+"""A known-failure list turns its own run green, and a second fault turns it red."""
+
+import json
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from judging import drafted_for, fails, report_on, session_for, session_with
+from learners import FAULTS
+from reference_tree import InputError
+from tree_conformance.judge import findings
+from tree_conformance.reports.text import text
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.check import Search
+from tree_conformance.suite.known import KnownFailure, KnownFailures
+from tree_conformance.suite.known_file import known_failures_text, read_known_failures
+
+DATA = Path(__file__).parent / "data"
+ONLY = ["tiny-tables", "gaps", "discrete", "weights", "min-leaf-weight", "perfect-split", "case/*"]
+BUDGET = 0.2
+FIRST = ["shares-by-own-class", "ignores-weights", "crashes-on-unseen-value", "skips-last-cut"]
+
+
+@cache
+def drafted(name):
+    return drafted_for(name, ONLY, budget=BUDGET)
+
+
+def with_both(*names):
+    return type("Both", tuple(FAULTS[name].learner for name in names), {})
+
+
+def is_red(learner, known):
+    checks = all_checks(known, [*ONLY, "known/*"])
+    return fails(session_with(learner, known), checks, Search(budget=BUDGET))
+
+
+@pytest.mark.parametrize("name", FIRST)
+def test_one_draft_turns_the_run_green_on_other_seeds_too(name, tmp_path):
+    (tmp_path / "list").write_text(known_failures_text(drafted(name)))
+    known = read_known_failures(tmp_path / "list")
+    for seed in (0, 1):
+        report = report_on(name, [*ONLY, "known/*"], seed, BUDGET, known)
+        assert (report.status, bool(report.verdicts["known failure"])) == (0, True)
+
+
+@pytest.mark.parametrize("second", ["forgets-rho", "never-splits", "pools-leaf-counts"])
+@pytest.mark.parametrize("name", FIRST)
+def test_a_second_fault_turns_it_red(name, second):
+    assert is_red(with_both(second, name), drafted(name))
+
+
+def test_no_entry_excuses_a_learner_that_never_splits():
+    table = report_on("never-splits", ["fruits-split-at-155"]).trials[0].request
+    entry = KnownFailure("all", "reason", tuple(findings.FAULTS), table, everywhere=True)
+    assert is_red(FAULTS["never-splits"].learner, KnownFailures((entry,)))
+
+
+def test_an_entry_hides_only_what_it_describes():
+    request = report_on("ignores-weights", only=["weights"], budget=0.1).causes[0].trial.request
+    other = replace(request, queries=request.queries * 2)
+    entry = KnownFailure("id", "reason", tuple(findings.FAULTS), request)
+
+    def verdict(table, passing=(), **changes):
+        known = KnownFailures((replace(entry, **changes),), tables=passing)
+        return session_for("ignores-weights", known).trial(table).verdict
+
+    assert verdict(request) == verdict(other, when=("weights",)) == "known failure"
+    assert verdict(other) == verdict(request, when=("many-classes",)) == "fail"
+    assert verdict(request, faults=("label",)) == verdict(request, message="absent") == "fail"
+    assert verdict(request, as_if={"equality": "high"}) == "fail"
+    assert verdict(other, passing=(other,), when=("weights",)) == "fail"
+
+
+def test_a_drafted_entry_for_a_crash_names_the_error():
+    assert "KeyError" in drafted("crashes-on-unseen-value").entries[0].message
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_list_opens_whole(version):
+    path = DATA / f"format-{version}" / "known-failures.txt"
+    stored = json.loads(path.read_bytes())
+    written = json.loads(known_failures_text(read_known_failures(path)))
+    assert written == {"passing_cases": [], "passing_tables": []} | stored | {"format": 2}
+
+
+def test_a_list_of_format_1_still_excuses_and_says_how_much(tmp_path):
+    request = report_on("forgets-rho", ["gaps"], budget=0.1).causes[0].trial.request.to_json()
+    entry = {"id": "rho", "reason": "None yet.", "faults": ["split", "gain", "leaf"]}
+    entry |= {"as_if": {"gap_score": "known-only"}, "request": request}
+    (tmp_path / "list").write_text(json.dumps({"format": 1, "failures": [entry]}))
+    known = read_known_failures(tmp_path / "list")
+    report = report_on("forgets-rho", ["gaps", "known/*"], 1, 0.1, known)
+    assert report.status == 0
+    assert re.search(r"known failure on \d+ tables: rho", text(report))
+
+
+GOOD = json.loads((DATA / "format-1" / "known-failures.txt").read_bytes())["failures"][0]
+REQUEST = GOOD["request"]
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"wen": ["gaps"]}, "when"),
+        ({"when": ["gap"]}, "gaps"),
+        ({"faults": "split"}, "list"),
+        ({"request": {}}, "attributes"),
+        ({"request": REQUEST | {"options": {"maxdepth": 1}}}, "maxdepth"),
+        ({"request": REQUEST | {"options": {"criterion": ["gini"]}}}, "criterion"),
+        ({"request": REQUEST | {"options": {"max_depth": -1}}}, "0 or more"),
+        ({"request": REQUEST | {"classes": []}}, "classes"),
+        ({"request": REQUEST | {"attributes": [{"name": "x", "kind": "discrete"}]}}, "values"),
+    ],
+)
+def test_a_bad_entry_is_refused(change, says, tmp_path):
+    (tmp_path / "list").write_text(json.dumps({"format": 1, "failures": [GOOD | change]}))
+    with pytest.raises(InputError, match=f"entry 1: .*{says}"):
+        read_known_failures(tmp_path / "list")
