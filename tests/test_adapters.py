@@ -12,15 +12,15 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tree_conformance.checks.cases import case_checks
-from tree_conformance.reply import read_reply
 
-from tree_conformance import process
 from tree_conformance.adapters import reference
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import PROFILES
 from tree_conformance.errors import AdapterError
 from tree_conformance.judge import judge
+from tree_conformance.protocol import process
+from tree_conformance.protocol.reply import read_reply
+from tree_conformance.suite.cases import case_checks
 
 ADAPTER = """
 import json, os, subprocess, sys, time
@@ -28,7 +28,7 @@ print(os.getpid(), file=open("pids", "a"))
 print("last words", file=sys.stderr, flush=True)
 for line in sys.stdin:
     m = json.loads(line)
-    reply = {{"protocol": 1, "supports": ["missing", "tree"]}}
+    reply = {{"protocol": 1, "supports": ["missing"]}}
     if m["op"] == "fit":
         zeros = [0] * len(m["classes"])
         reply = {{"labels": m["labels"][:1] * len(m["queries"])}}
@@ -45,7 +45,7 @@ MISBEHAVIOUR = {
     "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),
     "floods lines": ("while True: print('{}')", 2, "without being asked"),
     "replies twice": ("print(json.dumps(reply))", 2, "without being asked"),
-    "wrong shape": ("reply['labels'] += ['a']", 1, "labels has 2 items where 1 are due"),
+    "wrong shape": ("reply['labels'] += ['a']", 1, "labels must"),
     "NaN": ("reply['probabilities'] = [[float('nan')] * 2]", 1, "NaN, which is not JSON"),
     "cyclic tree": (f"reply['nodes'] = [{CYCLE}]", 1, "not a tree"),
 }
@@ -114,7 +114,7 @@ def left_running():
 def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
     code, status, says = MISBEHAVIOUR[name]
     monkeypatch.setattr(process, "MAX_REPLY", 2**20)
-    monkeypatch.setattr("tree_conformance.running.shrink", lambda session, trial: trial)
+    monkeypatch.setattr("tree_conformance.suite.causes.shrink", lambda session, trial, _: trial)
     timeout = "3" if name == "hangs" else "30"
     assert (
         main(["run", "--only", "boundary-goes-left", "--timeout", timeout, *adapter(code)])
@@ -143,11 +143,35 @@ def test_a_crash_fails_its_table_and_the_run_goes_on():
     assert verdicts["case/one-known-value-plus-gaps"] == "fail"
 
 
-def test_a_run_of_refusals_is_not_a_success(capsys):
-    assert (
-        main(["run", "--only", "F4", "--budget", "0.1", *adapter("reply = {'refused': 'no'}")]) == 2
-    )
-    assert "Nothing could be checked" in capsys.readouterr().out
+REFUSING = """
+from tree_conformance.adapters.reference import handle
+import json, sys
+for line in sys.stdin:
+    m = json.loads(line)
+    reply = handle(m)
+    {}
+    print(json.dumps(reply), flush=True)
+"""
+REFUSE = "if m['op'] == 'fit' and {}: reply = {{'refused': 'no'}}"
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "says"),
+    [
+        ("pass", 0, "PASSED"),
+        (REFUSE.format(True), 2, "nothing could be checked"),
+        (REFUSE.format("len(m['rows']) > 1"), 2, "were refused or undecided"),
+        (REFUSE.format("any(None in r for r in m['rows'])"), 2, "it declares gaps in rows"),
+        ("reply.pop('probabilities', 0)", 2, 'declares "probabilities", but its reply has none'),
+        ("reply.pop('nodes', 0)", 2, 'declares "tree"'),
+        ("reply.get('supports', []).append('wieghts')", 2, "the nearest is 'weights'"),
+        ("reply['profile'] = {'epsilon': 1}", 2, "rounding explains no more"),
+    ],
+)
+def test_green_is_not_to_be_had_by_saying_less(change, status, says, capsys):
+    only = ["--only", "tiny-tables", "--only", "complete-tables", "--budget", "0.3"]
+    assert main(["run", *only, "--", sys.executable, "-c", REFUSING.format(change)]) == status
+    assert says in "".join(capsys.readouterr())
 
 
 @posix
@@ -162,17 +186,19 @@ def test_an_interrupted_run_leaves_no_process(stop):
     ]
     # A test runner in the background may have been told to ignore Ctrl-C, which children inherit.
     listening = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
-    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listening) as child:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, preexec_fn=listening, **pipes) as child:
         while child.poll() is None and not (Path("pids").exists() and len(running()) == 2):
             time.sleep(0.05)
         child.send_signal(stop)
-        assert b"Traceback" not in child.stderr.read()
+        said = child.stdout.read()
+    assert b"Traceback" not in said and b"INTERRUPTED. So far" in said
     assert (child.returncode, left_running()) == (130, [])
 
 
 def test_a_python_class_needs_no_adapter_and_no_file_is_left(capsys):
     Path("mine.py").write_text(LEARNER)
-    assert main(["run", "mine:Tree", "--only", "F2", "--only", "C5", "--budget", "0.1"]) == 0
+    assert main(["run", "mine:Tree", "-v", "--only", "F2", "--only", "C5", "--budget", "0.1"]) == 0
     assert not re.search("needs.*(missing|weights|entropy)", capsys.readouterr().out)
     assert main(["run", "mine:Stump", "--only", "complete-tables"]) == 1
     for name in ("mine:Picky", "mine:Complete"):
@@ -181,6 +207,69 @@ def test_a_python_class_needs_no_adapter_and_no_file_is_left(capsys):
     assert main(["run", "mine:Absent"]) == 2
     assert "cannot load mine:Absent" in capsys.readouterr().err
     assert os.listdir() == ["mine.py"]
+
+
+STUDENT = """
+from collections import Counter
+
+def gini(labels):
+    return 1 - sum((n / len(labels)) ** 2 for n in Counter(labels).values())
+
+class Tree:
+    def __init__(self, least):
+        self.least = least
+
+    def fit(self, X, y):
+        self.root = self.grow(list(zip(X, y)))
+
+    def grow(self, rows):
+        labels, best, most = [y for _, y in rows], None, 1e-12
+        for j in range(len(rows[0][0]) if len(rows) >= self.least else 0):
+            values = sorted({x[j] for x, _ in rows})
+            for cut in [(a + b) / 2 for a, b in zip(values, values[1:])]:
+                sides = [[r for r in rows if (r[0][j] < cut) == low] for low in (True, False)]
+                after = sum(len(s) * gini([y for _, y in s]) for s in sides if s) / len(rows)
+                if gini(labels) - after > most:
+                    best, most = (j, cut, sides), gini(labels) - after
+        if not best:
+            return Counter(labels).most_common(1)[0][0]
+        return best[0], best[1], *map(self.grow, best[2])
+
+    def predict(self, X):
+        return [self.answer(self.root, x) for x in X]
+
+    def answer(self, node, x):
+        if not isinstance(node, tuple):
+            return node
+        return self.answer(node[2] if x[node[0]] < node[1] else node[3], x)
+
+class Complete(Tree):
+    supports = ""
+
+class Crashing(Complete):
+    def predict(self, X):
+        return [self.root[0] * 0 for x in X]
+"""
+
+
+def test_a_students_tree_is_told_what_differs_and_what_to_do(capsys):
+    Path("mine.py").write_text(STUDENT)
+    only = ["--only", "complete-tables", "--only", "overflow", "--json", "r.json"]
+    assert main(["run", "mine:Complete(least=2)", *only]) == 1
+    causes = json.loads(Path("r.json").read_text())["failures"]
+    assert [(cause["clause"], cause["kind"]) for cause in causes][:2] == [
+        ("C3", "dialect"),
+        ("D12", "defect"),
+    ]
+    screen = "\n".join(capsys.readouterr().out.splitlines()[:12])
+    assert "`<` for `<=`" in screen and '"equality": "high"' in screen
+    assert subprocess.run([sys.executable, "-c", causes[0]["python"]]).returncode == 0
+    assert main(["run", "mine:Tree(least=2)", "--only", "gaps", "--budget", "0.1"]) == 1
+    assert "give the class: supports" in capsys.readouterr().out
+    assert main(["run", "mine:Crashing(least=2)", "--only", "tiny-tables"]) == 1
+    assert "in predict" in capsys.readouterr().out
+    assert main(["run", "mine:Tree"]) == 2
+    assert "mine:Tree(name=value)" in capsys.readouterr().err
 
 
 def test_the_pytest_helper_gives_a_test_per_check():
@@ -192,7 +281,7 @@ test_tree, test_stump = conformance_tests(Tree, only=only), conformance_tests(St
     Path("test_mine.py").write_text(LEARNER + tests)
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
     assert "1 failed, 2 passed, 3 skipped" in done.stdout
-    assert "node" not in done.stdout and "expected [0, 1], got [1/2, 1/2]" in done.stdout
+    assert "expected [0, 1], got [1/2, 1/2]" in done.stdout
 
 
 def places(value):

@@ -13,20 +13,19 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from tree_conformance.checks.cases import Case
-from tree_conformance.checks.check import Search
-from tree_conformance.findings import FAULTS
-from tree_conformance.targets import BUNDLED
-from tree_conformance.traits import NODE_TRAITS
 
 from judging import report_on, session_for
-from reference_tree import InputError
 from test_cases import validator
 from tree_conformance.cli import main
-from tree_conformance.known import KnownFailure, known_failures_text, read_known_failures
+from tree_conformance.judge.findings import FAULTS
+from tree_conformance.protocol.targets import BUNDLED
 from tree_conformance.reports.machine import as_junit
 from tree_conformance.reports.page import as_html
 from tree_conformance.reports.text import text
+from tree_conformance.suite.cases import Case
+from tree_conformance.suite.check import Search
+from tree_conformance.suite.known_file import read_known_failures
+from tree_conformance.suite.traits import NODE_TRAITS
 
 ROOT = Path(__file__).parent.parent
 README, MANUAL = ((ROOT / p / "README.md").read_text("utf-8") for p in (".", "conformance"))
@@ -43,9 +42,6 @@ def scratch(tmp_path, monkeypatch):
 
 def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", page)
-
-
-REQUEST = json.loads(blocks(MANUAL, "json")[0])["failures"][0]["request"]
 
 
 def run_console(page):
@@ -78,7 +74,7 @@ def test_the_manual():
     assert subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
     assert all(f"`{name}`" in MANUAL for name in [*FAULTS, *NODE_TRAITS, *BUNDLED])
     Path("known.json").write_text(blocks(MANUAL, "json")[0])
-    assert read_known_failures("known.json")[0].when == ("pure", "inexact-weights")
+    assert read_known_failures("known.json").entries[0].when == ("pure", "inexact-weights")
 
 
 @pytest.mark.parametrize("page", sorted({*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")}), ids=str)
@@ -96,14 +92,18 @@ def test_a_failure_can_be_pasted_and_rerun_and_is_in_every_report(capsys):
     assert json.loads(re.search(r'\{"op".*', out)[0]) == failure["request"]
     validator("protocol.schema.json").validate(failure["request"])
     assert main(shlex.split(failure["rerun"])[1:]) == 1
-    assert failure["message"] in capsys.readouterr().out
+    again = capsys.readouterr().out
+    assert failure["message"] in again and failure["as_if"] in again
     suite = ElementTree.parse("r.xml").find("testsuite")
     assert (
         int(suite.get("failures")) == len(suite.findall("*/failure")) == report["verdicts"]["fail"]
     )
     assert int(suite.get("tests")) == len(suite) == len(report["checks"])
+    own = {case.get("name"): case[0].text for case in suite if case.find("failure") is not None}
+    assert len(set(own.values())) == len(own) > 1
+    assert all(f"/{name} " in says for name, says in own.items())
     page = Path("r.html").read_text("utf-8")
-    assert "<svg" in page and "<details open>" in page
+    assert page.index("FAILED") < page.index("<svg") < page.index("<details>")
     assert not re.search(r"\b(src|href)=|<script", page)
 
 
@@ -126,49 +126,6 @@ def test_a_written_list_hides_its_own_fault_and_no_other_and_cannot_go_stale(cap
     capsys.readouterr()
     assert main(["run", "--only", "known/*", *known, *SERVE]) == 1
     assert "no longer occurs" in capsys.readouterr().out
-
-
-def test_an_entry_hides_only_what_it_describes():
-    request = report_on("ignores-weights", only=["weights"]).causes[0].trial.request
-    other = replace(request, queries=request.queries * 2)
-    entry = KnownFailure("id", "reason", tuple(FAULTS), request)
-
-    def verdict(table, **changes):
-        return session_for("ignores-weights", [replace(entry, **changes)]).trial(table).verdict
-
-    assert verdict(request) == verdict(other, when=("weights",)) == "known failure"
-    assert verdict(other) == verdict(request, when=("many-classes",)) == "fail"
-    assert verdict(request, faults=("label",)) == verdict(request, message="absent") == "fail"
-    assert verdict(request, as_if={"equality": "high"}) == "fail"
-
-
-def test_a_list_of_format_1_opens_whole():
-    path = ROOT / "tests" / "data" / "format-1" / "known-failures.txt"
-    assert json.loads(known_failures_text(read_known_failures(path))) == json.loads(
-        path.read_bytes()
-    )
-
-
-@pytest.mark.parametrize(
-    ("change", "says"),
-    [
-        ({"wen": ["gaps"]}, "not a key"),
-        ({"when": ["gap"]}, "list some of"),
-        ({"faults": "split"}, "wrong type"),
-        ({"request": {}}, "not a fit request"),
-        ({"request": REQUEST | {"options": {"maxdepth": 1}}}, "maxdepth"),
-        ({"request": REQUEST | {"options": {"criterion": ["gini"]}}}, "choose from"),
-        ({"request": REQUEST | {"options": {"max_depth": -1}}}, "0 or more"),
-        ({"request": REQUEST | {"classes": []}}, "needs attributes and classes"),
-        ({"request": REQUEST | {"attributes": [{"name": "x", "kind": "discrete"}]}}, "listed"),
-    ],
-)
-def test_a_bad_entry_is_refused(change, says):
-    content = json.loads(blocks(MANUAL, "json")[0])
-    content["failures"][0] |= change
-    Path("known.json").write_text(json.dumps(content))
-    with pytest.raises(InputError, match=f"entry 1: .*{says}"):
-        read_known_failures("known.json")
 
 
 @pytest.mark.parametrize(
@@ -210,11 +167,6 @@ def test_the_audit_refuses_a_table_that_requests_cannot_carry(rows, says, capsys
     Path("t.csv").write_text(f"x,w,y\n{rows}\n")
     assert main(["audit", "t.csv", "--weight", "w", "reference"]) == 2
     assert says in capsys.readouterr().err
-
-
-def test_a_drafted_entry_for_a_crash_names_the_error():
-    (cause,) = report_on("crashes-on-unseen-value", only=["generated/discrete"], budget=0.2).causes
-    assert "Error" in cause.as_known_failure("id").message
 
 
 def test_the_audit_finds_a_fault_on_a_real_table(capsys):

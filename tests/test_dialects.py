@@ -6,16 +6,16 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from tree_conformance.dialects.axes import AXES
-from tree_conformance.dialects.problem import Problem, out_of_scope
-from tree_conformance.dialects.routing import answer
-from tree_conformance.reply import Reply
-from tree_conformance.request import Request
 
 from reference_tree import Attribute, InputError
-from tree_conformance.dialects.profile import PROFILES, Profile, read_profile
+from tree_conformance.dialects.profile import AXIS_NAMES, PROFILES, read_profile
+from tree_conformance.dialects.settings import ANY, AXES, Amount
 from tree_conformance.judge import judge
+from tree_conformance.judge.problem import Problem, out_of_scope
 from tree_conformance.judge.trees import Trees
+from tree_conformance.judge.walking import Asked, Walk
+from tree_conformance.protocol.reply import Reply
+from tree_conformance.protocol.request import Request
 
 PAGE = (Path(__file__).parent.parent / "spec" / "dialects.md").read_text("utf-8")
 ROWS = re.findall(
@@ -53,7 +53,7 @@ def request_of(rows, depth, query):
 def reply_under(request, profile):
     problem = Problem(request, profile)
     trees = Trees(problem)
-    due = answer(problem, problem.queries[0], trees.root, trees.first_junction)
+    due = Walk(Asked(problem), trees.first_junction).answers([0], trees.root)[0]
     return Reply((due.index(max(due)),), (tuple(due),))
 
 
@@ -78,15 +78,23 @@ def test_a_table_tells_its_dialect_from_the_article_and_needs_every_row(row):
 
 def test_the_page_has_every_axis_and_value():
     shown = {pair for row in ROWS for pair in changes_of(row[0]).items()}
-    others = {(a.name, value) for a in AXES.values() for value in list(a.values)[1:]}
-    assert others - shown == {("zero_weight", "undefined")}
+    freed = "".join(re.findall(r"(?m)^\| (`.+?`) \|", PAGE.partition("## Free decisions")[2]))
+    without = set()
     for axis in AXES.values():
         (line,) = re.findall(rf"(?m)^\| `{axis.name}` \| {axis.clause} \|.*", PAGE)
-        assert all(f"`{value}`" in line for value in axis.values if isinstance(value, str))
+        named = [
+            v for v in axis.values.values() if not (v.mistake or v.free or isinstance(v, Amount))
+        ]
+        assert all(f"`{value.name or 'null'}`" in line for value in named), axis.name
+        assert ANY not in axis.values or f"`{axis.name}`" in freed
+        others = (value for value in named if value != getattr(ARTICLE, axis.name))
+        without |= {axis.name for value in others if (axis.name, value.name) not in shown}
+    ratio = {"ratio_picks", "split_information", "side_limit", "cut_penalty", "mean_gain_filter"}
+    assert without == ratio | {"candidates", "sums", "least_gap", "zero_weight"}
 
 
-def test_a_profile_has_the_axes_with_the_articles_values_as_defaults():
-    assert vars(Profile()) == {name: next(iter(axis.values)) for name, axis in AXES.items()}
+def test_a_profile_has_every_axis_and_is_written_as_it_is_read():
+    assert set(AXIS_NAMES) == set(AXES)
     example = json.loads(re.search(r"```json\n(.*)", PAGE)[1])
     assert read_profile(example).to_json() == example
 
@@ -96,9 +104,11 @@ def test_a_profile_has_the_axes_with_the_articles_values_as_defaults():
     [
         ("cart", "no profile is named"),
         (None, "no profile is named"),
-        ({"equalty": "high"}, "the nearest is equality"),
+        ({"equalty": "high"}, "equality"),
         ({"equality": "left"}, '"low", "high"'),
-        ({"least_gap": -1}, "0 or more"),
+        ({"least_gap": -1}, "from 0 to 0.0001"),
+        ({"epsilon": 1}, "rounding explains no more"),
+        ({"epsilon": "any"}, "a number"),
         ({"max_depth": 2.5}, "0 or more"),
         ({"epsilon": True}, "0 or more"),
         ({"gap_score": "each-side"}, "go together"),

@@ -106,6 +106,7 @@ class Middle(MeanLearner):
         return self.middle(min(values), max(values))
 
 learner = HABITS[{name!r}].learner() if {name!r} in HABITS else Middle()
+learner.hello = lambda message: {{"protocol": 1, "supports": ["missing", "probabilities"]}}
 for line in sys.stdin:
     print(json.dumps(learner.handle(json.loads(line))), flush=True)
 """

@@ -25,7 +25,7 @@ CATCHES = {
     "column-order": "takes-first-useful-column",
     "class-names": "codes-labels-by-sorted-name",
     "weight-is-copies": "drops-repeated-rows",
-    "weight-scale": "caps-weights-in-byte",
+    "weight-scale": "rescales-weights-but-not-limit",
     "zero-weight": "reads-zero-weight-as-one",
     "constant-column": "stops-at-constant-column",
     "all-missing-column": "stops-at-constant-column",

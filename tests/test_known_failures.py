@@ -105,7 +105,7 @@ REQUEST = GOOD["request"]
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        ({"wen": ["gaps"]}, "when"),
+        ({"wen": ["gaps"]}, "no use for 'wen'"),
         ({"when": ["gap"]}, "gaps"),
         ({"faults": "split"}, "list"),
         ({"request": {}}, "attributes"),

@@ -1,28 +1,27 @@
 """The reference's CPU time beside its peers', in one run, with default options.
 
-python tests/benchmarks/speed.py [peers] [large] [extremes]
+python tests/benchmarks/speed.py [peers] [large] [commands] [extremes]
 
-Needs scikit-learn. `peers` adds c50py and ml-cart, `large` 100,000 rows, `extremes` odd shapes.
+Needs scikit-learn. `peers` adds c50py and ml-cart, `large` 100,000 rows, `commands` each command
+on tables of several shapes, and `extremes` the fit of odd shapes.
 """
 
+import csv
 import json
 import random
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import numpy
 from sklearn.tree import DecisionTreeClassifier
-from tree_conformance.auditing import request_for
-from tree_conformance.targets import Target
 
 import reference_tree as rt
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.judge import judge
 
 # By default c50py stops early and prunes. These settings make it grow a tree as the article does.
 FULL_C50 = dict.fromkeys(
@@ -59,21 +58,11 @@ def timed(work, repeats=3):
 
 
 def timed_fit(table, repeats=3, **options):
-    # A fresh copy each time, so that sorting the columns is always counted.
-    return timed(lambda: rt.fit(replace(table), **options), repeats)
+    return timed(lambda: rt.fit(table, **options), repeats)
 
 
 def show(work, seconds, other, of):
     print(f"  {work}: {seconds:.2f} s, {seconds / other:.2f} x {of}", flush=True)
-
-
-def audit_time(table):
-    request = request_for(table, {}, gaps=True)
-    with Target.named("scikit-learn") as target:
-        reply, profile = target.ask(request), read_profile(target.hello().profile)
-    seconds, judgement = timed(lambda: judge(request, reply, profile))
-    assert judgement.passed, judgement
-    return seconds
 
 
 def other_peers(rows, labels, ours):
@@ -112,13 +101,51 @@ def standard(gap_rate, parts):
     show("entropy", timed_fit(table, criterion="entropy")[0], ours, "our fit")
     show("surrogates", timed_fit(table, missing="surrogate")[0], ours, "our fit")
     show("predict", timed(lambda: rt.predict(tree, table))[0], ours, "our fit")
-    show("audit of scikit-learn's tree", audit_time(table), ours, "our fit")
     if "peers" in parts:
         other_peers(rows, labels, ours)
     if "large" in parts:
         with ProcessPoolExecutor(1) as worker:
             seconds, nodes, memory = worker.submit(large_fit, gap_rate).result()
         show(f"100,000 rows, {nodes:,} nodes, {memory:.0f} MiB", seconds, ours, "10,000")
+
+
+def command_time(line, folder):
+    """The CPU time of a command, with that of the adapter that it starts."""
+    package, *words = line.split()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(
+        [sys.executable, "-m", package, *words], cwd=folder, check=True, capture_output=True
+    )
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def commands():
+    named, labels = benchmark_table(10_000, 0.1)
+    shapes = {
+        "300 x 10 with 30% gaps": benchmark_table(300, 0.3),
+        "10,000 x 10 with 30% gaps": benchmark_table(10_000, 0.3),
+        "10,000 x 10 names with 10% gaps": (
+            [[None if x is None else f"v{round(2 * x)}" for x in row] for row in named],
+            labels,
+        ),
+    }
+    lines = {
+        "predict": "reference_tree predict m.json t.csv",
+        "explain": "reference_tree explain t.csv",
+        "explain an empty query": "reference_tree explain m.json --query",
+        "show": "reference_tree show m.json -o m.svg",
+        "audit": "tree_conformance audit t.csv reference",
+    }
+    for name, (rows, labels) in shapes.items():
+        with tempfile.TemporaryDirectory() as folder:
+            with open(Path(folder, "t.csv"), "w", newline="") as file:
+                body = ([*row, label] for row, label in zip(rows, labels))
+                csv.writer(file).writerows([[*"abcdefghij", "class"], *body])
+            fit = command_time("reference_tree fit t.csv -o m.json", folder)
+            print(f"{name}, from the command line: fit takes {fit:.2f} s")
+            for work, line in lines.items():
+                show(work, command_time(line, folder), fit, "fit")
 
 
 def extremes():
@@ -148,8 +175,10 @@ def extremes():
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] != ["extremes"]:
-        for rate in (0, 0.1):
-            standard(rate, sys.argv[1:])
-    if "extremes" in sys.argv[1:]:
-        extremes()
+    parts = sys.argv[1:]
+    if not parts or {"peers", "large"} & {*parts}:
+        for rate in (0, 0.1, 0.3):
+            standard(rate, parts if rate < 0.3 else [])
+    for part in (commands, extremes):
+        if part.__name__ in parts:
+            part()

@@ -16,6 +16,8 @@ class Fork:
 
     weights: Sequence[float]
     """Each child's share of the training weight. The first child is the low side of a cut."""
+    known: Sequence[float]
+    """The same among the rows that know the attribute."""
     rows: Sequence[int]
     """How many training rows each child got."""
     side: int | None
@@ -52,6 +54,15 @@ class MultiPath(QueryRule):
 
     def shares(self, fork: Fork) -> Shares:
         return fork.weights
+
+
+class ByKnownRows(QueryRule):
+    """Under fractional training this is `multi-path`."""
+
+    name, says = "known-shares", "a query's paths were weighted by the rows that know the attribute"
+
+    def shares(self, fork: Fork) -> Shares:
+        return fork.known
 
 
 class Pooled(MultiPath):

@@ -83,7 +83,10 @@ def _usual_way(steering: Steering, below: list[Place], clause: str) -> Way:
         return Way(clause, free=True)
     whole = sum(sizes)
     heaviest = heaviest_within(sizes, max(child.slack for child in below))
-    fork = Fork([size / whole for size in sizes], _RowCounts(below), steering.sides[0], heaviest)
+    weights = [size / whole for size in sizes]
+    placed = sum(steering.sizes) if steering.gaps else 0
+    known = [size / placed for size in steering.sizes] if placed else weights
+    fork = Fork(weights, known, _RowCounts(below), steering.sides[0], heaviest)
     shares = rule.shares(fork)
     if shares is not None:
         shares = checked_shares(rule.name, shares, len(below))

@@ -65,8 +65,8 @@ def title(cause: Cause) -> str:
 
 def in_a_line(cause: Cause) -> str:
     """What differs, for the list at the head of a report."""
-    if cause.explanation:
-        return f"as if {cause.explanation.as_if}"
+    if cause.as_if:
+        return f"as if {cause.as_if}"
     first = cause.trial.finding.message.splitlines()[0]
     needs = (
         f"with {' and '.join(trigger.says for trigger in cause.triggers)}, "
@@ -77,11 +77,14 @@ def in_a_line(cause: Cause) -> str:
 
 
 def _why(report: Report, cause: Cause) -> Iterator[str]:
-    if cause.explanation:
-        yield f"Its answers are as if {cause.explanation.as_if}."
-    elif cause.trial.answers and not cause.trial.finding.located:
-        yield "No known mistake reproduces these answers."
-        if not report.is_class:
+    if cause.as_if:
+        yield f"Its answers are as if {cause.as_if}."
+    elif cause.trial.answers and (cause.explanation or not cause.trial.finding.located):
+        yield "No known rule or mistake reproduces this."
+        if cause.explanation:
+            axes = " and ".join(cause.explanation.changes)
+            yield f'With {axes} set to "any", the judge would excuse it.'
+        if not (report.is_class or cause.trial.answers.nodes):
             yield "Show the tree, and the judge can name the node that is wrong."
     if cause.triggers:
         yield f"This would not shrink away: {'; '.join(one.says for one in cause.triggers)}."

@@ -25,7 +25,7 @@ def _cause(report: Report, cause: Cause) -> dict[str, Any]:
         "clause": cause.clause,
         "message": trial.finding.message,
         "kind": cause.kind,
-        "as_if": cause.explanation and cause.explanation.as_if,
+        "as_if": cause.as_if,
         "triggers": [trigger.says for trigger in cause.triggers],
         "tables": len(cause.failures),
         "findings": [

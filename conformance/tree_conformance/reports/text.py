@@ -142,7 +142,7 @@ def text(report: Report, verbose: bool = False) -> str:
         lines += [f"The last request was: {line}" for line in request_lines(report.stopped_on)]
     lines += ["", *overview(report)] * bool(report.causes)
     for cause in report.causes:
-        lines += ["", *cause_lines(report, cause, checks=verbose)]
+        lines += ["", *cause_lines(report, cause, checks=verbose or len(report.results) == 1)]
     lines += ["", *(f"FAIL {check_line(r.check, r.message)}" for r in report.results if r.stale)]
     lines += [*detail_lines(report), *_by_clause(report)] if verbose else []
     return "\n".join(map(inert, [*lines, *summary_lines(report)])) + "\n"

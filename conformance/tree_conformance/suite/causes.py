@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from ..dialects.profile import LAWS_ALONE
 from ..dialects.settings import ANY, AXES
-from ..judge.findings import FAULTS
+from ..judge.findings import FAULTS, Finding
 from ..protocol.request import Request
 from .accounts import Account, Explanation
 from .check import Check, Result
@@ -22,6 +22,7 @@ Kind = Literal["dialect", "defect", "lawless"]
 
 _MOST_CAUSES: Final = 10
 _MOST_AKIN: Final = 30
+_MOST_PLAIN_CELLS: Final = 400
 _CRASHES: Final = ("error", "protocol")
 
 
@@ -62,8 +63,10 @@ class Cause:
         return {failure.check: failure.trial for failure in ordered}
 
     @property
-    def is_free(self) -> bool:
-        return bool(self.explanation and ANY in self.explanation.changes.values())
+    def as_if(self) -> str | None:
+        """The words for what reproduces it. A free decision only excuses it."""
+        one = self.explanation
+        return one.as_if if one and ANY not in one.changes.values() else None
 
 
 def _gist(trial: Trial) -> str | None:
@@ -73,16 +76,12 @@ def _gist(trial: Trial) -> str | None:
     return trial.family
 
 
-def _turn(failure: Failure) -> tuple[bool, bool, bool, int]:
+def _turn(failure: Failure) -> tuple[bool, bool, int, bool, int]:
     """Crashes come late, since what explains the answers may rule their tables out. A generated
     table comes with more queries than a case, so it shrinks further."""
-    trial = failure.trial
-    return (
-        bool(trial.compared),
-        trial.family in _CRASHES,
-        failure.check.id.startswith("case/"),
-        trial.bulk,
-    )
+    trial, is_case = failure.trial, failure.check.id.startswith("case/")
+    oddities = len(ordinary_features(trial.request)) + 2 * (trial.request.size > _MOST_PLAIN_CELLS)
+    return bool(trial.compared), trial.family in _CRASHES, oddities, is_case, trial.bulk
 
 
 class _Sorter:
@@ -96,6 +95,7 @@ class _Sorter:
         self.left = sorted(failures, key=_turn)
         self.causes: list[Cause] = []
         self.seeds: list[str] = []
+        self.first_wrong: dict[Failure, Finding] = {}
 
     def _as_accounted(self, trial: Trial | None) -> Trial | None:
         """A trial with what the causes so far leave unexplained, if they leave anything."""
@@ -128,7 +128,7 @@ class _Sorter:
         taken = {axis for c in self.causes if c.explanation for axis in c.explanation.changes}
         if by_rule := self.explainer.by_rule(self.account, taken, trial, akin):
             return by_rule, []
-        return None, list(self.explainer.by_freedom(self.account, trial, akin) or ())
+        return None, self.explainer.by_freedom(self.account, trial, akin)
 
     def _is_lawless(self, trial: Trial, check: Check) -> bool:
         if trial.compared:
@@ -139,7 +139,7 @@ class _Sorter:
         return bool(judgement and judgement.findings)
 
     def _cause(self, seed: Failure) -> Cause:
-        trial, profile = self._shrunk(seed), self.account.profile
+        trial, profile = self._shrunk(seed), self.session.profile
         found = triggers(trial.request) if self.shrink and not trial.compared else []
         explanation, freed = self._explained(trial, seed.check)
         lawless = self._is_lawless(trial, seed.check)
@@ -186,25 +186,46 @@ class _Sorter:
             REQUEST_TRAITS[t](judged.request) for t in traits[:1]
         )
 
-    def _adopt(self, cause: Cause) -> None:
+    def _adopt(self, cause: Cause) -> Cause:
         """A decision that is set free takes in an earlier guess at it, which fell short."""
-        changes = cause.explanation.changes if cause.explanation else {}
-        self.account = self.account.given([cause.explanation] if cause.explanation else [])
-        for earlier in [c for c in self.causes if c.explanation and c.explanation.changes]:
-            if earlier.explanation and earlier.explanation.changes.keys() <= changes.keys():
-                self.causes.remove(earlier)
-                cause.failures += earlier.failures
+        if not (explanation := cause.explanation):
+            self.causes.append(cause)
+            return cause
+        self.account = self.account.given([explanation])
+        for earlier in self.causes:
+            axes = earlier.explanation.changes.keys() if earlier.explanation else None
+            if axes and axes <= explanation.changes.keys():
+                earlier.explanation, earlier.kind, earlier.rerun = (
+                    explanation,
+                    cause.kind,
+                    cause.rerun,
+                )
+                return earlier
         self.causes.append(cause)
+        return cause
+
+    def _is_lessened(self, failure: Failure) -> bool:
+        """Whether the latest explanation clears what was first wrong in a tree, but not all."""
+        first = self.first_wrong.get(failure) or failure.trial.finding
+        if first.node is None or failure.trial.request.size > _MOST_PLAIN_CELLS:
+            return False
+        if not (trial := self._as_accounted(failure.trial)):
+            return False
+        self.first_wrong[failure] = trial.finding
+        return all((f.fault, f.node) != (first.fault, first.node) for f in trial.judgement.findings)
 
     def run(self) -> None:
         while self.left and len(self.seeds) < _MOST_CAUSES:
             seed = self.left[0]
-            self._adopt(cause := self._cause(seed))
+            cause = self._adopt(self._cause(seed))
             covered = {f for f in self.left if self._covers(cause, seed, f)}
             if not cause.explanation or (self.seeds[-2:] == [seed.check.id] * 2 and not covered):
                 covered.add(seed)
             cause.failures += [failure for failure in self.left if failure in covered]
             self.left = [failure for failure in self.left if failure not in covered]
+            if cause.explanation:
+                shown = (f for f in self.left if self._is_lessened(f) and f not in cause.failures)
+                cause.failures += list(shown)
 
     def rest(self) -> list[Cause]:
         """The failures that were not looked into, by family, as they were found."""

@@ -106,11 +106,8 @@ class _Draft:
     def explained(self, cause: Cause) -> None:
         if one := cause.explanation:
             entry = _entry(cause.trial, cause.failures[0].check, cause.clause, self.known.entries)
-            self.add(
-                replace(
-                    entry, reason=f"as if {one.as_if}", as_if=one.changes, misreads=one.misreading
-                )
-            )
+            reason = f"as if {cause.as_if}" if cause.as_if else entry.reason
+            self.add(replace(entry, reason=reason, as_if=one.changes, misreads=one.misreading))
 
     def unexplained(self, causes: Sequence[Cause]) -> None:
         """What the judge found goes first, since an invariant's failure is excused with it."""

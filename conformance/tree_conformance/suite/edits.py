@@ -186,6 +186,8 @@ def _cells(request: Request) -> Iterator[Edit]:
         known = sorted({cell for cell in column if cell is not None})
         for i, cell in enumerate(column):
             lower = [other for other in known if cell is None or other < cell]
+            if cell is None and not known:
+                lower = [next(iter(request.attributes[j].values), 4)]
             yield from (
                 partial(_with_cell, "rows", i, j, c) for c in dict.fromkeys(lower[:1] + lower[-1:])
             )

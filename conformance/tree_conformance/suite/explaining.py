@@ -4,7 +4,7 @@ An explanation must reproduce the reply. It is chosen on tables that every run s
 rerunning one check gives the same one.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, Final
@@ -23,6 +23,7 @@ _EVIDENCE: Final = (
 )
 _SMALL_ENOUGH: Final = 2000
 _COST_OF_UPSET: Final = 15
+_ENOUGH: Final = 0.5
 _TOGETHER: Final[list[Mapping[str, Any]]] = [
     *(
         {"gap_training": way, "gap_query": way}
@@ -31,6 +32,7 @@ _TOGETHER: Final[list[Mapping[str, Any]]] = [
     {"gap_training": "learned-side", "gap_score": "each-side", "gap_query": "stored-side"},
     {"gap_training": "fractional", "gap_query": "multi-path"},
     {"gap_training": "dropped", "gap_query": "stop"},
+    *({"gap_training": way, "gap_query": "known-shares"} for way in ("heaviest", "copied")),
     {"gap_training": "evenly", "gap_query": "evenly"},
     {"threshold": "upper-value", "equality": "high"},
     {"discrete": "two-groups", "absent_value": "either-group"},
@@ -42,7 +44,7 @@ _TOGETHER: Final[list[Mapping[str, Any]]] = [
 _FREED: Final = (
     *("absent_value", "unseen_gap", "gap_query", "equality", "threshold", "leaf", "zero_weight"),
     *("max_depth", "zero_gain", "stopping", "min_leaf_weight", "gap_training", "gap_score"),
-    *("criterion", "discrete", "criterion stopping", "gap_score gap_training gap_query", "prepare"),
+    *("criterion", "discrete", "criterion stopping", "gap_score gap_training gap_query"),
 )
 """From those that excuse least to those that excuse most."""
 
@@ -53,7 +55,7 @@ def clause_of(setting: Setting, profile: Profile) -> str:
     if setting.axis.name == "prepare" and profile.prepare.method:
         return own.clauses[0]
     if setting.axis.name in ("gap_training", "gap_query") and profile.gap_training.has_surrogates:
-        return "S5"
+        return "S1" if setting.name == "heaviest" else "S5"
     return setting.axis.clause if setting.clauses[0][0] == "S" else setting.clauses[0]
 
 
@@ -97,7 +99,23 @@ def _worth(account: Account, failing: Sequence[Trial], passing: Sequence[Trial])
     for trial in passing:
         if (cost := cost + _COST_OF_UPSET * fails(account, trial)) > len(failing):
             return -1
-    return sum(not fails(account, trial) for trial in failing) - cost
+    return _cleared(account, failing) - cost
+
+
+def _cleared(account: Account, failing: Sequence[Trial]) -> int:
+    return sum(not fails(account, trial) for trial in failing)
+
+
+def _freeing(account: Account, axes: Iterable[str]) -> Account:
+    return Account(account.profile.but(dict.fromkeys(axes, ANY)), account.misreadings)
+
+
+def _falls_short(account: Account, one: Explanation, failing: Sequence[Trial]) -> bool:
+    """Whether a value fits by chance: it leaves many failures that are its own axis's."""
+    axes = [axis for axis in one.changes if ANY in AXES[axis].values and axis != "prepare"]
+    if not axes or (free := _freeing(account, axes)).profile.contradiction():
+        return False
+    return _cleared(account.given([one]), failing) < _ENOUGH * _cleared(free, failing)
 
 
 class Explainer:
@@ -133,7 +151,9 @@ class Explainer:
             if small and not self._reproduces(account, one, trial, excused):
                 continue
             worth = _worth(account.given([one]), failing, passing)
-            if worth > most and (small or self._reproduces(account, one, trial, excused)):
+            if worth <= most or _falls_short(account, one, failing):
+                continue
+            if small or self._reproduces(account, one, trial, excused):
                 best, most = one, worth
         return best
 
@@ -142,16 +162,15 @@ class Explainer:
         failing = [t for t in usable if fails(account, t)]
         return failing, [t for t in usable if t not in failing]
 
-    def by_freedom(
-        self, account: Account, trial: Trial, akin: Sequence[Trial]
-    ) -> dict[str, Any] | None:
+    def by_freedom(self, account: Account, trial: Trial, akin: Sequence[Trial]) -> list[str]:
         """The least freedom that clears a reply, and most of the failures that any freedom does."""
         failing, cleared = self._parted(account, akin)[0], {}
         for axes in _FREED:
-            other = Account(
-                account.profile.but(dict.fromkeys(axes.split(), ANY)), account.misreadings
-            )
+            other = _freeing(account, axes.split())
             if other != account and not other.profile.contradiction() and not fails(other, trial):
-                cleared[axes] = sum(not fails(other, t) for t in failing)
+                cleared[axes] = _cleared(other, failing)
         enough = 0.75 * max(cleared.values(), default=0)
-        return next((dict.fromkeys(a.split(), ANY) for a in cleared if cleared[a] >= enough), None)
+        least = next((axes.split() for axes in cleared if cleared[axes] >= enough), [])
+        # Freeing `prepare` excuses every table with a gap, so it is the last resort.
+        fills = account.profile.prepare.method or not least
+        return ["prepare"] if fills and not fails(_freeing(account, ["prepare"]), trial) else least
