@@ -36,6 +36,8 @@ class Finding:
     """Facts about the place of the fault, for known failures to name. See `traits`."""
     located: bool = True
     """False if `clause` is only where the fault showed, since the tree above it was not seen."""
+    by_case: bool = False
+    """Whether it comes of comparing with a case's listed answers, and not from the judge."""
 
 
 @dataclass

@@ -91,7 +91,8 @@ class Problem:
 
     def _criterion(self, named: str | None) -> Score:
         declared = self.profile.criterion
-        found: Any = declared if declared.free or named is None else declared.axis.value(named)
+        own = declared.free or named is None or (declared.mistake and named == "gini")
+        found: Any = declared if own else declared.axis.value(named)
         assert isinstance(found, Score)
         return found
 

@@ -102,6 +102,9 @@ class Request:
             queries=tuple(tuple(query[j] for j in kept) for query in self.queries),
         )
 
+    def with_queries(self, queries: Sequence[Cells]) -> "Request":
+        return replace(self, queries=tuple(queries))
+
     def with_options(self, **changes: Any) -> "Request":
         """Other options. None removes one."""
         merged = {**self.options, **changes}

@@ -80,7 +80,8 @@ def _why(report: Report, cause: Cause) -> Iterator[str]:
     if cause.as_if:
         yield f"Its answers are as if {cause.as_if}."
     elif cause.trial.answers and (cause.explanation or not cause.trial.finding.located):
-        yield "No known rule or mistake reproduces this."
+        guess = " The clause is where this table points." * bool(cause.clause)
+        yield f"No known rule or mistake reproduces this.{guess}"
         if cause.explanation:
             axes = " and ".join(cause.explanation.changes)
             yield f'With {axes} set to "any", the judge would excuse it.'

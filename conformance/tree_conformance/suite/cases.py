@@ -56,9 +56,8 @@ class Case(Check):
             return None
         query, difference = wrong[0]
         message = f"query {words.cells(self.request.queries[query])}: {difference}"
-        return Finding(
-            "probabilities" if reply.probabilities else "label", self.clauses[0], message
-        )
+        fault = "probabilities" if reply.probabilities else "label"
+        return Finding(fault, self.clauses[0], message, by_case=True)
 
 
 @cache

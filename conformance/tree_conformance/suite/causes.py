@@ -11,9 +11,9 @@ from ..protocol.request import Request
 from .accounts import Account, Explanation
 from .check import Check, Result
 from .explaining import Explainer, by_values, fails
-from .locating import located
+from .locating import Clues, located
 from .session import Session, Trial
-from .shrinking import shrink
+from .shrinking import Attempt, shrink
 from .traits import REQUEST_TRAITS
 from .triggers import Trigger, ordinary_features, triggers
 
@@ -76,12 +76,20 @@ def _gist(trial: Trial) -> str | None:
     return trial.family
 
 
+def _are_alike(one: Cause, other: Cause) -> bool:
+    """Whether nothing tells two unexplained causes apart."""
+    if one.explanation or one.kind != other.kind or one.triggers != other.triggers:
+        return False
+    return (one.clause, _gist(one.trial)) == (other.clause, _gist(other.trial))
+
+
 def _turn(failure: Failure) -> tuple[bool, bool, int, bool, int]:
     """Crashes come late, since what explains the answers may rule their tables out. A generated
     table comes with more queries than a case, so it shrinks further."""
     trial, is_case = failure.trial, failure.check.id.startswith("case/")
     oddities = len(ordinary_features(trial.request)) + 2 * (trial.request.size > _MOST_PLAIN_CELLS)
-    return bool(trial.compared), trial.family in _CRASHES, oddities, is_case, trial.bulk
+    late = bool(trial.compared) or trial.finding.by_case
+    return late, trial.family in _CRASHES, oddities, is_case, trial.bulk
 
 
 class _Sorter:
@@ -106,14 +114,17 @@ class _Sorter:
         judgement = self.account.judge(trial.request, trial.reply, thorough=True)
         return replace(trial, judgement=judgement) if judgement and judgement.findings else None
 
-    def _shrunk(self, seed: Failure) -> Trial:
+    def _shrunk(self, seed: Failure) -> tuple[Trial, Attempt]:
+        """The smallest table that fails alike, and the way to try others."""
         start = self._as_accounted(seed.trial) or seed.trial
 
         def attempt(request: Request) -> Trial | None:
             trial = self._as_accounted(seed.check.retry(self.session, request))
             return trial if trial and _gist(trial) == _gist(start) else None
 
-        return shrink(self.session, start, attempt) if self.shrink else start
+        if not self.shrink:
+            return replace(start, earlier=None), attempt
+        return shrink(self.session, start, attempt), attempt
 
     def _explained(self, trial: Trial, check: Check) -> tuple[Explanation | None, list[str]]:
         """What reproduces the reply; or else the axes which, set free, clear it."""
@@ -139,29 +150,25 @@ class _Sorter:
         return bool(judgement and judgement.findings)
 
     def _cause(self, seed: Failure) -> Cause:
-        trial, profile = self._shrunk(seed), self.session.profile
+        self.seeds.append(seed.check.id)
+        rerun, number = tuple(dict.fromkeys(self.seeds)), len(self.seeds)
+        if seed.trial.finding.by_case:
+            trial = replace(seed.trial, earlier=None)
+            return Cause(trial, trial.finding.clause, "defect", rerun, number=number)
+        (trial, attempt), profile = self._shrunk(seed), self.session.profile
         found = triggers(trial.request) if self.shrink and not trial.compared else []
         explanation, freed = self._explained(trial, seed.check)
         lawless = self._is_lawless(trial, seed.check)
-        clause = explanation.clause if explanation else located(trial, profile, freed, self.shrink)
+        clause = explanation and explanation.clause
+        if not clause:
+            axes = list(explanation.changes) if explanation else freed
+            clause = located(Clues(trial, profile, axes, attempt), self.shrink)
         if freed and not (found or lawless):
-            explanation = replace(
-                by_values(dict.fromkeys(freed, ANY), profile), clause=clause or ""
-            )
+            explanation = by_values(dict.fromkeys(freed, ANY), profile)
         changes = explanation.changes if explanation else {}
         declarable = changes and not any(AXES[a].value(v).mistake for a, v in changes.items())
         kind: Kind = "dialect" if declarable else "lawless" if lawless else "defect"
-        self.seeds.append(seed.check.id)
-        return Cause(
-            trial,
-            clause,
-            kind,
-            tuple(dict.fromkeys(self.seeds)),
-            [],
-            explanation,
-            found,
-            len(self.seeds),
-        )
+        return Cause(trial, clause, kind, rerun, [], explanation, found, number)
 
     def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
         if cause.trial.compared:
@@ -179,20 +186,21 @@ class _Sorter:
             cause.trial
         ):
             return False
-        traits = [t.trait for t in cause.triggers if t.trait] or ordinary_features(
-            cause.trial.request
-        )[:1]
-        return bool(cause.trial.earlier) or all(
-            REQUEST_TRAITS[t](judged.request) for t in traits[:1]
-        )
+        features = ordinary_features(cause.trial.request)
+        if cause.trial.family not in _CRASHES:
+            features = [feature for feature in features if feature != "one-class"]
+        needed = [t.trait for t in cause.triggers if t.trait] or features
+        return bool(cause.trial.earlier or not needed or REQUEST_TRAITS[needed[0]](judged.request))
 
     def _adopt(self, cause: Cause) -> Cause:
-        """A decision that is set free takes in an earlier guess at it, which fell short."""
-        if not (explanation := cause.explanation):
-            self.causes.append(cause)
-            return cause
-        self.account = self.account.given([explanation])
+        """The cause to count it under. A decision that is set free takes in an earlier guess."""
+        explanation = cause.explanation
+        self.account = self.account.given([explanation] if explanation else [])
         for earlier in self.causes:
+            if not explanation:
+                if _are_alike(earlier, cause):
+                    return earlier
+                continue
             axes = earlier.explanation.changes.keys() if earlier.explanation else None
             if axes and axes <= explanation.changes.keys():
                 earlier.explanation, earlier.kind, earlier.rerun = (
@@ -231,7 +239,7 @@ class _Sorter:
         """The failures that were not looked into, by family, as they were found."""
         families: dict[str | None, Cause] = {}
         for failure in self.left:
-            trial = failure.trial
+            trial = replace(failure.trial, earlier=None)
             clause = trial.finding.clause if trial.finding.located else None
             cause = Cause(trial, clause, "defect", (failure.check.id,))
             families.setdefault(FAULTS[trial.finding.fault], cause).failures.append(failure)

@@ -5,7 +5,7 @@ rerunning one check gives the same one.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import lru_cache
 from random import Random
 from typing import Any, Final
 
@@ -50,7 +50,9 @@ _FREED: Final = (
 
 
 def clause_of(setting: Setting, profile: Profile) -> str:
-    """The clause of a profile's own method that a value departs from."""
+    """The clause of a profile's own method that a value departs from. A tolerance has none."""
+    if setting.axis.name in ("epsilon", "sums", "least_gap"):
+        return ""
     own: Setting = getattr(profile, setting.axis.name)
     if setting.axis.name == "prepare" and profile.prepare.method:
         return own.clauses[0]
@@ -81,6 +83,7 @@ def _candidates(account: Account, taken: set[str]) -> Iterator[Explanation]:
             yield by_values(changes, profile)
 
 
+@lru_cache(maxsize=2**12)
 def fails(account: Account, trial: Trial) -> bool:
     """Whether a trial still fails under an account. One that it could not send does not."""
     if trial.reply is None:
@@ -118,16 +121,16 @@ def _falls_short(account: Account, one: Explanation, failing: Sequence[Trial]) -
     return _cleared(account.given([one]), failing) < _ENOUGH * _cleared(free, failing)
 
 
+@lru_cache(maxsize=1)
+def _evidence(session: Session) -> list[Trial]:
+    rng, scope = Random("evidence"), session.scope
+    drawn = [table(rng, scope, shape) for count, shape in _EVIDENCE for _ in range(count)]
+    return [session.trial(request) for request in drawn if not scope.obstacle(request)]
+
+
 class Explainer:
     def __init__(self, session: Session) -> None:
         self.session = session
-
-    @cached_property
-    def evidence(self) -> list[Trial]:
-        rng, scope = Random("evidence"), self.session.scope
-        drawn = [table(rng, scope, shape) for count, shape in _EVIDENCE for _ in range(count)]
-        trials = (self.session.trial(request) for request in drawn if not scope.obstacle(request))
-        return [trial for trial in trials if trial.answers and trial.verdict in ("pass", "fail")]
 
     def _reproduces(self, account: Account, one: Explanation, trial: Trial, excused: int) -> bool:
         """Outright: nothing more is excused than before."""
@@ -158,7 +161,8 @@ class Explainer:
         return best
 
     def _parted(self, account: Account, akin: Sequence[Trial]) -> tuple[list[Trial], list[Trial]]:
-        usable = [t for t in [*self.evidence, *akin] if t.answers and t.verdict in ("pass", "fail")]
+        every = [*_evidence(self.session), *akin]
+        usable = [t for t in every if t.answers and t.verdict in ("pass", "fail")]
         failing = [t for t in usable if fails(account, t)]
         return failing, [t for t in usable if t not in failing]
 
@@ -166,6 +170,9 @@ class Explainer:
         """The least freedom that clears a reply, and most of the failures that any freedom does."""
         failing, cleared = self._parted(account, akin)[0], {}
         for axes in _FREED:
+            # With free leaves and no tree next to nothing is judged, so a lone leaf must show it.
+            if axes == "leaf" and len(set(trial.request.rows)) > 1 and not trial.finding.located:
+                continue
             other = _freeing(account, axes.split())
             if other != account and not other.profile.contradiction() and not fails(other, trial):
                 cleared[axes] = _cleared(other, failing)

@@ -98,8 +98,8 @@ def _strict_limit(request: Request) -> Request:
 
 
 def _distinct_rows(request: Request) -> Request:
-    firsts = {pair: i for i, pair in reversed(list(enumerate(zip(request.rows, request.labels))))}
-    return request.with_rows(sorted(firsts.values()))
+    entries = zip(request.rows, request.labels, request.row_weights)
+    return request.with_rows(sorted({entry: i for i, entry in enumerate(entries)}.values()))
 
 
 def _first_rows(count: int) -> Callable[[Request], Request]:
@@ -129,8 +129,8 @@ _GAP_WORDS: Final = ("", "na", "nan", "none", "null", "?", "missing")
 _ROUND_SIZES: Final = (*(2 ** (size.bit_length() - 1) for size in SIZES), 16, 128, 512, 100, 1000)
 
 MISREADINGS: Final = (
-    Misreading("D1", "weights were ignored", lambda r: replace(r, weights=None)),
-    Misreading("D1", "every weight above zero were 1", _weights(lambda w: int(w > 0))),
+    Misreading("D10", "weights were ignored", lambda r: replace(r, weights=None)),
+    Misreading("D10", "every weight above zero were 1", _weights(lambda w: int(w > 0))),
     Misreading("D11", "a weight of zero were 1", _weights(lambda w: w or 1)),
     Misreading("D10", "weights were rounded up", _weights(math.ceil)),
     Misreading("D10", "weights were rounded down", _weights(math.floor)),

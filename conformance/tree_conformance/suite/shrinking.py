@@ -80,4 +80,5 @@ def shrink(session: Session, trial: Trial, attempt: Attempt) -> Trial:
     if trial.earlier and shrinker.fails(trial.request, trial.earlier, fresh=True):
         shrinker.left = _ATTEMPTS_WITH_RESTARTS
         shrinker.run()
-    return shrinker.best
+        return shrinker.best
+    return replace(trial, earlier=None)

@@ -44,7 +44,7 @@ def _sizes(request: Request) -> Iterator[Trigger]:
     if values > _MANY:
         yield Trigger(f"{values:,} declared values", "D8", "discrete")
     if len(request.attributes) > _MANY - 2:
-        yield Trigger(f"{len(request.attributes):,} columns", None, "many-columns")
+        yield Trigger(f"{len(request.attributes):,} columns", "C7", "many-columns")
     if len(request.rows) > _MANY_ROWS:
         yield Trigger(f"{len(request.rows):,} rows", None, "dozens-of-rows")
     if len(request.queries) > _MANY:
