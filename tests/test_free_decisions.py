@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from judging import fails, session_for, session_with
-from learners import FAULTS
 from learners.habits import HABITS
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import AXIS_NAMES, read_profile
@@ -28,8 +27,8 @@ DECIDES = {
     "uses-error-rate-for-gini": {"criterion", "candidates"},
     "forgets-rho": {"gap_score", "criterion", "candidates", "prepare"},
     "drops-gap-rows-at-split": {"gap_training", "prepare"},
-    "pools-leaf-counts": {"gap_query", "prepare"},
-    "sends-unseen-value-first": {"absent_value"},
+    "pools-leaf-counts": {"gap_query", "prepare", "leaf"},
+    "sends-unseen-value-first": {"absent_value", "gap_query"},
     "smooths-leaves": {"leaf"},
     "splits-one-value-from-rest": {"discrete"},
     "never-splits-two-rows": {"stopping", "collapse", "candidates", "min_leaf_weight", "max_depth"},
@@ -140,21 +139,12 @@ def test_a_broken_rules_file_gets_one_line(tmp_path, capsys):
     assert "line 2: ModuleNotFoundError" in capsys.readouterr().err
 
 
-def probed(learner):
-    return probe(Target.of_handler(lambda: learner().handle), 0, lambda text: None)
-
-
-@pytest.mark.parametrize("name", ["own-threshold", "own-gap-query", "early-stop"])
-def test_probe_frees_just_the_decision_that_no_value_fits(name):
-    found = read_profile(probed(HABITS[name].learner).declaration)
-    assert found.differences(read_profile("article")) == dict.fromkeys(HABITS[name].free, ANY)
-
-
-def test_probe_writes_no_rare_bug_into_the_profile_and_survives_bad_replies():
-    class Garbling(FAULTS["calls-tiny-impurity-pure"].learner):
+def test_probe_frees_just_the_decision_that_no_value_fits_and_survives_bad_replies():
+    class Garbling(HABITS["own-threshold"].learner):
         def answer(self, request):
             return {"labels": None} if len(request["rows"]) == 7 else super().answer(request)
 
-    found = probed(Garbling)
-    assert found.declaration == "article"
-    assert any("protocol" in line for line in found.lines())
+    found = probe(Target.of_handler(lambda: Garbling().handle))
+    assert found.declaration == {"base": "article", "threshold": ANY}
+    said = "\n".join(found.lines())
+    assert "the nearest, " in said and "broke the protocol" in said

@@ -46,7 +46,9 @@ def catches(pool, seeds, names):
 
 
 def heading(name, visibility, seed):
-    causes = report_on(name, seed=seed, visibility=visibility).causes
+    """A fifth of the usual budget saves time. The whole is used only if that finds nothing."""
+    runs = (report_on(name, seed=seed, budget=b, visibility=visibility) for b in (0.2, 1))
+    causes = next(filter(None, (report.causes for report in runs)), [])
     return [(cause.clause, len(cause.trial.request.rows)) for cause in causes]
 
 
