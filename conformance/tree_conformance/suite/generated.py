@@ -54,6 +54,11 @@ def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Gen
 def _dressed(name: str, clauses: str, about: str, count: int, dress: Dress) -> Generated:
     needs = using(*filter(None, [DRESSES[dress]]))
     shape = replace(_TO_DRESS, always=needs)
+    if dress is dresses.awkward_names:
+        # A value's name matters only if the tree splits on it.
+        shape = replace(
+            shape, rows=(8, 14), columns=(1, 2), always=using("discrete"), values=(3, 4)
+        )
 
     def draw(rng: Random, scope: Scope, turn: int) -> Request:
         return dress(rng, table(rng, scope, shape), scope, turn)
@@ -235,7 +240,7 @@ GENERATED: Final = (
         "awkward-names",
         "D13",
         "Names that are empty, long, or easily taken for others.",
-        40,
+        64,
         dresses.awkward_names,
     ),
     _dressed(
