@@ -21,7 +21,7 @@ _EVIDENCE: Final = (
     (50, Shape((4, 10), (1, 3), (2, 3), always=using("missing"))),
     (50, Shape((4, 12), (1, 3), (2, 3))),
 )
-_SMALL_ENOUGH: Final = 2000
+_SMALL_ENOUGH: Final = 12_000
 _COST_OF_UPSET: Final = 15
 _ENOUGH: Final = 0.5
 _TOGETHER: Final[list[Mapping[str, Any]]] = [
@@ -152,6 +152,9 @@ class Explainer:
         best, most, small = None, -1, trial.request.size <= _SMALL_ENOUGH
         for one in _candidates(account, taken):
             if small and not self._reproduces(account, one, trial, excused):
+                continue
+            # On a large table only what clears some small ones is worth the time.
+            if not (small or _cleared(account.given([one]), failing[:8])):
                 continue
             worth = _worth(account.given([one]), failing, passing)
             if worth <= most or _falls_short(account, one, failing):

@@ -1,0 +1,66 @@
+"""A red run names the real cause, and says so where it cannot."""
+
+import pytest
+
+from judging import report_on, session_with
+from learners import FAULTS
+from tree_conformance.reports.text import text
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.check import Search
+from tree_conformance.suite.running import run
+
+ONLY = ["complete-tables", "gaps", "weights", "max-depth"]
+
+
+@pytest.mark.parametrize(
+    ("name", "clause", "as_if"),
+    [
+        ("forgets-rho", "F2", "rho were left out"),
+        ("ignores-weights", "D10", "every weight above zero were 1"),
+        ("reads-gap-as-zero", "M1", "a gap were the number 0"),
+        ("reads-minus-one-as-gap", "M1", "the number -1 were a gap"),
+        ("grows-one-level-too-deep", "D5", "max_depth were one more"),
+        ("takes-upper-median", "M5", "an even median were the higher of its two values"),
+    ],
+)
+def test_one_mistake_is_reported_once_by_name_with_no_tree_shown(name, clause, as_if):
+    report = report_on(name, ONLY, budget=0.2, visibility="probabilities")
+    assert [(cause.clause, cause.as_if) for cause in report.causes] == [(clause, as_if)]
+    assert len(report.causes[0].trial.request.rows) <= 5
+
+
+@pytest.mark.parametrize(
+    "name", ["lets-unit-exceed-one", "shares-by-own-class", "gives-up-on-tied-splits"]
+)
+def test_a_mistake_that_nothing_reproduces_is_located_and_not_explained(name):
+    report = report_on(name, ONLY, budget=0.2, visibility="probabilities")
+    assert (report.causes[0].clause, report.causes[0].as_if) == (FAULTS[name].clause, None)
+    assert "No known rule or mistake reproduces this" in text(report)
+
+
+def test_two_habits_are_two_causes_with_one_profile_to_paste():
+    both = type(
+        "Both", tuple(FAULTS[n].learner for n in ("cuts-at-lower-value", "forgets-rho")), {}
+    )
+    session = session_with(lambda: both(visibility="probabilities"))
+    report = run(session, all_checks(only=ONLY), Search(budget=0.2))
+    assert [(c.clause, c.kind) for c in report.causes] == [("C2", "dialect"), ("F2", "dialect")]
+    assert (
+        run(session_with(both, by=report.meant), all_checks(only=ONLY), Search(1, 0.1)).status == 0
+    )
+
+
+def test_what_would_not_shrink_away_is_named():
+    (cause,) = report_on("searches-six-columns", ["many-columns"], budget=0.3).causes
+    assert (cause.clause, [trigger.says for trigger in cause.triggers]) == ("C7", ["7 columns"])
+
+
+def test_a_failure_that_only_a_cases_answers_show_keeps_the_cases_clause():
+    only = ["fifth-surrogate-kept-sixth-dropped"]
+    (cause,) = report_on("keeps-four-surrogates", only, visibility="probabilities").causes
+    assert (cause.clause, cause.as_if, cause.trial.earlier) == ("S4", None, None)
+
+
+def test_a_shrunk_table_is_small():
+    # Two rows share evenly anyway, so three is the least.
+    assert len(report_on("shares-evenly", ["gaps"], budget=0.1).causes[0].trial.request.rows) == 3
