@@ -26,6 +26,8 @@ INPUTS: Final = (
 )
 """What a request can need from an adapter."""
 OPTIONS: Final = ("criterion", "max_depth", "min_leaf_weight")
+MODEL: Final = "model"
+"""One more option, for a converter's source alone: which of its models to fit."""
 
 
 @dataclass(frozen=True)
@@ -192,21 +194,23 @@ def _from_json(message: Mapping[str, Any]) -> Request:
     attributes = tuple(map(_attribute, items(message["attributes"], "attributes")))
     classes, weights = names(message["classes"], "classes"), message.get("weights")
     require(attributes and classes, "a request needs attributes and classes")
-    options = record(message.get("options", {}), "options", (), OPTIONS)
+    options = record(message.get("options", {}), "options", (), (*OPTIONS, MODEL))
+    text(options.get(MODEL, ""), "the option model")
+    named = ("criterion", MODEL)
     return Request(
         attributes,
         classes,
         rows("rows"),
         tuple(among(label, "a label", classes) for label in items(message["labels"], "labels")),
         None if weights is None else tuple(map(plain, items(weights, "weights"))),
-        {o: v if o == "criterion" else plain(v) for o, v in options.items() if v is not None},
+        {o: v if o in named else plain(v) for o, v in options.items() if v is not None},
         rows("queries"),
     )
 
 
 def _check(request: Request) -> None:
     """A request that a user wrote must be as valid as those that the judge sends."""
-    checked_options(**request.options)
+    checked_options(**request.with_options(model=None).options)
     for a, cells in zip(request.attributes, zip(*request.rows, *request.queries)):
         listed = a.continuous or set(cells) <= {*a.values, None}
         require(listed, f"{a.name!r} is discrete, so all its values must be listed")

@@ -32,6 +32,8 @@ BUNDLED: Final = {
     **{f"reference-{m}": (_PYTHON, f"reference.py {m}") for m in METHODS if m != "fractional"},
     "reference-literal": (_PYTHON, "reference.py fractional literal"),
     "scikit-learn": (_PYTHON, "scikit_learn.py"),
+    "xgboost": (_PYTHON, "xgboost_tree.py"),
+    "lightgbm": (_PYTHON, "lightgbm_tree.py"),
     "c50py": (_PYTHON, "c50.py"),
     "rpart": (("Rscript",), "rpart.R"),
     "weka-j48": (_WEKA, "Weka.java j48"),
@@ -58,7 +60,7 @@ class Connection(Protocol):
 
 
 @dataclass(frozen=True)
-class _InProcess:
+class InProcess:
     handle: Handler
 
     def exchange(self, line: bytes) -> bytes:
@@ -89,7 +91,7 @@ class Target:
     @classmethod
     def of_handler(cls, make: Callable[[], Handler], is_class: bool = False) -> "Target":
         """An adapter in this process. `make` gives a fresh one."""
-        return cls(lambda: _InProcess(make()), is_class=is_class)
+        return cls(lambda: InProcess(make()), is_class=is_class)
 
     @classmethod
     def of_command(cls, command: Sequence[str], timeout: float = TIMEOUT) -> "Target":
@@ -147,13 +149,13 @@ class Target:
         return self._hello
 
     def ask(self, request: Request) -> Reply:
-        supports = self.hello().supports
+        self.hello()
         try:
             message = self._exchange(request.to_json())
         except AdapterError as error:
             raise AdapterError(self._broken(error)) from None
         try:
-            return read_reply(message, request, supports)
+            return self._read(message, request)
         except AdapterError as error:
             # It is still in step, and a restart can take seconds.
             raise AdapterError(_blame(error, self._connection)) from None
@@ -164,6 +166,9 @@ class Target:
             return None
         self.hello()
         return str(self._exchange(request.to_json() | {"op": "script"})["script"])
+
+    def _read(self, message: dict[str, Any], request: Request) -> Reply:
+        return read_reply(message, request, self.hello().supports)
 
     def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         assert self._connection

@@ -60,6 +60,8 @@ def request_lines(*requests: Request | None) -> list[str]:
 def title(cause: Cause) -> str:
     if cause.clause is None:
         return "FAIL, and no one clause is to blame"
+    if cause.kind == "copy":
+        return f"FAIL {cause.clause}: The copy does not answer as the model does"
     return f"FAIL {cause.clause}: {CLAUSES[cause.clause]}"
 
 

@@ -20,6 +20,7 @@ KINDS: Final[dict[Kind, str]] = {
     "dialect": "Differs from {}, perhaps on purpose:",
     "lawless": "Wrong under any profile:",
     "defect": "Wrong, and no profile states it:",
+    "copy": "The copy is not faithful to the model:",
 }
 _WIDTH: Final = 100
 
@@ -108,7 +109,7 @@ def summary_lines(report: Report) -> Iterator[str]:
     excused = ", ".join(f"{totals[why]:,} {why}" for why in EXCUSES if totals[why]) or "none"
     under = plural(len(CLAUSES) - len(unchecked), "clause")
     yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
-    if unchecked:
+    if unchecked and report.by_profile:
         yield from textwrap.wrap(
             f"not judged: {' '.join(unchecked)}", _WIDTH, subsequent_indent="  "
         )

@@ -17,8 +17,8 @@ from .shrinking import shrink
 from .traits import REQUEST_TRAITS
 from .triggers import Trigger, ordinary_features, triggers
 
-Kind = Literal["dialect", "defect", "lawless"]
-"""A profile could state it; none can; or it is wrong even with every decision free."""
+Kind = Literal["dialect", "defect", "lawless", "copy"]
+"""A profile could state it; none can; it is wrong with every decision free; or a copy differs."""
 
 _MOST_CAUSES: Final = 10
 _MOST_AKIN: Final = 30
@@ -106,12 +106,17 @@ class _Sorter:
         judgement = self.account.judge(trial.request, trial.reply, thorough=True)
         return replace(trial, judgement=judgement) if judgement and judgement.findings else None
 
+    def _alike(self, one: Trial, other: Trial) -> bool:
+        """Where no profile explains failures, each names its cause by its clause."""
+        same = self.explain or one.finding.clause == other.finding.clause
+        return same and _gist(one) == _gist(other)
+
     def _shrunk(self, seed: Failure) -> Trial:
         start = self._as_accounted(seed.trial) or seed.trial
 
         def attempt(request: Request) -> Trial | None:
             trial = self._as_accounted(seed.check.retry(self.session, request))
-            return trial if trial and _gist(trial) == _gist(start) else None
+            return trial if trial and self._alike(trial, start) else None
 
         return shrink(self.session, start, attempt) if self.shrink else start
 
@@ -141,6 +146,9 @@ class _Sorter:
     def _cause(self, seed: Failure) -> Cause:
         trial, profile = self._shrunk(seed), self.account.profile
         found = triggers(trial.request) if self.shrink and not trial.compared else []
+        if not self.explain:
+            self.seeds.append(seed.check.id)
+            return Cause(trial, trial.finding.clause, "copy", (seed.check.id,), triggers=found)
         explanation, freed = self._explained(trial, seed.check)
         lawless = self._is_lawless(trial, seed.check)
         clause = explanation.clause if explanation else located(trial, profile, freed, self.shrink)
@@ -164,6 +172,8 @@ class _Sorter:
         )
 
     def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
+        if not self.explain:
+            return self._alike(failure.trial, cause.trial)
         if cause.trial.compared:
             return failure.check is seed.check
         if (judged := failure.judged) is None:

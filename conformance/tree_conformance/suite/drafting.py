@@ -30,7 +30,7 @@ _OF_INVARIANTS: Final = ("invariant", "unlearnt")
 _WRONG: Final = tuple(fault for fault in FAULTS if fault not in (*_CRASHES, "unlearnt"))
 
 
-def _named(stem: str, entries: Sequence[KnownFailure]) -> str:
+def fresh_id(stem: str, entries: Sequence[KnownFailure]) -> str:
     taken = {entry.id for entry in entries}
     return next(name for n in count(1) if (name := f"{stem.lower()}-{n}") not in taken)
 
@@ -38,7 +38,7 @@ def _named(stem: str, entries: Sequence[KnownFailure]) -> str:
 def _entry(
     trial: Trial, check: Check, clause: str | None, entries: Sequence[KnownFailure]
 ) -> KnownFailure:
-    name = _named("-".join(filter(None, (clause, trial.finding.fault))), entries)
+    name = fresh_id("-".join(filter(None, (clause, trial.finding.fault))), entries)
     reason, by = trial.finding.message.splitlines()[0], check.id if trial.compared else ""
     return KnownFailure(name, reason, _WRONG, trial.request, check=by, earlier=trial.earlier)
 
@@ -180,15 +180,25 @@ def with_passing(
     )
 
 
-def draft(session: Session, report: Report, checks: Sequence[Check]) -> KnownFailures:
-    """The session's list without its stale entries, and with what the run found."""
+def still_current(known: KnownFailures, report: Report) -> tuple[KnownFailure, ...]:
     stale = {result.check.id for result in report.results if result.reason == GONE}
-    entries = tuple(e for e in session.known.entries if f"known/{e.id}" not in stale)
-    results, old = list(report.results), session.known
+    return tuple(e for e in known.entries if f"known/{e.id}" not in stale)
+
+
+def on_more_seeds(session: Session, report: Report, checks: Sequence[Check]) -> list[Result]:
+    """The run's results and, if it failed, those of other seeds."""
+    results = list(report.results)
     drawn = [c for c in checks if c.id.startswith(("generated/", "invariant/"))]
     for seed in range(1, _OTHER_SEEDS + 1) if report.causes else ():
         other = replace(report.search, seed=report.search.seed + 1000 * seed)
         results += [check.run(session, other) for check in drawn]
+    return results
+
+
+def draft(session: Session, report: Report, checks: Sequence[Check]) -> KnownFailures:
+    """The session's list without its stale entries, and with what the run found."""
+    old, results = session.known, on_more_seeds(session, report, checks)
+    entries = still_current(old, report)
     learnt = [
         t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)
     ]

@@ -54,6 +54,8 @@ class Report:
     is_class: bool = False
     rules: str = ""
     """What it was judged by, in words."""
+    by_profile: bool = True
+    """False for a copy, of which most clauses do not speak."""
 
     @property
     def verdicts(self) -> Counter[str]:
@@ -153,6 +155,7 @@ def run(
     """After Ctrl-C the report holds what was found so far."""
     report, look = Report(session.hello, session.profile, search, rerun), False
     report.is_class, report.rules = session.target.is_class, session.rules
+    report.by_profile = session.explains
     try:
         try:
             for check in checks:
