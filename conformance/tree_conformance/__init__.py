@@ -1,17 +1,19 @@
 """A judge for decision-tree learners. `conformance/README.md` is the manual."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .copies.shipping import check_copy
     from .testing import conformance_tests
 
-__all__ = ["conformance_tests"]
+__all__ = ["check_copy", "conformance_tests"]
+
+_HOMES = {"check_copy": ".copies.shipping", "conformance_tests": ".testing"}
 
 
 def __getattr__(name: str) -> Any:
-    # Loaded on demand, so that an adapter which imports this package starts quickly.
-    if name == "conformance_tests":
-        from .testing import conformance_tests
-
-        return conformance_tests
+    # Loaded on demand, so that an adapter which imports this package starts quickly, without numpy.
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name], __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,7 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from reference_tree.errors import InputError
+
 from .adapters.python_class import ClassAdapter
+from .copies.checks import copy_checks
+from .copies.converters import Converter
+from .copies.session import session_with
+from .copies.target import CopyTarget
 from .dialects.own import load_rules
 from .dialects.profile import read_profile
 from .protocol.process import command_line
@@ -24,6 +30,12 @@ def _target(target: type | str | Sequence[str], arguments: Mapping[str, Any] | N
     return Target.named(target) if isinstance(target, str) else Target.of_command(target)
 
 
+def _copy_target(source: object, via: str | Converter) -> CopyTarget:
+    if isinstance(via, str):
+        return CopyTarget.via_converter(source, via)
+    return CopyTarget.via_function(source, via)
+
+
 def conformance_tests(
     target: type | str | Sequence[str],
     *,
@@ -34,29 +46,33 @@ def conformance_tests(
     budget: float = 1,
     arguments: Mapping[str, Any] | None = None,
     rules: str | Path | None = None,
+    via: str | Converter | None = None,
 ) -> Callable[..., None]:
     """A test function with one test per check. Assign it to a name that starts with `test`.
 
     `target` is a class, a bundled target's name, `"module:Class"`, or a command as a list.
     `arguments` go to a class's constructor.
+    With `via`, a converter or its name, the copies of the target's models are judged instead.
     Known failures show as xfail, and undecided checks as skipped.
     """
     import pytest
 
+    if via and (profile or rules or arguments):
+        raise InputError("via goes by the model's own answers: no profile, rules or arguments")
     if rules:
         load_rules(rules)
-    adapter, sessions = _target(target, arguments), list[Session]()
+    adapter = _copy_target(target, via) if via else _target(target, arguments)
     path = known_failures or adapter.known_failures
     known = read_known_failures(path) if path else KnownFailures()
-    checks = all_checks(known, only)
+    checks = copy_checks(str(target), known, only) if via else all_checks(known, only)
+    sessions = list[Session]()
 
     @pytest.mark.parametrize("check", checks, ids=[check.id for check in checks])
     def test(check: Check, request: pytest.FixtureRequest) -> None:
         if not sessions:
             request.config.add_cleanup(adapter.close)
-            sessions.append(
-                Session(adapter, None if profile is None else read_profile(profile), known)
-            )
+            declared = None if profile is None else read_profile(profile)
+            sessions.append(session_with(adapter, declared, known))
         rerun = command_line(["pytest", request.node.nodeid])
         report = run(sessions[0], [check], Search(seed, budget), lambda ids: rerun, keep_open=True)
         if report.interrupted:

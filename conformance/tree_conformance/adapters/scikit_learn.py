@@ -49,19 +49,44 @@ def per_class(values: Any, model: Any, request: Json) -> list[float | str]:
     return [number(seen.get(code, 0)) for code in range(len(request["classes"]))]
 
 
-def describe(index: int, model: Any, request: Json) -> Json:
-    tree = model.tree_
-    weight, impurity = tree.weighted_n_node_samples, tree.impurity
-    weights = tree.value[index, 0] * (weight[index] if STORES_SHARES else 1)
+def read_tree(tree: Any) -> Json:
+    """A `tree_` as an array per field. A value goes low if, in float32, it is at most the cut."""
+    return {
+        "low": tree.children_left,
+        "high": tree.children_right,
+        "column": tree.feature,
+        "threshold": tree.threshold,
+        "gap_low": tree.missing_go_to_left,
+        "value": tree.value[:, 0],
+        "weight": tree.weighted_n_node_samples,
+        "impurity": tree.impurity,
+    }
+
+
+def read_histogram_tree(nodes: Any) -> Json:
+    """Likewise a tree of HistGradientBoostingClassifier, which compares in float64."""
+    return {
+        "low": np.where(nodes["is_leaf"], -1, nodes["left"].astype(int)),
+        "high": nodes["right"].astype(int),
+        "column": nodes["feature_idx"],
+        "threshold": nodes["num_threshold"],
+        "gap_low": nodes["missing_go_to_left"],
+        "value": nodes["value"][:, None],
+    }
+
+
+def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
+    weight, impurity = tree["weight"], tree["impurity"]
+    weights = tree["value"][index] * (weight[index] if STORES_SHARES else 1)
     node: Json = {"weights": per_class(weights, model, request)}
-    children = [int(tree.children_left[index]), int(tree.children_right[index])]
+    children = [int(tree["low"][index]), int(tree["high"][index])]
     if children[0] < 0:
         return node
     return node | {
-        "attribute": request["attributes"][tree.feature[index]]["name"],
-        "threshold": number(tree.threshold[index]),
+        "attribute": request["attributes"][tree["column"][index]]["name"],
+        "threshold": number(tree["threshold"][index]),
         "children": children,
-        "missing_to": 0 if tree.missing_go_to_left[index] else 1,
+        "missing_to": 0 if tree["gap_low"][index] else 1,
         # From the stored impurities, so that a stale one shows.
         "gain": number(impurity[index] - weight[children] @ impurity[children] / weight[index]),
     }
@@ -91,10 +116,11 @@ def fit(request: Json) -> Json:
     model = learner(request).fit(rows, codes, sample_weight=request.get("weights"))
     labels = model.predict(queries) if len(queries) else []
     probabilities = model.predict_proba(queries) if len(queries) else []
+    tree = read_tree(model.tree_)
     return {
         "labels": [classes[code] for code in labels],
         "probabilities": [per_class(row, model, request) for row in probabilities],
-        "nodes": [describe(index, model, request) for index in range(model.tree_.node_count)],
+        "nodes": [describe(index, tree, model, request) for index in range(len(tree["low"]))],
     }
 
 

@@ -11,6 +11,7 @@ from reference_tree.impurity import CRITERIA
 from reference_tree.terminal.arguments import Parser, add_table_arguments
 from reference_tree.terminal.console import guarded, tell
 
+from ..copies.converters import CONVERTERS
 from ..errors import CannotRun
 from ..protocol.process import command_line
 from ..protocol.targets import BUNDLED, TIMEOUT
@@ -57,6 +58,8 @@ def _add_run(parser: ArgumentParser) -> None:
     _add_target(parser)
     _add_seed(parser)
     add = parser.add_argument
+    via = f"judge copies of the target's models: {', '.join(CONVERTERS)}, or module:function"
+    add("--via", metavar="CONVERTER", help=via)
     more = "try this many times the usual number of generated tables"
     add("--budget", type=_positive(float, 1e4), default=1, metavar="X", help=more)
     only = "an id, a glob such as 'case/*', or a clause; may be repeated"
@@ -91,7 +94,7 @@ def _add_export(parser: ArgumentParser) -> None:
 
 
 _COMMANDS: Final = {
-    "run": (_add_run, "check a learner on generated tables, invariants and fixed cases"),
+    "run": (_add_run, "check a learner, or with --via a converter, on generated tables and cases"),
     "audit": (_add_audit, "judge the tree that a learner grows on your own file"),
     "probe": (_add_probe, "find out from a learner's answers which dialect it speaks"),
     "export": (_add_export, "write the cases and generated vectors, for a CI without Python"),

@@ -15,6 +15,10 @@ from reference_tree.terminal.arguments import options_from, table_from
 from reference_tree.terminal.console import Progress, tell
 from reference_tree.working.text import columns
 
+from ..copies.checks import copy_checks
+from ..copies.listing import draft_for_copy
+from ..copies.session import session_with
+from ..copies.target import CopyTarget
 from ..dialects.own import blaming, load_rules
 from ..dialects.profile import PROFILES, Profile, read_profile
 from ..probe import probe as probing
@@ -51,7 +55,15 @@ def own_rules(args: Namespace) -> Iterator[None]:
         yield
 
 
+def _copy_target(args: Namespace) -> CopyTarget:
+    if args.profile or args.rules or args.command:
+        raise InputError("--via goes by the model's own answers: no --profile, --rules or command")
+    return CopyTarget.via_converter(args.target, args.via, args.python, args.timeout)
+
+
 def _target(args: Namespace) -> Target:
+    if getattr(args, "via", None) is not None:
+        return _copy_target(args)
     if bool(args.target) == bool(args.command):
         raise InputError("name one target: a bundled one, module:Class, or last, -- COMMAND")
     if args.command and args.python:
@@ -79,7 +91,8 @@ def _known(args: Namespace, target: Target | None) -> KnownFailures:
 
 
 def _inputs(args: Namespace) -> list[str]:
-    module = (args.target or "").partition(":")[0].replace(".", os.sep) + ".py"
+    named = getattr(args, "via", None) or args.target or ""
+    module = named.partition(":")[0].replace(".", os.sep) + ".py"
     return [*filter(None, (module, args.rules, getattr(args, "profile", None))), *args.command]
 
 
@@ -104,7 +117,7 @@ def _finish(args: Namespace, report: Report) -> int:
 def _rerun(args: Namespace, checks: Sequence[str]) -> str:
     usual = {"seed": 0, "budget": 1, "timeout": TIMEOUT}
     words = ["tree-conformance", "run", *(word for check in checks for word in ("--only", check))]
-    for name in ("seed", "budget", "timeout", "python", "profile", "rules", "known_failures"):
+    for name in ("via", *usual, "python", "profile", "rules", "known_failures"):
         if (value := getattr(args, name)) != usual.get(name):
             words += [f"--{name.replace('_', '-')}", str(value)]
     words += ["--no-known-failures"] * args.no_known_failures
@@ -124,23 +137,30 @@ def _check_listing(args: Namespace, listing: str) -> None:
         raise InputError(f"{listing} exists; to add to it, give it as --known-failures too")
 
 
+def _checks(args: Namespace, known: KnownFailures) -> list[Check]:
+    return copy_checks(args.target, known, args.only) if args.via else all_checks(known, args.only)
+
+
 def run(args: Namespace) -> int:
     if args.list:
-        return _list(all_checks(_known(args, _target(args) if args.target else None), args.only))
+        return _list(
+            _checks(args, _known(args, _target(args) if args.target or args.via else None))
+        )
     target, profile, listing = _target(args), _profile(args.profile), args.write_known_failures
     known = _known(args, target)
-    checks, stage = all_checks(known, args.only), [""]
+    checks, stage = _checks(args, known), [""]
     _check_outputs(args, listing)
     if listing:
         _check_listing(args, listing)
     with target, Progress(logged=True) as progress:
-        session, sent = Session(target, profile, known), count(1)
+        session, sent = session_with(target, profile, known), count(1)
         session.on_request = lambda: progress(f"table {next(sent):,}: {inert(stage[-1]):.60}")
         search = Search(args.seed, args.budget)
         report = running.run(session, checks, search, lambda ids: _rerun(args, ids), stage.append)
         if listing and report.status < 2:
             stage.append("drafting the list")
-            write_whole(listing, known_failures_text(draft(session, report, checks)))
+            drafted = (draft_for_copy if args.via else draft)(session, report, checks)
+            write_whole(listing, known_failures_text(drafted))
     return _finish(args, report)
 
 

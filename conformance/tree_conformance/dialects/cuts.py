@@ -33,6 +33,19 @@ class OfTheTable(Candidates):
         return list(pairwise([low, *inside, high]))
 
 
+class OfTheTableAndZero(OfTheTable):
+    """As LightGBM has them: zero has a bin of its own, whose edges replace the nearest cuts."""
+
+    name, says = "table-and-zero", "cuts were found once for the whole table, and hugged zero"
+    edge = Fraction(1.0000000180025095e-35)
+
+    def neighbours(self, low: Fraction, high: Fraction, levels: Levels) -> list[Levels]:
+        around = [(-2 * self.edge, Fraction(0)), (Fraction(0), 2 * self.edge)]
+        edges: list[Levels] = [pair for pair in around if low < sum(pair) / 2 < high]
+        others = [p for p in super().neighbours(low, high, levels) if not p[0] <= 0 <= p[1]]
+        return sorted(edges + others, key=sum) or [(low, high)]
+
+
 class AnyCandidates(Candidates):
     name, says, anywhere = ANY, "it tried only some of the splits", True
     voids: tuple[str, ...] = (

@@ -159,5 +159,13 @@ class CountsAsZero(UnseenGap):
         return of_zero or 0
 
 
+class HighIfSeenElsewhere(UnseenGap):
+    name = "low-or-high"
+    says = "a gap in a column that had none went low, and other unseen gaps went high"
+
+    def child(self, size: int, of_zero: int | None) -> int | None:
+        return size - 1 if of_zero is None else 0
+
+
 class AnyUnseenGap(UnseenGap):
     name, says = ANY, "a gap that training never saw went a way of its own"

@@ -1,0 +1,154 @@
+"""Adapter for one tree of LightGBM, 4.0 or later: `python lightgbm_tree.py`.
+
+It fits squared error to labels 0 and 1, with no shrinkage and a bin for every value. A leaf's value
+is then the second class's share, and a split's fall in loss is proportional to Gini's gain.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from typing import Any
+
+try:
+    import lightgbm
+    import numpy as np
+except ImportError:
+    print("lightgbm is missing: install it with `pip install lightgbm`", file=sys.stderr)
+    sys.exit(2)
+
+Json = dict[str, Any]
+
+HELLO = {
+    "protocol": 1,
+    "name": "lightgbm",
+    "version": lightgbm.__version__,
+    "profile": "lightgbm",
+    "supports": [
+        "gini",
+        "missing",
+        "weights",
+        "max_depth",
+        "min_leaf_weight",
+        "two-classes-only",
+        "no-depth-0",
+        "probabilities",
+        "tree",
+    ],
+}
+PARAMETERS = {
+    "objective": "l2",
+    "learning_rate": 1,
+    "boost_from_average": False,
+    "min_data_in_bin": 1,
+    "min_data_in_leaf": 0,
+    "feature_pre_filter": False,
+    "enable_bundle": False,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbosity": -1,
+}
+# The bits of a split's `decision_type`, as include/LightGBM/tree.h has them.
+CATEGORICAL, DEFAULT_LEFT, ZERO_IS_GAP, NAN_IS_GAP = 1, 2, 4, 8
+
+
+def read_tree(saved: dict[str, str]) -> Json:
+    """A saved tree as an array per field, splits first. A value at or below the cut goes low."""
+
+    def field(of_splits: str, of_leaves: str = "", kind: type = float) -> Any:
+        leaves = saved.get(of_leaves, "").split() or ["0"] * count
+        return np.array([*map(kind, saved.get(of_splits, "").split() + leaves)])
+
+    def children(side: str) -> Any:
+        child = field(side, kind=int)
+        return np.where(
+            np.arange(len(child)) < count - 1, np.where(child < 0, count - 1 + ~child, child), -1
+        )
+
+    count = int(saved["num_leaves"])
+    kinds, threshold = field("decision_type", kind=int), field("threshold")
+    if (kinds & CATEGORICAL).any() or saved.get("is_linear") == "1":
+        raise NotImplementedError("it has a categorical split or a linear leaf")
+    return {
+        "low": children("left_child"),
+        "high": children("right_child"),
+        "column": field("split_feature", kind=int),
+        "threshold": threshold,
+        # A split that knows of no gaps takes one for 0.
+        "gap_low": np.where(
+            kinds & (ZERO_IS_GAP | NAN_IS_GAP), kinds & DEFAULT_LEFT > 0, threshold >= 0
+        ),
+        "blank": np.where(kinds & ZERO_IS_GAP, 0, np.nan),
+        "value": field("internal_value", "leaf_value")[:, None],
+        "weight": field("internal_weight", "leaf_weight"),
+    }
+
+
+def read_booster(booster: Any) -> tuple[list[Json], dict[str, str]]:
+    """The trees that it predicts with, and the head of the saved model."""
+    blocks = booster.model_to_string().partition("\nend of trees")[0].split("\nTree=")
+    head, *trees = (dict(line.partition("=")[::2] for line in b.splitlines()) for b in blocks)
+    return list(map(read_tree, trees)), head
+
+
+def number(value: float) -> float | str:
+    """JSON has no bare infinity or NaN."""
+    return float(value) if math.isfinite(value) else str(value)
+
+
+def per_class(share: float, weight: float = 1) -> list[float | str]:
+    return [number(weight * (1 - share)), number(weight * share)]
+
+
+def describe(i: int, tree: Json, request: Json) -> Json:
+    """A split's weight and gain are saved to six digits only, and a lone leaf's not at all."""
+    if tree["low"][i] < 0:
+        return {"weights": per_class(tree["value"][i, 0], tree["weight"][i])} if i else {}
+    return {
+        "attribute": request["attributes"][tree["column"][i]]["name"],
+        "threshold": number(tree["threshold"][i]),
+        "children": [int(tree["low"][i]), int(tree["high"][i])],
+        "missing_to": 0 if tree["gap_low"][i] else 1,
+    }
+
+
+def train(rows: Any, request: Json) -> Any:
+    options = request.get("options") or {}
+    lightest = min(filter(None, request.get("weights") or [1]))
+    limits = {
+        "max_depth": options.get("max_depth") or -1,
+        # At 0 it turns to a limit on rows, which it only estimates. Any row meets this one.
+        "min_sum_hessian_in_leaf": options.get("min_leaf_weight") or lightest / 2,
+        "num_leaves": len(rows) + 1,
+        "max_bin": 2 * len(rows) + 8,
+    }
+    codes = [request["classes"].index(label) for label in request["labels"]]
+    data = lightgbm.Dataset(rows, codes, weight=request.get("weights"))
+    return lightgbm.train(PARAMETERS | limits, data, num_boost_round=1)
+
+
+def fit(request: Json) -> Json:
+    rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+    booster = train(rows, request)
+    shares = booster.predict(queries, num_threads=1).tolist() if len(queries) else []
+    tree = read_booster(booster)[0][0]
+    return {
+        "labels": [request["classes"][share > 0.5] for share in shares],
+        "probabilities": list(map(per_class, shares)),
+        "nodes": [describe(i, tree, request) for i in range(len(tree["low"]))],
+    }
+
+
+def main() -> None:
+    for line in sys.stdin.buffer:
+        try:
+            request = json.loads(line)
+            reply = HELLO if request["op"] == "hello" else fit(request)
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {error}"}
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+"""Adapter for one tree of XGBoost, 2.0 or later: `python xgboost_tree.py`.
+
+It fits squared error to labels 0 and 1, with no shrinkage and no penalty. A node's value is then
+the second class's share, and its fall in loss is proportional to Gini's gain.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import sys
+from typing import Any
+
+try:
+    import numpy as np
+    import xgboost
+except ImportError:
+    print("xgboost is missing: install it with `pip install xgboost-cpu`", file=sys.stderr)
+    sys.exit(2)
+
+Json = dict[str, Any]
+
+HELLO = {
+    "protocol": 1,
+    "name": "xgboost",
+    "version": xgboost.__version__,
+    "profile": "xgboost",
+    "supports": [
+        "gini",
+        "missing",
+        "weights",
+        "max_depth",
+        "min_leaf_weight",
+        "two-classes-only",
+        "no-depth-0",
+        "probabilities",
+        "tree",
+    ],
+}
+PARAMETERS = {
+    "objective": "reg:squarederror",
+    "tree_method": "exact",
+    "eta": 1,
+    "reg_lambda": 0,
+    "base_score": 0,
+    "nthread": 1,
+    "verbosity": 0,
+}
+
+
+def read_tree(saved: Json) -> Json:
+    """A saved tree as an array per field. A value goes low if, in float32, it is below the cut."""
+    if any(saved["split_type"]):
+        raise NotImplementedError("it has a categorical split")
+    low, conditions = np.array(saved["left_children"]), singles(saved["split_conditions"])
+    values = singles(saved["base_weights"]).reshape(len(low), -1)
+    if values.shape[1] == 1:  # What a leaf adds is kept in place of its threshold.
+        values = np.where(low < 0, conditions, values[:, 0])[:, None]
+    return {
+        "low": low,
+        "high": np.array(saved["right_children"]),
+        "column": np.array(saved["split_indices"]),
+        "threshold": conditions,
+        "gap_low": np.array(saved["default_left"], dtype=bool),
+        "value": values,
+        "weight": singles(saved["sum_hessian"]),
+        "fall": singles(saved["loss_changes"]),
+    }
+
+
+def read_booster(booster: Any) -> tuple[list[Json], Json]:
+    """Its trees, and the saved model that they come from."""
+    learner = json.loads(booster.save_raw("json"))["learner"]
+    kind = learner["gradient_booster"]
+    if kind["name"] not in ("gbtree", "dart"):
+        raise NotImplementedError(f"its booster is {kind['name']}, which has no trees")
+    return list(map(read_tree, kind.get("gbtree", kind)["model"]["trees"])), learner
+
+
+def singles(numbers: list[float]) -> Any:
+    """They are saved with just enough digits for float32."""
+    return np.array(numbers, dtype=np.float32).astype(float)
+
+
+def number(value: float) -> float | str:
+    """JSON has no bare infinity or NaN."""
+    return float(value) if math.isfinite(value) else str(value)
+
+
+def per_class(share: float, weight: float = 1) -> list[float | str]:
+    return [number(weight * (1 - share)), number(weight * share)]
+
+
+def describe(tree: Json, request: Json) -> list[Json]:
+    """From the root down, since the arrays keep the nodes that were pruned."""
+    order, nodes = [0], []
+    for i in order:
+        node: Json = {"weights": per_class(tree["value"][i, 0], tree["weight"][i])}
+        if tree["low"][i] >= 0:
+            node |= {
+                "attribute": request["attributes"][tree["column"][i]]["name"],
+                "threshold": number(tree["threshold"][i]),
+                "children": [len(order), len(order) + 1],
+                "missing_to": 0 if tree["gap_low"][i] else 1,
+                "gain": number(2 * tree["fall"][i] / tree["weight"][i]),
+            }
+            order += [tree["low"][i], tree["high"][i]]
+        nodes.append(node)
+    return nodes
+
+
+def train(rows: Any, request: Json) -> Any:
+    options = request.get("options") or {}
+    limits = {
+        # The exact method needs a limit, and no tree is as deep as its table is long.
+        "max_depth": options.get("max_depth") or len(rows),
+        "min_child_weight": options.get("min_leaf_weight") or 0,
+    }
+    codes = [request["classes"].index(label) for label in request["labels"]]
+    data = xgboost.DMatrix(rows, codes, weight=request.get("weights"), nthread=1)
+    return xgboost.train(PARAMETERS | limits, data, num_boost_round=1)
+
+
+def fit(request: Json) -> Json:
+    rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+    with np.errstate(over="ignore"):
+        if any(np.isinf(table.astype(np.float32)).any() for table in (rows, queries)):
+            return {"refused": "a value is beyond the range of float32"}
+    booster = train(rows, request)
+    shares = booster.predict(xgboost.DMatrix(queries, nthread=1)).tolist() if len(queries) else []
+    return {
+        "labels": [request["classes"][share > 0.5] for share in shares],
+        "probabilities": list(map(per_class, shares)),
+        "nodes": describe(read_booster(booster)[0][0], request),
+    }
+
+
+def main() -> None:
+    for line in sys.stdin.buffer:
+        try:
+            request = json.loads(line)
+            reply = HELLO if request["op"] == "hello" else fit(request)
+        except Exception as error:
+            # The library's messages start with the time of day, and end with a stack trace.
+            said = re.sub(r"^\[[\d:]+\] ", "", str(error)).partition("\nStack trace")[0]
+            reply = {"error": f"{type(error).__name__}: {said}"}
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()

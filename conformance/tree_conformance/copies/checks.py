@@ -1,0 +1,129 @@
+"""The tables that a source's models are fitted to. The queries come from the models' thresholds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Final
+
+from reference_tree.table import Attribute
+
+from ..protocol.request import Request
+from ..suite import dresses
+from ..suite.catalogue import picked
+from ..suite.check import Check, Search
+from ..suite.generated import Generated
+from ..suite.known import KnownFailures
+from ..suite.queries import with_queries
+from ..suite.replays import replays
+from ..suite.scope import Scope
+from ..suite.session import Session, Trial
+from ..suite.tables import Shape, table, using
+from .sources import SOURCES, Recipe
+
+_COMPLETE: Final = Shape((6, 24), (1, 3), (2, 2), never=using("missing"))
+_ODD_NUMBERS: Final = (dresses.offset, dresses.scale, dresses.neighbours)
+
+
+def _thresholds(rng: Random, scope: Scope, turn: int) -> Request:
+    return table(rng, scope, _COMPLETE)
+
+
+def _decimals(rng: Random, scope: Scope, turn: int) -> Request:
+    request = table(rng, scope, _COMPLETE)
+    rows = tuple(tuple(round(rng.gauss(2, 3), 1 + turn % 3) for _ in row) for row in request.rows)
+    return replace(request, rows=rows, queries=rows)
+
+
+def _odd_numbers(rng: Random, scope: Scope, turn: int) -> Request:
+    complete, kinds = replace(scope, supports=()), len(_ODD_NUMBERS)
+    return _ODD_NUMBERS[turn % kinds](rng, table(rng, scope, _COMPLETE), complete, turn // kinds)
+
+
+def _classes(rng: Random, scope: Scope, turn: int) -> Request:
+    return table(rng, scope, replace(_COMPLETE, rows=(12, 30), classes=(3, 5)))
+
+
+def _gaps(rng: Random, scope: Scope, turn: int) -> Request:
+    """In every third table only the queries have gaps."""
+    shape = Shape((6, 24), (1, 3), (2, 3), always=using("missing")) if turn % 3 else _COMPLETE
+    request = with_queries(rng, table(rng, scope, shape), scope)
+    return replace(request, queries=(*request.queries, (None,) * len(request.attributes)))
+
+
+_AIMS: Final = {
+    "thresholds": (_thresholds, 6, "C3 D12 F5", "numbers that float32 holds exactly"),
+    "decimals": (_decimals, 6, "D12 C3 F5", "decimals, which float32 rounds"),
+    "odd-numbers": (_odd_numbers, 9, "D12 C3 F5", "huge, tiny and neighbouring numbers"),
+    "classes": (_classes, 4, "F5 C3 D12", "three to five classes"),
+    "gaps": (_gaps, 12, "F4 C3 D12", "gaps, or asked with gaps that it never saw"),
+}
+
+
+class _OfModel(Generated):
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        """One refusal of a kind of model stands for all its tables."""
+        for trial in super().trials(session, search):
+            yield trial
+            if (trial.judgement.refused or "").startswith("the converter takes no"):
+                return
+
+
+def _generated(model: str, recipe: Recipe, aim: str) -> Generated:
+    draw, count, clauses, about = _AIMS[aim]
+    return _OfModel(
+        f"generated/{model}-{aim}",
+        tuple(clauses.split()),
+        f"{recipe.name}, fitted to {about}.",
+        count,
+        lambda rng, scope, turn: draw(rng, scope, turn).with_options(model=model),
+    )
+
+
+@dataclass(frozen=True)
+class Reported(Check):
+    """Two rows on which a public bug report's fault shows."""
+
+    id: str
+    clauses: tuple[str, ...]
+    about: str
+    values: tuple[float, ...]
+    asked: tuple[float, ...]
+
+    @property
+    def request(self) -> Request:
+        rows, queries = tuple(zip(self.values)), tuple(zip(self.asked))
+        return Request((Attribute("x"),), ("a", "b"), rows, ("a", "b"), queries=queries)
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        yield session.trial(self.request)
+
+
+REPORTED: Final = (
+    Reported(
+        "case/double-query-rounds-onto-threshold",
+        ("D12",),
+        "A float32 model rounds the query first: github.com/BayesWitnesses/m2cgen/issues/168",
+        (1, 2),
+        (1.50000001,),
+    ),
+    Reported(
+        "case/converted-threshold-stays-inclusive",
+        ("C3",),
+        "The threshold keeps its side: github.com/uxlfoundation/scikit-learn-intelex/pull/3351",
+        (100.25, 100.75),
+        (100.5, 100.50001),
+    ),
+)
+
+
+def copy_checks(
+    source: str, known: KnownFailures = KnownFailures(), only: Sequence[str] = ()
+) -> list[Check]:
+    """The checks of a source, in running order."""
+    checks: list[Check] = [
+        _generated(model, recipe, aim)
+        for model, recipe in SOURCES[source].items()
+        for aim in _AIMS
+        if recipe.takes_gaps or aim != "gaps"
+    ]
+    return picked([*checks, *REPORTED, *replays(known, checks)], only)

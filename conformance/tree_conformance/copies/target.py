@@ -1,0 +1,84 @@
+"""A source and a converter as a target."""
+
+import json
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final
+
+from reference_tree.errors import InputError
+
+from ..protocol.process import Process
+from ..protocol.reply import Reply, read_reply
+from ..protocol.request import Request
+from ..protocol.targets import TIMEOUT, Connection, InProcess, Target
+from .converters import CONVERTERS, Converter
+from .differences import Comparison, Difference
+from .sources import PLAINEST, SOURCES, Recipe, codes_of
+
+_HERE: Final = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Compared(Reply):
+    comparison: Comparison | None = None
+
+
+def _checked(source: object) -> str:
+    if not isinstance(source, str) or source not in SOURCES:
+        raise InputError(f"a converter needs one of these as its source: {', '.join(SOURCES)}")
+    return source
+
+
+class CopyTarget(Target):
+    def __init__(self, connect: Callable[[], Connection], source: str, via: str) -> None:
+        super().__init__(connect, f"{source} via {via}")
+        self.source, self.via = source, via
+        known = _HERE.parent / "known" / "copies" / f"{source}-{via}.json"
+        self.known_failures = known if via in CONVERTERS and known.exists() else None
+
+    @classmethod
+    def via_converter(
+        cls, source: object, via: str, python: str | None = None, timeout: float = TIMEOUT
+    ) -> "CopyTarget":
+        name = _checked(source)
+        if via not in CONVERTERS and ":" not in via:
+            raise InputError(
+                f"no converter {via!r}; use {', '.join(CONVERTERS)} or module:function"
+            )
+        command = [python or sys.executable, "-B", str(_HERE / "launch.py"), name, via]
+        return cls(lambda: Process(command, timeout), name, via)
+
+    @classmethod
+    def via_function(cls, source: object, convert: Converter) -> "CopyTarget":
+        """A converter in this process."""
+        from .worker import Copier
+
+        via = f"{convert.__module__}:{getattr(convert, '__qualname__', 'convert')}"
+        copier = Copier(name := _checked(source), convert, f"{name} via {via}")
+        return cls(lambda: InProcess(copier.handle), name, via)
+
+    def recipe(self, request: Request) -> Recipe:
+        return SOURCES[self.source][request.options.get("model", PLAINEST)]
+
+    def _read(self, message: dict[str, Any], request: Request) -> Reply:
+        if "comparison" not in message:
+            return read_reply(message, request)
+        found = json.loads(message["comparison"])
+        differences = [Difference(**one) for one in found.pop("differences")]
+        return Compared(comparison=Comparison(**found, differences=differences))
+
+    def script(self, request: Request) -> str:
+        recipe, codes = self.recipe(request), codes_of(request.labels, request.classes)
+        module, _, name = self.via.rpartition(":")
+        rows, queries = (
+            json.dumps(part).replace("null", "nan") for part in (request.rows, request.queries)
+        )
+        return (
+            f"from numpy import array, nan\nfrom {recipe.module} import {recipe.name}\n"
+            f"from {module or 'tree_conformance.copies.converters'} import {name.split('.')[0]}\n"
+            f"model = {recipe}\nmodel.fit(array({rows}, float), {codes})\n"
+            f"queries = array({queries}, float)\n"
+            f"print(model.predict_proba(queries), {name}(model)(queries))"
+        )

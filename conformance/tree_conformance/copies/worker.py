@@ -1,0 +1,114 @@
+"""The adapter of a source and a converter: it fits a model, copies it, and compares the two."""
+
+import json
+import os
+import sys
+import traceback
+import warnings
+from dataclasses import asdict, dataclass
+from functools import reduce
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+
+from . import converters
+from .comparing import compare
+from .converters import CONVERTERS, Converter, Predictor
+from .models import read_model
+from .pair import Pair
+from .sources import PLAINEST, SOURCES, codes_of
+
+Json = dict[str, Any]
+
+
+class _CopyFailed(Exception):
+    """The converter or the copy raised its `__cause__`. Anything else is not their fault."""
+
+
+def _blamed(function: Any, argument: Any) -> Any:
+    try:
+        return function(argument)
+    except Exception as error:
+        raise _CopyFailed from error
+
+
+def _said(error: BaseException) -> str:
+    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]:.200}"
+
+
+def _failure(name: str, error: BaseException) -> Json:
+    if isinstance(error, NotImplementedError):
+        return {"refused": f"the converter takes no {name}: {error}"}
+    frames = traceback.format_tb(error.__traceback__)[1:][-2:]
+    return {"error": f"{name}: the copy failed with {_said(error)}\n{''.join(frames)}"}
+
+
+@dataclass(frozen=True)
+class Copier:
+    source: str
+    convert: Converter
+    name: str
+
+    def handle(self, message: Json) -> Json:
+        if message["op"] == "hello":
+            return {"protocol": 1, "name": self.name, "supports": ["missing"]}
+        recipe = SOURCES[self.source][message["options"].get("model", PLAINEST)]
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return self._compared(recipe.unfitted(), message)
+        except _CopyFailed as failure:
+            return _failure(recipe.name, failure.__cause__ or failure)
+
+    def _compared(self, model: Any, request: Json) -> Json:
+        rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+        if len(set(codes := codes_of(request["labels"], request["classes"]))) < 2:
+            return {"refused": "the table has one class"}
+        try:
+            original = read_model(model.fit(rows, codes))
+            original.answers(rows)
+        except Exception as error:
+            return {"refused": f"the source failed: {_said(error)}"}
+        predict: Predictor = _blamed(self.convert, model)
+        pair = Pair(original, lambda asked: _blamed(predict, asked))
+        # Without gaps in its table a check is about thresholds, so that each cause shows alone.
+        gaps = bool(np.isnan(rows).any() or np.isnan(queries).any())
+        try:
+            found = compare(pair, gaps, queries.reshape(-1, rows.shape[1]))
+        except AssertionError as error:
+            return {"error": f"{type(model).__name__}: {error}"}
+        # As text, since a copy may answer NaN.
+        return {"comparison": json.dumps(asdict(found))}
+
+
+def _versioned(package: str) -> str:
+    try:
+        return f"{import_module(package).__version__}"
+    except ImportError as error:
+        wanted = {"sklearn": "scikit-learn"}.get(missing := str(error.name), missing)
+        sys.exit(f"{wanted} is missing: install it with `pip install {wanted}`")
+
+
+def _loaded(source: str, via: str) -> tuple[Converter, str]:
+    """The converter, and its name in reports."""
+    if via in CONVERTERS:
+        packages = (f"{package} {_versioned(package)}" for package in CONVERTERS[via][source])
+        return getattr(converters, via), " and ".join(packages)
+    module, _, name = via.partition(":")
+    try:
+        function: Any = reduce(getattr, name.split("."), import_module(module))
+    except Exception as error:
+        sys.exit(f"cannot load {via}: {_said(error)}")
+    return (function, via) if callable(function) else sys.exit(f"{via} is not a function")
+
+
+def serve(source: str, via: str) -> None:
+    # The libraries' own prints go to stderr, even those of compiled code.
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    version = _versioned(SOURCES[source][PLAINEST].module.partition(".")[0])
+    convert, name = _loaded(source, via)
+    copier = Copier(source, convert, f"{source} {version} via {name}")
+    for line in sys.stdin.buffer:
+        print(json.dumps(copier.handle(json.loads(line))), file=replies, flush=True)
