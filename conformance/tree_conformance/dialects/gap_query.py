@@ -128,6 +128,8 @@ class UnseenGap(Setting, axis="unseen_gap", clause="F4"):
     """The side for a query's gap at a node where no training row had one."""
 
     voids: tuple[str, ...] = ("all-missing-query",)
+    open_elsewhere = False
+    """Whether any way is right where `child` names none."""
 
     def child(self, size: int, of_zero: int | None) -> int | None:
         """Given the child that 0 takes, if no row of the table had the gap. None is as usual."""
@@ -157,6 +159,16 @@ class CountsAsZero(UnseenGap):
 
     def child(self, size: int, of_zero: int | None) -> int | None:
         return of_zero or 0
+
+
+class ZeroOrEither(UnseenGap):
+    """LightGBM scores such a split once for each side, and rounding breaks the tie."""
+
+    name, lenient, open_elsewhere = "zero-or-either", True, True
+    says = "a gap in a column that had none were 0, and other unseen gaps took either side"
+
+    def child(self, size: int, of_zero: int | None) -> int | None:
+        return of_zero
 
 
 class HighIfSeenElsewhere(UnseenGap):

@@ -110,7 +110,7 @@ def _gap_way(steering: Steering, usual: Way) -> Way:
     never = not problem.gappy[split.attribute] and not isinstance(split, Groups)
     child = rule.child(split.size, split.branch(Fraction(0)) if never else None)
     if child is None:
-        return Way("F4", free=True) if rule.free else usual
+        return Way("F4", free=True) if rule.free or rule.open_elsewhere else usual
     # Where the threshold is not known exactly, neither is the side of 0.
     span = getattr(split, "open", None)
     doubt = never and rule.child(split.size, 1) != rule.child(split.size, 0)
