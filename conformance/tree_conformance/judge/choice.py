@@ -8,7 +8,7 @@ from ..dialects.settings import Freedom
 from ..protocol.splits import Question, Threshold
 from . import freedom, words
 from .limits import leaf_limit, limit_for
-from .offers import Offer, separable, tries_sides
+from .offers import Offer, offers, separable, tries_sides
 from .place import Place
 from .ranking import Choices, Rated, below, choices, gains_nothing, penalty, ranks_by_gain, rate
 from .shapes import Complaint
@@ -32,6 +32,16 @@ def mixed_repeats(place: Place, attributes: set[int]) -> bool:
         for attribute in attributes
         for same in rows.grouped(attribute, rows.known(attribute))
     )
+
+
+def _idle_above(place: Place, attribute: int) -> bool:
+    """Whether the attribute had no split that gains at some node on the way here."""
+    while place.above:
+        place = place.above
+        best = next(offers(place, attribute, leaf_limit(place, place.problem.limit)), None)
+        if best is None or gains_nothing(place, best):
+            return True
+    return False
 
 
 def _asked(place: Place, split: Question, offer: Offer) -> str:
@@ -86,6 +96,7 @@ def wrong_leaf(place: Place, parents_gain: float | None) -> Wrong | None:
         clause = "D6" if _limit_clause(place) == "D6" else clause
     traits = {
         "mixed_repeats": mixed_repeats(place, {r.offer.attribute for r in right.splits}),
+        "idle_above": _idle_above(place, best.offer.attribute),
         "gain_equals_parents": any(
             abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits
         ),
@@ -154,6 +165,7 @@ def _outscored(place: Place, split: Question, offer: Offer, least: Fraction) -> 
     if not right.splits:
         return Wrong(("split", "D4", f"{asked}, but no split qualifies"), traits)
     best, says = _best(place, right)
+    traits["idle_above"] = _idle_above(place, best.offer.attribute)
     gappy = any(place.rows.gaps(one.attribute) for one in (offer, best.offer))
     return Wrong(("split", "F2" if gappy else "C7", f"{asked}, but {says}"), traits)
 

@@ -1,7 +1,7 @@
 """One node's rows under a profile, with the slack and the freedom that a learner has there."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
@@ -22,6 +22,7 @@ class Place:
     depth: int = 0
     fragments: bool = False
     """Whether some row is here only in part."""
+    above: "Place | None" = field(default=None, repr=False)
 
     @classmethod
     def root(cls, problem: Problem) -> "Place":

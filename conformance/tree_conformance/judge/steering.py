@@ -105,10 +105,9 @@ class Steering:
         below = place.rows.children(branches, unplaced, self.training.shares(place.rows, branches))
         shared = bool(unplaced) and self.training.shares_out
         whole = [] if shared or not place.fragments else [_is_whole(place, own) for own in branches]
+        depth = place.depth + 1
         return [
-            Place(
-                place.problem, rows, place.depth + 1, shared or (place.fragments and not whole[b])
-            )
+            Place(place.problem, rows, depth, shared or (place.fragments and not whole[b]), place)
             for b, rows in enumerate(below)
         ]
 

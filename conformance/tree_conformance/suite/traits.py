@@ -110,6 +110,7 @@ NODE_TRAITS: Final = (
     "mixed-repeats",
     "gain-equals-parents",
     "discrete-surrogate",
+    "idle-above",
 )
 
 
