@@ -44,6 +44,13 @@ def _idle_above(place: Place, attribute: int) -> bool:
     return False
 
 
+def _of_rival(place: Place, best: Offer) -> dict[str, bool]:
+    """The traits of the split that should have been made."""
+    lighter = sorted(map(place.rows.weight, best.scored_branches(place)))[-2]
+    idle = _idle_above(place, best.attribute)
+    return {"idle_above": idle, "just_meets_limit": lighter == place.problem.limit}
+
+
 def _asked(place: Place, split: Question, offer: Offer) -> str:
     side = {None: "", 0: " with gaps first"}.get(offer.missing_to, " with gaps second")
     return words.question(place.rows.table.attributes, split) + side
@@ -96,7 +103,7 @@ def wrong_leaf(place: Place, parents_gain: float | None) -> Wrong | None:
         clause = "D6" if _limit_clause(place) == "D6" else clause
     traits = {
         "mixed_repeats": mixed_repeats(place, {r.offer.attribute for r in right.splits}),
-        "idle_above": _idle_above(place, best.offer.attribute),
+        **_of_rival(place, best.offer),
         "gain_equals_parents": any(
             abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits
         ),
@@ -165,7 +172,7 @@ def _outscored(place: Place, split: Question, offer: Offer, least: Fraction) -> 
     if not right.splits:
         return Wrong(("split", "D4", f"{asked}, but no split qualifies"), traits)
     best, says = _best(place, right)
-    traits["idle_above"] = _idle_above(place, best.offer.attribute)
+    traits |= _of_rival(place, best.offer)
     gappy = any(place.rows.gaps(one.attribute) for one in (offer, best.offer))
     return Wrong(("split", "F2" if gappy else "C7", f"{asked}, but {says}"), traits)
 

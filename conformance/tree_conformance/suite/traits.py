@@ -111,6 +111,7 @@ NODE_TRAITS: Final = (
     "gain-equals-parents",
     "discrete-surrogate",
     "idle-above",
+    "just-meets-limit",
 )
 
 
