@@ -38,14 +38,16 @@ def _idle_above(place: Place, attribute: int) -> bool:
     """Whether the attribute had no split that gains at some node on the way here."""
     while place.above:
         place = place.above
-        best = next(offers(place, attribute, leaf_limit(place, place.problem.limit)), None)
+        listed = offers(place, attribute, leaf_limit(place, place.problem.limit))
+        best = next((offer for offer in listed if offer.sure), None)
         if best is None or gains_nothing(place, best):
             return True
     return False
 
 
-def _of_rival(place: Place, best: Offer) -> dict[str, bool]:
-    """The traits of the split that should have been made."""
+def _of_rival(place: Place, right: Choices) -> dict[str, bool]:
+    """The traits of the best split that the learner cannot have overlooked by rounding."""
+    best = max(right.splits, key=lambda rated: (rated.offer.sure, rated.score)).offer
     lighter = sorted(map(place.rows.weight, best.scored_branches(place)))[-2]
     idle = _idle_above(place, best.attribute)
     return {"idle_above": idle, "just_meets_limit": lighter == place.problem.limit}
@@ -103,7 +105,7 @@ def wrong_leaf(place: Place, parents_gain: float | None) -> Wrong | None:
         clause = "D6" if _limit_clause(place) == "D6" else clause
     traits = {
         "mixed_repeats": mixed_repeats(place, {r.offer.attribute for r in right.splits}),
-        **_of_rival(place, best.offer),
+        **_of_rival(place, right),
         "gain_equals_parents": any(
             abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits
         ),
@@ -172,7 +174,7 @@ def _outscored(place: Place, split: Question, offer: Offer, least: Fraction) -> 
     if not right.splits:
         return Wrong(("split", "D4", f"{asked}, but no split qualifies"), traits)
     best, says = _best(place, right)
-    traits |= _of_rival(place, best.offer)
+    traits |= _of_rival(place, right)
     gappy = any(place.rows.gaps(one.attribute) for one in (offer, best.offer))
     return Wrong(("split", "F2" if gappy else "C7", f"{asked}, but {says}"), traits)
 

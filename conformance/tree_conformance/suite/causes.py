@@ -145,10 +145,10 @@ class _Sorter:
 
     def _cause(self, seed: Failure) -> Cause:
         trial, profile = self._shrunk(seed), self.account.profile
-        found = triggers(trial.request) if self.shrink and not trial.compared else []
         if not self.explain:
             self.seeds.append(seed.check.id)
-            return Cause(trial, trial.finding.clause, "copy", (seed.check.id,), triggers=found)
+            return Cause(trial, trial.finding.clause, "copy", (seed.check.id,))
+        found = triggers(trial.request) if self.shrink and not trial.compared else []
         explanation, freed = self._explained(trial, seed.check)
         lawless = self._is_lawless(trial, seed.check)
         clause = explanation.clause if explanation else located(trial, profile, freed, self.shrink)
