@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from reference_tree.fast.ranks import GAP
 
@@ -59,7 +60,16 @@ def separable(place: Place, attribute: int, low_row: int, high_row: int) -> bool
     excess = high - low - problem.least_gap
     if excess <= 0 and Freedom.CHOICE in place.excuses:
         return None
+    if rule.adjacent and _chained(place, attribute, low, high):
+        return None
     return None if abs(excess) <= problem.profile.precision.rounding(low, high) else excess > 0
+
+
+def _chained(place: Place, attribute: int, low: Fraction, high: Fraction) -> bool:
+    """Whether every cut that is tried between two values lies between neighbouring floats."""
+    profile, levels = place.problem.profile, place.problem.table.levels[attribute]
+    pairs = profile.candidates.neighbours(low, high, levels)
+    return all(b - a <= profile.precision.rounding(a, b) for a, b in pairs)
 
 
 def cuts_of(
