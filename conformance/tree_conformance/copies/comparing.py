@@ -98,11 +98,13 @@ class _Comparer:
         return Difference(cause, int(count), cells, expected.tolist(), got.tolist(), *turn)
 
     def comparison(self) -> Comparison:
-        differing = int(np.any(list(self.differing.values()), axis=0).sum())
-        found = tuple(self._difference(cause) for cause in CAUSES if cause in self.simplest)
-        return Comparison(
-            len(self.forest), int(self.paths.reached.sum()), differing, self.asked, found
-        )
+        found = [self._difference(cause) for cause in CAUSES if cause in self.simplest]
+        if "plain" in self.simplest:
+            # A copy that is wrong on plain values is wrong on others for the same reason.
+            found[1:] = [difference for difference in found[1:] if difference.place]
+        differing = np.any(list(self.differing.values()), axis=0).sum()
+        reached = self.paths.reached.sum()
+        return Comparison(len(self.forest), int(reached), int(differing), self.asked, found)
 
 
 def compare(pair: Pair, gaps: bool = True, further: Array = None) -> Comparison:

@@ -15,7 +15,8 @@ CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
         **dict.fromkeys(("xgboost", "lightgbm"), ("onnxmltools", "onnxruntime")),
     },
     "treelite": dict.fromkeys(("scikit-learn", "xgboost", "lightgbm"), ("treelite",)),
-    "m2cgen": dict.fromkeys(("scikit-learn", "xgboost", "lightgbm"), ("m2cgen",)),
+    # It raises on every model of XGBoost 2 and later that has no `base_score` of its own.
+    "m2cgen": dict.fromkeys(("scikit-learn", "lightgbm"), ("m2cgen",)),
 }
 """By function and source, the packages that it needs."""
 

@@ -12,6 +12,10 @@ TOLERANCE: Final = 1e-5
 """Copies add probabilities in float32."""
 
 
+class Misshapen(AssertionError):
+    """The copy did not give a row of probabilities for each query."""
+
+
 @dataclass(frozen=True)
 class Pair:
     original: Original
@@ -19,15 +23,15 @@ class Pair:
     tolerance: float = TOLERANCE
 
     def answers(self, queries: Array) -> tuple[Array, Array]:
-        """The model's, then the copy's. Raises AssertionError if the copy's have another form."""
+        """The model's, then the copy's."""
         expected, given = self.original.answers(queries), self.copy(queries.copy())
         try:
             got = as_rows(np.asarray(given, dtype=float))
         except (TypeError, ValueError):
-            raise AssertionError(f"the copy gave {given!r:.60}, not rows of numbers") from None
+            raise Misshapen(f"the copy gave {given!r:.60}, not rows of numbers") from None
         if got.shape != expected.shape:
             due = f"{expected.shape} is due: a row of probabilities for each query"
-            raise AssertionError(f"the copy's answers have shape {np.shape(given)}, where {due}")
+            raise Misshapen(f"the copy gave answers of shape {np.shape(given)}, where {due}")
         return expected, got
 
     def alike(self, expected: Array, got: Array) -> Array:

@@ -61,7 +61,7 @@ class CopySession(Session):
 
     def _with_differences(self, asked: Trial, comparison: Comparison) -> Trial:
         """A failing table keeps just the query that shows its first finding."""
-        name = self._recipe(asked.request).name
+        name = self._recipe(asked.request).title
         found = {
             Finding(*BLAME[one.cause], f"{name}: {one.sentence}\n{one.example}"): one.query
             for one in comparison.differences

@@ -25,6 +25,11 @@ class Recipe:
     def name(self) -> str:
         return self.path.rpartition(".")[2]
 
+    @property
+    def title(self) -> str:
+        """In messages, by which known failures tell the models apart."""
+        return self.name + " forest" * (self.arguments.get("boosting_type") == "rf")
+
     def unfitted(self) -> Any:
         return getattr(import_module(self.module), self.name)(**self.arguments)
 

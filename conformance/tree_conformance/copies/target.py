@@ -47,6 +47,8 @@ class CopyTarget(Target):
             raise InputError(
                 f"no converter {via!r}; use {', '.join(CONVERTERS)} or module:function"
             )
+        if name not in CONVERTERS.get(via, SOURCES):
+            raise InputError(f"{via} takes the models of {' and '.join(CONVERTERS[via])} only")
         command = [python or sys.executable, "-B", str(_HERE / "launch.py"), name, via]
         return cls(lambda: Process(command, timeout), name, via)
 

@@ -16,7 +16,7 @@ from . import converters
 from .comparing import compare
 from .converters import CONVERTERS, Converter, Predictor
 from .models import read_model
-from .pair import Pair
+from .pair import Misshapen, Pair
 from .sources import PLAINEST, SOURCES, codes_of
 
 Json = dict[str, Any]
@@ -59,7 +59,9 @@ class Copier:
                 warnings.simplefilter("ignore")
                 return self._compared(recipe.unfitted(), message)
         except _CopyFailed as failure:
-            return _failure(recipe.name, failure.__cause__ or failure)
+            return _failure(recipe.title, failure.__cause__ or failure)
+        except Misshapen as error:
+            return {"error": f"{recipe.title}: {error}"}
 
     def _compared(self, model: Any, request: Json) -> Json:
         rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
@@ -74,10 +76,7 @@ class Copier:
         pair = Pair(original, lambda asked: _blamed(predict, asked))
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
         gaps = bool(np.isnan(rows).any() or np.isnan(queries).any())
-        try:
-            found = compare(pair, gaps, queries.reshape(-1, rows.shape[1]))
-        except AssertionError as error:
-            return {"error": f"{type(model).__name__}: {error}"}
+        found = compare(pair, gaps, queries.reshape(-1, rows.shape[1]))
         # As text, since a copy may answer NaN.
         return {"comparison": json.dumps(asdict(found))}
 

@@ -1,0 +1,17 @@
+# LightGBM's threshold below zero is -1e-35. It reads a query of just that value as 0, and sends it
+# right; the copy sends it left.
+# Intent unclear: only this one value is affected.
+import sys
+
+import numpy as np
+import treelite
+from lightgbm import LGBMClassifier
+
+model = LGBMClassifier(n_estimators=1, min_child_samples=1, min_data_in_bin=1, verbose=-1)
+model.fit(np.array([[-1], [0]], float), [0, 1])
+query = np.array([[-1.0000000180025095e-35]], float)
+expected = model.predict_proba(query)[0]
+share = treelite.gtil.predict(treelite.frontend.from_lightgbm(model.booster_), query).item()
+got = [1 - share, share]
+print(f"expected {expected}, got {got}")
+sys.exit(0 if np.shape(got) == expected.shape and np.allclose(got, expected, atol=1e-5) else 1)
