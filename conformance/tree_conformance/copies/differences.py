@@ -59,7 +59,7 @@ class Comparison:
     differences: Sequence[Difference]
 
     def __str__(self) -> str:
-        verdict = f"differs at {self.differing:,}" if self.differences else "agrees at all"
+        verdict = f"differs at {self.differing:,}" if self.differences else "agrees"
         asked = f"queries: {sum(self.asked.values()):,}"
         gaps = "" if self.asked["gap"] else ", none for gaps"
         lines = [f"reached {self.reached:,} of {self.nodes:,} nodes, and the copy {verdict}"]

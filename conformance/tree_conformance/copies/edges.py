@@ -49,8 +49,9 @@ def _around(thresholds: Array) -> list[Array]:
     """The thresholds, then their neighbours in float32 and in float64. A repeat is NaN."""
     single = thresholds.astype(np.float32)
     singles = [single, *(np.nextafter(single, np.float32(end)) for end in (-np.inf, np.inf))]
-    found = [thresholds]
-    for values in [*singles, *(np.nextafter(thresholds, end) for end in (-np.inf, np.inf))]:
+    # An infinite threshold parts gaps from values. The largest float32 is enough to try it.
+    found, finite = [thresholds], np.where(np.isfinite(thresholds), thresholds, np.nan)
+    for values in [*singles, *(np.nextafter(finite, end) for end in (-np.inf, np.inf))]:
         found.append(np.where(np.any([values == other for other in found], axis=0), np.nan, values))
     return found
 

@@ -18,6 +18,10 @@ _LIGHTGBM_ZERO: Final = float(np.float32(1e-35))
 """`kZeroThreshold`: prediction drops smaller values from a row, as if it were sparse."""
 
 
+class ModelFailed(Exception):
+    """The model itself gave no answer, which is not its copy's fault."""
+
+
 @dataclass(frozen=True)
 class Original:
     """The model that was copied."""
@@ -30,16 +34,26 @@ class Original:
         with warnings.catch_warnings():
             # A model that was fitted to named columns warns of every plain matrix.
             warnings.filterwarnings("ignore", "X does not have valid feature names")
-            found = as_rows(np.asarray(self.predict(queries), dtype=float))
-        _require(np.isfinite(found).all(), "its own probabilities are not finite")
+            try:
+                found = as_rows(np.asarray(self.predict(queries), dtype=float))
+            except Exception as error:
+                raise ModelFailed(said(error)) from error
+        if not np.isfinite(found).all():
+            raise ModelFailed("its probabilities are not finite")
         return found
 
     def takes_gaps(self) -> bool:
         try:
             self.answers(np.full((1, self.forest.width), np.nan))
-        except ValueError:
+        except ModelFailed:
             return False
         return True
+
+
+def said(error: BaseException) -> str:
+    """An exception in one line."""
+    first = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first:.200}"
 
 
 def as_rows(answers: Array) -> Array:

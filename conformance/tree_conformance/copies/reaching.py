@@ -57,7 +57,8 @@ class Paths:
         for j, places in by_column(forest.column[forest.splits]):
             splits = forest.splits[places]
             edges = np.concatenate([forest.threshold[splits], forest.blank[splits]])
-            self.clear[j] = clear_values(edges, forest.numbers.largest)
+            values = clear_values(edges, forest.numbers.largest)
+            self.clear[j] = values[~np.isin(forest.numbers.held(values), forest.blank[splits])]
         self.usual = np.array([values[np.argmin(abs(values))] for values in self.clear])
         self._cell = np.zeros(len(forest))
         children = np.flatnonzero(forest.parent >= 0)

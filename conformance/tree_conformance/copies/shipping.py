@@ -7,7 +7,7 @@ from reference_tree.errors import InputError
 
 from .comparing import compare
 from .differences import Comparison
-from .models import read_model
+from .models import ModelFailed, read_model
 from .pair import TOLERANCE, Pair
 
 
@@ -36,7 +36,10 @@ def check_copy(
         original = read_model(model)
     except NotImplementedError as reason:
         raise InputError(f"cannot read this {type(model).__name__}: {reason}") from None
-    comparison = compare(Pair(original, predict, tolerance), gaps)
+    try:
+        comparison = compare(Pair(original, predict, tolerance), gaps)
+    except ModelFailed as reason:
+        raise InputError(f"this {type(model).__name__} itself failed: {reason}") from reason
     if comparison.differences:
         raise CopyDiffers(comparison)
     return comparison

@@ -71,7 +71,9 @@ class CopyTarget(Target):
         differences = [Difference(**one) for one in found.pop("differences")]
         return Compared(comparison=Comparison(**found, differences=differences))
 
-    def script(self, request: Request) -> str:
+    def script(self, request: Request) -> str | None:
+        if "<" in self.via:  # A lambda, or a function within another, cannot be imported.
+            return None
         recipe, codes = self.recipe(request), codes_of(request.labels, request.classes)
         module, _, name = self.via.rpartition(":")
         rows, queries = (

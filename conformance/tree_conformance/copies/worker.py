@@ -15,7 +15,7 @@ import numpy as np
 from . import converters
 from .comparing import compare
 from .converters import CONVERTERS, Converter, Predictor
-from .models import read_model
+from .models import ModelFailed, read_model, said
 from .pair import Misshapen, Pair
 from .sources import PLAINEST, SOURCES, codes_of
 
@@ -33,15 +33,11 @@ def _blamed(function: Any, argument: Any) -> Any:
         raise _CopyFailed from error
 
 
-def _said(error: BaseException) -> str:
-    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]:.200}"
-
-
 def _failure(name: str, error: BaseException) -> Json:
     if isinstance(error, NotImplementedError):
         return {"refused": f"the converter takes no {name}: {error}"}
     frames = traceback.format_tb(error.__traceback__)[1:][-2:]
-    return {"error": f"{name}: the copy failed with {_said(error)}\n{''.join(frames)}"}
+    return {"error": f"{name}: the copy failed with {said(error)}\n{''.join(frames)}"}
 
 
 @dataclass(frozen=True)
@@ -60,6 +56,8 @@ class Copier:
                 return self._compared(recipe.unfitted(), message)
         except _CopyFailed as failure:
             return _failure(recipe.title, failure.__cause__ or failure)
+        except ModelFailed as error:
+            return {"refused": f"the source failed: {error}"}
         except Misshapen as error:
             return {"error": f"{recipe.title}: {error}"}
 
@@ -69,9 +67,9 @@ class Copier:
             return {"refused": "the table has one class"}
         try:
             original = read_model(model.fit(rows, codes))
-            original.answers(rows)
         except Exception as error:
-            return {"refused": f"the source failed: {_said(error)}"}
+            return {"refused": f"the source failed: {said(error)}"}
+        original.answers(rows)
         predict: Predictor = _blamed(self.convert, model)
         pair = Pair(original, lambda asked: _blamed(predict, asked))
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
@@ -98,7 +96,7 @@ def _loaded(source: str, via: str) -> tuple[Converter, str]:
     try:
         function: Any = reduce(getattr, name.split("."), import_module(module))
     except Exception as error:
-        sys.exit(f"cannot load {via}: {_said(error)}")
+        sys.exit(f"cannot load {via}: {said(error)}")
     return (function, via) if callable(function) else sys.exit(f"{via} is not a function")
 
 

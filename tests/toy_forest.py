@@ -1,0 +1,94 @@
+"""A small source library, and converters of its models with planted faults."""
+
+import math
+from random import Random
+
+import numpy as np
+
+from tree_conformance.copies.forest import Forest, Numbers
+from tree_conformance.copies.models import Original
+
+
+def single(value):
+    return float(np.float32(value))
+
+
+class ToyForest:
+    """Random cuts at midpoints, and pure leaves. It rounds a query to float32, and asks `<=`."""
+
+    def __init__(self, trees=1, seed=0, takes_gaps=True):
+        self.count, self.rng, self.takes_gaps = trees, Random(seed), takes_gaps
+
+    def fit(self, rows, labels):
+        self.width, self.classes = len(rows[0]), max(labels) + 1
+        table = [([*map(single, row)], label) for row, label in zip(rows, labels)]
+        self.trees = [[] for _ in range(self.count)]
+        for nodes in self.trees:
+            self.grow(nodes, table)
+        return self
+
+    def grow(self, nodes, table):
+        index, cuts = len(nodes), []
+        nodes.append(node := {"low": -1, "high": -1, "column": 0, "threshold": 0.0})
+        node |= {"gap_low": self.rng.random() < 0.5, "value": np.eye(self.classes)[table[0][1]]}
+        for j in range(self.width):
+            values = sorted({row[j] for row, _ in table if not math.isnan(row[j])})
+            cuts += [(j, (a + b) / 2) for a, b in zip(values, values[1:])]
+        if cuts and len({label for _, label in table}) > 1:
+            node["column"], node["threshold"] = self.rng.choice(cuts)
+            for side in ("low", "high"):
+                own = [t for t in table if faithful(node, t[0][node["column"]]) == (side == "low")]
+                node[side] = self.grow(nodes, own)
+        return index
+
+    def predict_proba(self, queries):
+        if not self.takes_gaps and np.isnan(queries).any():
+            raise ValueError("no gaps, please")
+        return copy_by(faithful)(self)(queries)
+
+
+def read_toy(model):
+    trees = [{key: np.array([n[key] for n in nodes]) for key in nodes[0]} for nodes in model.trees]
+    return Original(Forest(trees, model.width, Numbers(np.float32)), model.predict_proba)
+
+
+def copy_by(goes_low):
+    """A converter whose copies route by this rule."""
+
+    def leaf(nodes, query):
+        node = nodes[0]
+        while node["low"] >= 0:
+            node = nodes[node["low" if goes_low(node, query[node["column"]]) else "high"]]
+        return node["value"]
+
+    def convert(model):
+        return lambda queries: [
+            sum(leaf(nodes, query) for nodes in model.trees) / model.count
+            for query in queries.tolist()
+        ]
+
+    return convert
+
+
+def faithful(node, x):
+    return node["gap_low"] if math.isnan(x) else single(x) <= node["threshold"]
+
+
+def on_values(rule):
+    return lambda node, x: node["gap_low"] if math.isnan(x) else rule(x, node["threshold"])
+
+
+def on_gaps(rule):
+    return lambda node, x: rule(node) if math.isnan(x) else faithful(node, x)
+
+
+RULES = {
+    "gap-high": (on_gaps(lambda node: False), "gap"),
+    "gap-low": (on_gaps(lambda node: True), "gap"),
+    "gap-zero": (on_gaps(lambda node: node["threshold"] >= 0), "gap"),
+    "strict": (on_values(lambda x, t: single(x) < t), "threshold"),
+    "float64": (on_values(lambda x, t: x <= t), "rounding"),
+    "float32-threshold": (on_values(lambda x, t: single(x) <= single(t)), "rounding"),
+    "six-digits": (on_values(lambda x, t: single(x) <= float(f"{t:.6g}")), "rounding"),
+}
+"""Each wrong rule, with the one cause that it must be put down to."""
