@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
@@ -394,14 +395,15 @@ def table(classes=3, gaps=True):
     return rows, labels
 
 
-def libraries():
-    import pandas
-
-    (X, y), (full, two) = table(), table(2, gaps=False)
-    frame = pandas.DataFrame(X, columns=[*"abcd"])
-    kinds = frame.assign(d=pandas.Categorical(y))
-    few = {"n_estimators": 4, "n_jobs": 1}
-    return locals() | {"quiet": few | {"verbose": -1, "min_child_samples": 5}}
+def built(code):
+    """The model that a line of code makes."""
+    modules = "lightgbm xgboost sklearn.ensemble sklearn.linear_model sklearn.pipeline sklearn.tree"
+    names = {name.rpartition(".")[2]: import_module(name) for name in modules.split()}
+    (rows, y), (full, two), pandas = table(), table(2, gaps=False), import_module("pandas")
+    frame, few = pandas.DataFrame(rows, columns=[*"abcd"]), {"n_estimators": 4, "n_jobs": 1}
+    names |= {"np": np, "X": rows, "y": y, "full": full, "two": two, "frame": frame, "few": few}
+    names["kinds"] = frame.assign(d=pandas.Categorical(y))
+    return eval(code, names | {"quiet": few | {"verbose": -1, "min_child_samples": 5}})
 
 
 READABLE = [
@@ -471,7 +473,7 @@ def own_leaves(model, queries, forest):
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("code", READABLE)
 def test_a_model_is_read_as_its_library_routes(code):
-    model, sent = eval(code, {"np": np, **libraries()}), []
+    model, sent = built(code), []
     original = read_model(model)
     comparison = check_copy(
         model, lambda queries: sent.append(queries) or original.predict(queries)
@@ -494,7 +496,7 @@ def test_a_model_is_read_as_its_library_routes(code):
 @pytest.mark.parametrize("code", UNREADABLE)
 def test_a_model_that_cannot_be_read_is_an_error(code):
     with pytest.raises(InputError, match=UNREADABLE[code]):
-        check_copy(eval(code, {"np": np, **libraries()}), np.zeros_like)
+        check_copy(built(code), np.zeros_like)
 
 
 @peers
@@ -502,7 +504,7 @@ def test_a_model_that_cannot_be_read_is_an_error(code):
     "code", [code for code in READABLE if "missing=0" in code or "as_m" in code]
 )
 def test_a_copy_must_know_the_number_that_stands_for_a_gap(code):
-    model, blank = eval(code, {"np": np, **libraries()}), 0.5 * code.startswith("xgboost")
+    model, blank = built(code), 0.5 * code.startswith("xgboost")
 
     def predict(queries):
         return model.predict_proba(np.where(queries == blank, blank + 1e-6, queries))

@@ -1,6 +1,7 @@
 """A small source library, and converters of its models with planted faults."""
 
 import math
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -33,7 +34,7 @@ class ToyForest:
         node |= {"gap_low": self.rng.random() < 0.5, "value": np.eye(self.classes)[table[0][1]]}
         for j in range(self.width):
             values = sorted({row[j] for row, _ in table if not math.isnan(row[j])})
-            cuts += [(j, (a + b) / 2) for a, b in zip(values, values[1:])]
+            cuts += [(j, (a + b) / 2) for a, b in pairwise(values)]
         if cuts and len({label for _, label in table}) > 1:
             node["column"], node["threshold"] = self.rng.choice(cuts)
             for side in ("low", "high"):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .differences import CAUSES, Comparison, Difference
-from .edges import Edge, at_gaps, at_thresholds, made_plain
+from .differences import CAUSES, CopyComparison, Difference
+from .edges import EdgeQueries, at_gaps, at_thresholds, made_plain
 from .forest import Array
-from .pair import Pair
+from .pair import ModelAndCopy
 from .reaching import Paths
 from .tracing import wrong_turn
 
@@ -23,7 +23,7 @@ class _Wrong(NamedTuple):
 
 
 class _Comparer:
-    def __init__(self, pair: Pair, gaps: bool) -> None:
+    def __init__(self, pair: ModelAndCopy, gaps: bool) -> None:
         self.pair, self.forest = pair, pair.original.forest
         self.paths = Paths(self.forest, gaps and pair.original.takes_gaps())
         self.asked = dict.fromkeys(CAUSES, 0)
@@ -57,7 +57,7 @@ class _Comparer:
             )
         return rows
 
-    def _ask_edge(self, edge: Edge, cause: str) -> _Wrong:
+    def _ask_edge(self, edge: EdgeQueries, cause: str) -> _Wrong:
         """A query that differs without its edge too is put down to what else it holds."""
         self.asked[cause] += len(edge.splits)
         rows, expected, got = self.pair.differing(edge.queries)
@@ -97,17 +97,17 @@ class _Comparer:
         count, turn = self.differing[cause].sum(), wrong_turn(self.pair, self.paths, query, got)
         return Difference(cause, int(count), cells, expected.tolist(), got.tolist(), *turn)
 
-    def comparison(self) -> Comparison:
+    def comparison(self) -> CopyComparison:
         found = [self._difference(cause) for cause in CAUSES if cause in self.simplest]
         if "plain" in self.simplest:
             # A copy that is wrong on plain values is wrong on others for the same reason.
             found[1:] = [difference for difference in found[1:] if difference.place]
         differing = np.any(list(self.differing.values()), axis=0).sum()
         reached = self.paths.reached.sum()
-        return Comparison(len(self.forest), int(reached), int(differing), self.asked, found)
+        return CopyComparison(len(self.forest), int(reached), int(differing), self.asked, found)
 
 
-def compare(pair: Pair, gaps: bool = True, further: Array = None) -> Comparison:
+def compare(pair: ModelAndCopy, gaps: bool = True, further: Array = None) -> CopyComparison:
     """`further` queries are asked if the built ones show nothing. They count as the root's."""
     # The neighbours of huge thresholds overflow, and are left out.
     with np.errstate(over="ignore", invalid="ignore"):

@@ -49,7 +49,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class CopyComparison:
     nodes: int
     reached: int
     """The others lie where no query can go."""

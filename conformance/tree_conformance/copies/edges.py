@@ -13,7 +13,7 @@ _STRIDE: Final = 2**31 - 1
 """A prime, so that its multiples visit each node below a split once, well spread."""
 
 
-class Edge(NamedTuple):
+class EdgeQueries(NamedTuple):
     """A query for each of some splits, which differs from a plain one in the split's column."""
 
     splits: Array
@@ -56,7 +56,7 @@ def _around(thresholds: Array) -> list[Array]:
     return found
 
 
-def at_thresholds(paths: Paths, splits: Array) -> Iterator[Edge]:
+def at_thresholds(paths: Paths, splits: Array) -> Iterator[EdgeQueries]:
     """The first is on the thresholds, and the others are beside them."""
     forest = paths.forest
     columns, thresholds = forest.column[splits], forest.threshold[splits]
@@ -67,10 +67,12 @@ def at_thresholds(paths: Paths, splits: Array) -> Iterator[Edge]:
         asked = (abs(values) <= forest.numbers.largest) & (span.least < held) & (held <= span.most)
         asked &= ~forest.is_gap(splits, values)
         plain = np.where(forest.goes_low(splits, values), *sides)[asked]
-        yield Edge(splits[asked], _with_cells(queries[asked], columns[asked], values[asked]), plain)
+        yield EdgeQueries(
+            splits[asked], _with_cells(queries[asked], columns[asked], values[asked]), plain
+        )
 
 
-def at_gaps(paths: Paths, splits: Array) -> Iterator[Edge]:
+def at_gaps(paths: Paths, splits: Array) -> Iterator[EdgeQueries]:
     """With NaN, then with the number that the model takes for a gap, if there is one."""
     forest = paths.forest
     splits = splits[paths.span(splits, forest.column[splits]).gap]
@@ -80,9 +82,9 @@ def at_gaps(paths: Paths, splits: Array) -> Iterator[Edge]:
     plain = np.where(np.isfinite(plain), plain, paths.usual[columns])
     for values, asked in ((gaps, np.isnan(gaps)), (blanks, np.isfinite(blanks))):
         cells = _with_cells(queries[asked], columns[asked], values[asked])
-        yield Edge(splits[asked], cells, plain[asked])
+        yield EdgeQueries(splits[asked], cells, plain[asked])
 
 
-def made_plain(paths: Paths, edge: Edge, rows: Array) -> Array:
+def made_plain(paths: Paths, edge: EdgeQueries, rows: Array) -> Array:
     """Those queries of an edge, with a clear value in place of the one that they try."""
     return _with_cells(edge.queries[rows], paths.forest.column[edge.splits[rows]], edge.plain[rows])

@@ -17,7 +17,7 @@ class Misshapen(AssertionError):
 
 
 @dataclass(frozen=True)
-class Pair:
+class ModelAndCopy:
     original: Original
     copy: Predict
     tolerance: float = TOLERANCE

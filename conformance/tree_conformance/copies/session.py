@@ -12,7 +12,7 @@ from ..protocol.targets import Target
 from ..suite.known import KnownFailures
 from ..suite.scope import Scope
 from ..suite.session import Session, Trial
-from .differences import Comparison
+from .differences import CopyComparison
 from .sources import PLAINEST, SOURCES
 from .target import Compared, CopyTarget
 
@@ -59,7 +59,7 @@ class CopySession(Session):
             asked = replace(asked, judgement=Judgement(failed, refused=reply.refused))
         return self.sifted(asked)
 
-    def _with_differences(self, asked: Trial, comparison: Comparison) -> Trial:
+    def _with_differences(self, asked: Trial, comparison: CopyComparison) -> Trial:
         """A failing table keeps just the query that shows its first finding."""
         name = self._recipe(asked.request).title
         found = {

@@ -6,22 +6,22 @@ from typing import Any
 from reference_tree.errors import InputError
 
 from .comparing import compare
-from .differences import Comparison
+from .differences import CopyComparison
 from .models import ModelFailed, read_model
-from .pair import TOLERANCE, Pair
+from .pair import TOLERANCE, ModelAndCopy
 
 
 class CopyDiffers(AssertionError):
     """`comparison` has the figures and the queries."""
 
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, comparison: CopyComparison) -> None:
         super().__init__(comparison)
         self.comparison = comparison
 
 
 def check_copy(
     model: Any, predict: Callable[[Any], Any], *, gaps: bool = True, tolerance: float = TOLERANCE
-) -> Comparison:
+) -> CopyComparison:
     """Raise AssertionError unless `predict` answers as `model` does at every node of every tree.
 
     `model` is a fitted tree, forest or boosted classifier of scikit-learn, XGBoost or LightGBM.
@@ -37,7 +37,7 @@ def check_copy(
     except NotImplementedError as reason:
         raise InputError(f"cannot read this {type(model).__name__}: {reason}") from None
     try:
-        comparison = compare(Pair(original, predict, tolerance), gaps)
+        comparison = compare(ModelAndCopy(original, predict, tolerance), gaps)
     except ModelFailed as reason:
         raise InputError(f"this {type(model).__name__} itself failed: {reason}") from reason
     if comparison.differences:

@@ -14,7 +14,7 @@ from ..protocol.reply import Reply, read_reply
 from ..protocol.request import Request
 from ..protocol.targets import TIMEOUT, Connection, InProcess, Target
 from .converters import CONVERTERS, Converter
-from .differences import Comparison, Difference
+from .differences import CopyComparison, Difference
 from .sources import PLAINEST, SOURCES, Recipe, codes_of
 
 _HERE: Final = Path(__file__).parent
@@ -22,7 +22,7 @@ _HERE: Final = Path(__file__).parent
 
 @dataclass(frozen=True)
 class Compared(Reply):
-    comparison: Comparison | None = None
+    comparison: CopyComparison | None = None
 
 
 def _checked(source: object) -> str:
@@ -69,7 +69,7 @@ class CopyTarget(Target):
             return read_reply(message, request)
         found = json.loads(message["comparison"])
         differences = [Difference(**one) for one in found.pop("differences")]
-        return Compared(comparison=Comparison(**found, differences=differences))
+        return Compared(comparison=CopyComparison(**found, differences=differences))
 
     def script(self, request: Request) -> str | None:
         if "<" in self.via:  # A lambda, or a function within another, cannot be imported.

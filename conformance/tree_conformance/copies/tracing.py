@@ -10,7 +10,7 @@ from typing import Final
 import numpy as np
 
 from .forest import Array, Forest
-from .pair import Pair
+from .pair import ModelAndCopy
 from .reaching import Paths
 
 _MOST_STAND_INS: Final = 64
@@ -37,7 +37,9 @@ def _stand_ins(paths: Paths, j: int, cell: float, is_gap: bool) -> Array:
     return found[abs(found) <= paths.forest.numbers.largest]
 
 
-def _readings(pair: Pair, paths: Paths, query: Array, got: Array) -> Iterator[tuple[float, Array]]:
+def _readings(
+    pair: ModelAndCopy, paths: Paths, query: Array, got: Array
+) -> Iterator[tuple[float, Array]]:
     """The changed queries that explain an answer, each with its share of others explained too."""
     forest = paths.forest
     others = paths.queries(np.argsort(forest.depth, kind="stable")[:_WITNESSES])
@@ -63,7 +65,9 @@ def _parting(forest: Forest, query: Array, changed: Array) -> tuple[str, bool] |
     return None
 
 
-def wrong_turn(pair: Pair, paths: Paths, query: Array, got: Array) -> tuple[str | None, bool]:
+def wrong_turn(
+    pair: ModelAndCopy, paths: Paths, query: Array, got: Array
+) -> tuple[str | None, bool]:
     """The node, if the copy's answer points to one, and whether the model goes low there."""
     best = max(_readings(pair, paths, query, got), key=lambda reading: reading[0], default=None)
     return (best and _parting(paths.forest, query, best[1])) or (None, False)

@@ -16,7 +16,7 @@ from . import converters
 from .comparing import compare
 from .converters import CONVERTERS, Converter, Predictor
 from .models import ModelFailed, read_model, said
-from .pair import Misshapen, Pair
+from .pair import Misshapen, ModelAndCopy
 from .sources import PLAINEST, SOURCES, codes_of
 
 Json = dict[str, Any]
@@ -71,7 +71,7 @@ class Copier:
             return {"refused": f"the source failed: {said(error)}"}
         original.answers(rows)
         predict: Predictor = _blamed(self.convert, model)
-        pair = Pair(original, lambda asked: _blamed(predict, asked))
+        pair = ModelAndCopy(original, lambda asked: _blamed(predict, asked))
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
         gaps = bool(np.isnan(rows).any() or np.isnan(queries).any())
         found = compare(pair, gaps, queries.reshape(-1, rows.shape[1]))
