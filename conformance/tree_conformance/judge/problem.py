@@ -31,7 +31,7 @@ def out_of_scope(request: Request, profile: Profile) -> str | None:
     if sum(request.row_weights) > sys.float_info.max / 2:
         return "the weights add up to more than float64 holds"
     if profile.sums.bits < 53 and not all(1e-30 < w < 1e30 for w in request.row_weights if w):
-        return "a weight is beyond what float32 can square"
+        return "a weight is near the limits of float32"
     if (largest := profile.precision.largest) < sys.float_info.max:
         numbers = (cell for cell in request.cells() if isinstance(cell, int | float))
         if any(abs(x) > largest for x in numbers):

@@ -102,6 +102,7 @@ def probe(
         wrong = [one for one in wrong if not fitter.fails(LAWS_ALONE, one)]
         if not wrong:
             break
+        fitter.count_among(len(first + later))
         wrong.sort(key=lambda one: one.request.size)
         for edge in (False, True):
             fitter.answered += [one for one in wrong if one.edge == edge][:_MOST_ADDED]

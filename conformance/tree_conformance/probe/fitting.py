@@ -51,6 +51,7 @@ _FREEING: Final = {
 }
 """How much more than others an axis excuses when it is free."""
 _MOST_RIVALS: Final = 3
+_RARE: Final = 0.02
 TOLERANCES: Final = (("precision", "least_gap"), ("sums", "epsilon"))
 """Fitted last, and to the edge tables too."""
 
@@ -107,6 +108,8 @@ def _is_moot(changes: Mapping[str, Any], profile: Profile) -> bool:
 class Fitter:
     def __init__(self, answered: Sequence[Answered], depths: Sequence[int]) -> None:
         self.answered, self.depths = sorted(answered, key=lambda one: one.request.size), depths
+        self.defects = int(_RARE * len(answered))
+        """On so few tables a value may fail, and still be preferred to a free decision."""
         self._failed: dict[tuple[Profile, Answered], bool] = {}
 
     def fails(self, profile: Profile, one: Answered) -> bool:
@@ -150,6 +153,23 @@ class Fitter:
                 # What ruled out one combination is likely to rule out the next.
                 tables.insert(0, tables.pop(tables.index(against)))
 
+    def count_among(self, total: int) -> None:
+        """Its tables now include every failure among so many."""
+        self.defects = int(_RARE * total)
+
+    def nearly_fitting(self, profile: Profile, axes: Sequence[str]) -> Profile:
+        """A less free combination that fails on few tables. Those are then left to be defects."""
+        tables = [one for one in self.answered if not one.edge and not self.fails(profile, one)]
+        best, most = profile, self.defects + 1
+        for other in self.combinations(profile, axes):
+            if _frees(other, axes) >= _frees(best, axes) + (best is not profile):
+                break
+            against = list(islice((one for one in tables if self.fails(other, one)), most))
+            if len(against) < most:
+                best, most = other, len(against)
+            tables.sort(key=against.__contains__, reverse=True)
+        return best
+
     def tightest(self, profile: Profile, axes: Sequence[str]) -> Profile:
         """For tolerances: the first that no other tolerance improves on."""
         others = [
@@ -176,6 +196,8 @@ class Fitter:
             profile = next(self.fitting(profile, axes), profile)
             if _frees(profile, axes):
                 profile = self._reconsidered(profile, axes, STAGES[:number])
+            if _frees(profile, axes):
+                profile = self.nearly_fitting(profile, axes)
         for axes in TOLERANCES:
             progress(f"fitting {', '.join(axes)}")
             profile = self.tightest(profile, axes)

@@ -17,8 +17,8 @@ from .shrinking import Attempt, shrink
 from .traits import REQUEST_TRAITS
 from .triggers import Trigger, ordinary_features, triggers
 
-Kind = Literal["dialect", "defect", "lawless"]
-"""A profile could state it; none can; or it is wrong even with every decision free."""
+Kind = Literal["dialect", "defect", "lawless", "copy"]
+"""A profile could state it; none can; it is wrong with every decision free; or a copy differs."""
 
 _MOST_CAUSES: Final = 10
 _MOST_AKIN: Final = 30
@@ -114,13 +114,18 @@ class _Sorter:
         judgement = self.account.judge(trial.request, trial.reply, thorough=True)
         return replace(trial, judgement=judgement) if judgement and judgement.findings else None
 
+    def _alike(self, one: Trial, other: Trial) -> bool:
+        """Where no profile explains failures, each names its cause by its clause."""
+        same = self.explain or one.finding.clause == other.finding.clause
+        return same and _gist(one) == _gist(other)
+
     def _shrunk(self, seed: Failure) -> tuple[Trial, Attempt]:
         """The smallest table that fails alike, and the way to try others."""
         start = self._as_accounted(seed.trial) or seed.trial
 
         def attempt(request: Request) -> Trial | None:
             trial = self._as_accounted(seed.check.retry(self.session, request))
-            return trial if trial and _gist(trial) == _gist(start) else None
+            return trial if trial and self._alike(trial, start) else None
 
         if not self.shrink:
             return replace(start, earlier=None), attempt
@@ -156,6 +161,8 @@ class _Sorter:
             trial = replace(seed.trial, earlier=None)
             return Cause(trial, trial.finding.clause, "defect", rerun, number=number)
         (trial, attempt), profile = self._shrunk(seed), self.session.profile
+        if not self.explain:
+            return Cause(trial, trial.finding.clause, "copy", (seed.check.id,))
         found = triggers(trial.request) if self.shrink and not trial.compared else []
         explanation, freed = self._explained(trial, seed.check)
         lawless = self._is_lawless(trial, seed.check)
@@ -171,6 +178,8 @@ class _Sorter:
         return Cause(trial, clause, kind, rerun, [], explanation, found, number)
 
     def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
+        if not self.explain:
+            return self._alike(failure.trial, cause.trial)
         if cause.trial.compared:
             return failure.check is seed.check
         if (judged := failure.judged) is None:

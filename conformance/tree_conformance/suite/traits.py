@@ -110,6 +110,8 @@ NODE_TRAITS: Final = (
     "mixed-repeats",
     "gain-equals-parents",
     "discrete-surrogate",
+    "idle-above",
+    "just-meets-limit",
 )
 
 
