@@ -30,7 +30,7 @@ def test_one_mistake_is_reported_once_by_name_with_no_tree_shown(name, clause, a
 
 
 @pytest.mark.parametrize(
-    "name", ["lets-unit-exceed-one", "shares-by-own-class", "gives-up-on-tied-splits"]
+    "name", ["skips-column-with-gaps", "shares-by-own-class", "gives-up-on-tied-splits"]
 )
 def test_a_mistake_that_nothing_reproduces_is_located_and_not_explained(name):
     report = report_on(name, ONLY, budget=0.2, visibility="probabilities")

@@ -61,8 +61,10 @@ def test_the_readme():
     run_console(README)
     session = doctest.DocTestParser().get_doctest(README, {}, "README.md", None, 0)
     assert doctest.DocTestRunner().run(session) == (0, 2)
+    # The find on its first screen is the one that the page on copies runs.
+    assert blocks(README, "text")[0] in (ROOT / "conformance" / "copies.md").read_text("utf-8")
     script = (ROOT / ".ci" / "run").read_text("utf-8")
-    assert blocks(README, "sh")[0].splitlines()[1].replace(" && ", "\n") in script
+    assert blocks(README, "sh")[0].strip().replace(" && ", "\n") in script
 
 
 def test_the_manual():

@@ -115,7 +115,7 @@ def _of_preparation(c: Clues) -> str | None:
         return "M6" if unkept else c.trial.finding.clause
     columns = zip(c.request.attributes, zip(*c.request.rows, *c.request.queries))
     gappy = [attribute for attribute, column in columns if None in column]
-    if reply.fills or not gappy:
+    if reply.fills or not gappy or (c.trial.finding.located and c.trial.finding.clause == "M6"):
         return "M6" if gappy or has_particular_numbers(c.request) else None
     return method.clauses[0] if all(attribute.continuous for attribute in gappy) else "M3"
 
