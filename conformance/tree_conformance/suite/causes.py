@@ -212,11 +212,10 @@ class _Sorter:
                 continue
             axes = earlier.explanation.changes.keys() if earlier.explanation else None
             if axes and axes <= explanation.changes.keys():
-                earlier.explanation, earlier.kind, earlier.rerun = (
-                    explanation,
-                    cause.kind,
-                    cause.rerun,
-                )
+                shown = earlier.trial.finding
+                earlier.clause = shown.clause if shown.located else cause.clause
+                earlier.explanation, earlier.kind = explanation, cause.kind
+                earlier.rerun = cause.rerun
                 return earlier
         self.causes.append(cause)
         return cause
