@@ -64,3 +64,8 @@ def test_a_failure_that_only_a_cases_answers_show_keeps_the_cases_clause():
 def test_a_shrunk_table_is_small():
     # Two rows share evenly anyway, so three is the least.
     assert len(report_on("shares-evenly", ["gaps"], budget=0.1).causes[0].trial.request.rows) == 3
+
+
+def test_a_learner_that_never_splits_is_told_so_and_nothing_else():
+    (cause,) = report_on("never-splits", [*ONLY, "perfect-split"], budget=0.2).causes
+    assert (cause.clause, cause.kind, cause.as_if) == ("D4", "lawless", None)

@@ -24,6 +24,7 @@ _MOST_CAUSES: Final = 10
 _MOST_AKIN: Final = 30
 _MOST_PLAIN_CELLS: Final = 400
 _CRASHES: Final = ("error", "protocol")
+_OF_IDLENESS: Final = ("choice", "answers", "unlearnt")
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,10 @@ def _gist(trial: Trial) -> str | None:
     return trial.family
 
 
+def _is_unlearnt(trial: Trial) -> bool:
+    return trial.family == "unlearnt"
+
+
 def _are_alike(one: Cause, other: Cause) -> bool:
     """Whether nothing tells two unexplained causes apart."""
     if one.explanation or one.kind != other.kind or one.triggers != other.triggers:
@@ -101,6 +106,9 @@ class _Sorter:
         self.results = {result.check: result for result in results}
         failures = [Failure(result.check, trial) for result in results for trial in result.failures]
         self.left = sorted(failures, key=_turn)
+        # Many a rule fits a learner that learns nothing, and none of them is true.
+        lawless = [r.check for r in results if r.trials and all(map(_is_unlearnt, r.trials))]
+        self.left.sort(key=lambda failure: failure.check not in lawless)
         self.causes: list[Cause] = []
         self.seeds: list[str] = []
         self.first_wrong: dict[Failure, Finding] = {}
@@ -181,7 +189,8 @@ class _Sorter:
         if not self.explain:
             return self._alike(failure.trial, cause.trial)
         if cause.trial.compared:
-            return failure.check is seed.check
+            idle = _is_unlearnt(cause.trial) and cause.number == 1 and failure.judged
+            return failure.check is seed.check or bool(idle and idle.family in _OF_IDLENESS)
         if (judged := failure.judged) is None:
             return False
         if failure.trial.compared and cause.kind == "dialect":

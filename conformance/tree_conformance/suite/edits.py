@@ -133,6 +133,11 @@ def numbered(request: Request) -> Request:
     return _recoded(request, columns, code)
 
 
+def mirrored(request: Request, j: int) -> Request:
+    """With a continuous column's order reversed."""
+    return _recoded(request, [j], lambda _, x: -x)
+
+
 def _as_numbers(j: int, request: Request) -> Request:
     old = request.attributes[j]
     attributes = (*request.attributes[:j], Attribute(old.name), *request.attributes[j + 1 :])

@@ -16,6 +16,7 @@ from ..dialects.settings import AXES
 from ..judge import laws
 from ..judge.problem import given_table
 from ..protocol.request import Request
+from .edits import mirrored
 from .session import Trial
 from .traits import REQUEST_TRAITS
 from .triggers import has_particular_numbers, triggers
@@ -81,9 +82,10 @@ def _of_laws(c: Clues) -> str | None:
 
 
 def _of_oddities(c: Clues) -> str | None:
-    """A size, a number or a name that a tidy table lacks."""
-    found = [trigger.clause for trigger in triggers(c.request) if trigger.clause]
-    if found and not (found[0] == "C7" and c.profile.gap_training.has_surrogates):
+    """A size, a number or a name that a tidy table lacks. Two together point to neither."""
+    found = [trigger.clause for trigger in triggers(c.request)]
+    wide = found == ["C7"] and c.profile.gap_training.has_surrogates
+    if len(found) == 1 and found[0] and not wide:
         return found[0]
     return "D11" if c.has("zero-weight") else None
 
@@ -120,11 +122,20 @@ def _of_preparation(c: Clues) -> str | None:
     return method.clauses[0] if all(attribute.continuous for attribute in gappy) else "M3"
 
 
+def _unoffered(c: Clues) -> str:
+    """Why a surrogate may be lacking: it was no candidate, or its branches were sent wrongly."""
+    if c.has("discrete") or c.has("weights") or not c.fails(c.request.with_columns([1, 0])):
+        return "S2"
+    if all(c.fails(mirrored(c.request, j)) for j in (0, 1)):
+        return "S1"
+    return "S3"
+
+
 def _of_surrogates(c: Clues) -> str | None:
     """It takes two columns to have a surrogate, and three to rank them."""
-    unoffered = "S2" if c.has("discrete") or c.has("weights") else "S1"
+    two = len(c.request.attributes) == 2
     if c.trial.family == "surrogates":
-        return unoffered if c.trial.finding.clause == "S1" else c.trial.finding.clause
+        return _unoffered(c) if two and c.trial.finding.clause == "S1" else c.trial.finding.clause
     meets = c.has("gaps") or c.has("query-with-gap") or c.has("query-with-unseen-value")
     if not (c.profile.gap_training.has_surrogates and meets) or c.freed == ["gap_score"]:
         return None
@@ -132,14 +143,14 @@ def _of_surrogates(c: Clues) -> str | None:
         return "D9"
     if c.trial.finding.located or len(c.request.attributes) == 1:
         return "S5"
-    return unoffered if len(c.request.attributes) == 2 else "S4"
+    return _unoffered(c) if two else "S4"
 
 
 def _of_order(c: Clues) -> str | None:
-    """It passes with the rows in another order, or answers rightly with the columns in one."""
+    """It passes with the rows in another order, or the columns, where no score is at fault."""
     rows, columns = range(len(c.request.rows)), range(len(c.request.attributes))
     others = [c.request.with_rows(o) for o in (rows[::-1], [*rows[1:], 0]) if c.may_be_choice]
-    if c.trial.family == "answers" and not c.freed:
+    if c.fault == "leaf" or (c.trial.family == "answers" and not c.freed):
         others.append(c.request.with_columns(columns[::-1]))
     return None if all(map(c.fails, others)) else "D13"
 
@@ -182,8 +193,8 @@ def _of_counting(c: Clues) -> str | None:
 def _of_choice(c: Clues) -> str | None:
     impurity, rows = "C5" if c.has("entropy") else "C4", len(c.request.rows)
     if c.fault == "gain":
-        # Two rows part into pure branches, so their gain is the node's impurity.
-        return impurity if rows == 2 else "C6"
+        # If it takes no two rows of one class, the branches' sizes are not to blame.
+        return impurity if rows == len(set(c.request.labels)) else "C6"
     if not c.may_be_choice or c.freed in ([], ["leaf"], ["threshold"], ["equality"]):
         return None
     if c.has("discrete") or (rows == 2 and len(c.request.classes) > 2):
