@@ -112,6 +112,21 @@ GENERATED: Final = (
         Shape((4, 20), always=using("discrete")),
     ),
     _check(
+        "groupings",
+        "D8 C7",
+        "One split of discrete attributes, with no gap and nothing below it to go wrong first.",
+        24,
+        Shape(
+            (12, 30),
+            (1, 2),
+            (2, 3),
+            values=(4, 5, 6),
+            always=using("discrete", "max_depth"),
+            never=using("missing"),
+            depths=(1,),
+        ),
+    ),
+    _check(
         "weights",
         "D1 D7 D11",
         "Whole, fractional, light, heavy and zero weights.",
