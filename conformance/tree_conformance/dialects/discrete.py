@@ -18,6 +18,8 @@ Listed = tuple[tuple[str, ...], ...]
 
 class Branching(Setting, axis="discrete", clause="D8"):
     grouped = False
+    drops_light = False
+    """Whether a value under the leaf limit gets no branch, and its rows no part in the score."""
 
     def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
         """The ways to split an attribute, given the rows of each of its values."""
@@ -31,6 +33,21 @@ class Branching(Setting, axis="discrete", clause="D8"):
 
 class Multiway(Branching):
     name, says = "multiway", "each value had a branch"
+
+
+class MultiwayOverLimit(Branching):
+    """As Orange has it."""
+
+    name, says = "multiway-over-limit", "only a value that reached the leaf limit had a branch"
+    drops_light, voids = True, ("best-split-by-value", "conserved-by-value")
+    departs = ("D8", "D6")
+
+    def conflict(self, profile: Any) -> str | None:
+        gaps = profile.gap_training
+        fits = (gaps.name == "dropped" or gaps.free) and not profile.min_leaf_weight.free
+        return (
+            None if fits else f"discrete {self.name} needs gap_training dropped, and a leaf limit"
+        )
 
 
 class TwoGroups(Branching):
@@ -53,12 +70,24 @@ class SortedGroups(TwoGroups):
     name, lenient = "sorted-groups", True
     says = "values were split into two groups, sorted by share if two classes"
 
+    def key(self, last_class: int, whole: int) -> Fraction:
+        """What a value is sorted by, given its weight in the last class and in all."""
+        return Fraction(last_class, whole)
+
     def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
-        in_order, first = len(set(node.table.labels)) == 2, node.table.labels[values[0][0]]
-        share = [Fraction(parts[first], sum(parts)) for parts in map(node.tally, values)]
+        in_order, last = len(set(node.table.labels)) == 2, max(node.table.labels)
+        keys = [self.key(parts[last], sum(parts)) for parts in map(node.tally, values)]
         for sides, _ in super().groupings(node, values):
-            a, b = ([share[v] for v in side] for side in sides)
+            a, b = ([keys[v] for v in side] for side in sides)
             yield sides, not in_order or max(a) < min(b) or max(b) < min(a)
+
+
+class GroupsByCount(SortedGroups):
+    name, mistake = "groups-by-count", True
+    says = "values were sorted into two groups by one class's weight, not its share"
+
+    def key(self, last_class: int, whole: int) -> Fraction:
+        return Fraction(last_class)
 
 
 class OneAgainstRest(TwoGroups):

@@ -38,6 +38,17 @@ class KnownOnly(GapScore):
         return gain, known_share(sweep, branches)
 
 
+class RhoLostInGroups(GapScore):
+    name, mistake = "rho-lost-in-groups", True
+    says = "rho were left out for discrete attributes that declare three values or more"
+
+    def rate(
+        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
+    ) -> tuple[float, float]:
+        grouped = len(sweep.node.table.attributes[j].values) > 2
+        return gain, known_share(sweep, branches) if grouped else 1.0
+
+
 class SharedFirst(GapScore):
     name, says = "shared-first", "rows with a gap were shared out before scoring"
     departs = ("F1", "F2")

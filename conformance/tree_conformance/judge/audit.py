@@ -221,7 +221,8 @@ class Audit:
             self._report(index, wrong.complaint, **wrong.traits)
         counting.count_split(place, split)
         placed, gaps = sum(map(len, offer.branches)), place.rows.gaps(split.attribute)
-        if not placed or placed < len(place.rows.known(split.attribute)):
+        strays = placed < len(place.rows.known(split.attribute))
+        if not placed or (strays and (wrongs or not profile.discrete.drops_light)):
             self.lost |= bool(wrongs)
             return self._hide(index, "D8")
         if gaps and (profile.gap_training.free or sum(not found for found, _ in judged) > 1):

@@ -92,6 +92,8 @@ def _cut_offers(
 
 def _value_offers(place: Place, attribute: int, gaps: list[int], limit: Limit) -> Iterator[Offer]:
     values = place.rows.grouped(attribute, place.rows.known(attribute))
+    if place.problem.profile.discrete.drops_light:
+        values = [rows for rows in values if limit.size_of(rows) >= limit.maybe]
     if len(values) < 2:
         return
     counts = [place.sweep.counts(rows) for rows in [*values, gaps]]

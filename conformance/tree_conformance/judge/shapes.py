@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from reference_tree.routing import Surrogate
+from reference_tree.table import Value
 
 from ..protocol.reply import ReportedNode
 from ..protocol.splits import Groups, Question, Threshold
 from . import words
+from .limits import leaf_limit
 from .offers import Offer
 from .place import Place
 
@@ -63,9 +65,14 @@ def misplaced(place: Place, split: Threshold, branches: list[list[int]]) -> Thre
 
 def parts_gaps_from_rest(place: Place, offer: Offer) -> bool:
     """Whether a cut with every known value on one side may stand, since the gaps take the other."""
-    profile = place.problem.profile
     if offer.missing_to is not None:
         return any(offer.branches) and not offer.branches[offer.missing_to]
+    return _may_split_off_gaps(place, offer)
+
+
+def _may_split_off_gaps(place: Place, offer: Offer) -> bool:
+    """A learner that is free to score and to send gaps may give them a branch to themselves."""
+    profile = place.problem.profile
     return (
         any(offer.branches)
         and profile.gap_training.free
@@ -87,10 +94,20 @@ def _cut_complaint(place: Place, split: Threshold, offer: Offer) -> tuple[str, s
     return None
 
 
+def _light_values(place: Place, j: int) -> set[Value]:
+    rows, limit = place.rows, leaf_limit(place, place.problem.limit)
+    values = rows.grouped(j, rows.known(j))
+    return {rows.table.rows[same[0]][j] for same in values if limit.size_of(same) < limit.maybe}
+
+
 def _groups_complaint(place: Place, split: Groups, offer: Offer) -> tuple[str, str] | None:
     profile, table, j = place.problem.profile, place.rows.table, split.attribute
     present = {table.rows[i][j] for i in place.rows.known(j)}
     due = set(table.attributes[j].values) if profile.absent_value.must_list else present
+    light = _light_values(place, j) if profile.discrete.drops_light else set()
+    if kept := light.intersection(split.branches):
+        return "D6", f"but {words.value(min(map(str, kept)))} is under the leaf limit"
+    due = due - light
     if not profile.discrete.free and (lacking := due - split.branches.keys()):
         return "D8", f"with no branch for {words.value(min(map(str, lacking)))}"
     if not profile.absent_value.may_list and (extra := split.branches.keys() - present):
@@ -100,7 +117,7 @@ def _groups_complaint(place: Place, split: Groups, offer: Offer) -> tuple[str, s
     groups = tuple(filter(None, seen)) if profile.absent_value.free else split.groups
     if objection := profile.discrete.objection(groups):
         return "D8", objection
-    if len(offer.branches) < 2 and not profile.discrete.free:
+    if len(offer.branches) < 2 and not (profile.discrete.free or _may_split_off_gaps(place, offer)):
         return "D8", "which is the wrong number of branches"
     return None
 

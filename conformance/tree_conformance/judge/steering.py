@@ -102,6 +102,8 @@ class Steering:
             for i in self.gaps:
                 child = rule.route(place.rows.table.rows[i])
                 (unplaced if child is None else branches[child]).append(i)
+        if place.problem.profile.discrete.drops_light:
+            unplaced = list(place.rows.parts.keys() - self.taken.keys())
         below = place.rows.children(branches, unplaced, self.training.shares(place.rows, branches))
         shared = bool(unplaced) and self.training.shares_out
         whole = [] if shared or not place.fragments else [_is_whole(place, own) for own in branches]
