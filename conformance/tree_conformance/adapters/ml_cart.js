@@ -30,26 +30,22 @@ function shares(distribution, classes) {
   return classes.map((_, code) => stored[code] ?? 0);
 }
 
-// The library stores no class counts, so the training rows are counted down its own splits.
-function describe(root, { attributes, classes, rows, labels }) {
-  const queue = [[root, rows.map((_, index) => index)]];
+// The library stores no class counts, so the nodes have no weights.
+function describe(root, { attributes }) {
+  const queue = [root];
   const nodes = [];
-  for (const [node, members] of queue) {
+  for (const node of queue) {
     if (!node.left) {
-      const weights = shares(node.distribution, classes).map((share) => share * members.length);
-      nodes.push({ weights });
+      nodes.push({});
       continue;
     }
     nodes.push({
-      weights: classes.map((name) => members.filter((index) => labels[index] === name).length),
       attribute: attributes[node.splitColumn].name,
       threshold: node.splitValue,
       gain: node.gain,
       children: [queue.length, queue.length + 1],
     });
-    const isLow = (index) => rows[index][node.splitColumn] < node.splitValue;
-    queue.push([node.left, members.filter(isLow)]);
-    queue.push([node.right, members.filter((index) => !isLow(index))]);
+    queue.push(node.left, node.right);
   }
   return nodes;
 }

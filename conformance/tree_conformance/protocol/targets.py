@@ -37,6 +37,9 @@ BUNDLED: Final = {
     "weka-j48": (_WEKA, "Weka.java j48"),
     "weka-reptree": (_WEKA, "Weka.java reptree"),
     "ml-cart": (("node",), "ml_cart.js"),
+    "opencv": (_PYTHON, "opencv.py"),
+    "orange": (_PYTHON, "orange_tree.py"),
+    "orange-binary": (_PYTHON, "orange_tree.py binary"),
 }
 """Each bundled target's program, and its file in `adapters` with any arguments."""
 

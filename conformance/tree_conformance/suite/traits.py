@@ -54,6 +54,13 @@ def _unseen_value(request: Request) -> bool:
     return any(isinstance(v, str) and v not in seen for seen, asked in columns for v in set(asked))
 
 
+def _unseen_discrete_gap(request: Request) -> bool:
+    columns = zip(request.attributes, zip(*request.rows), zip(*request.queries))
+    return any(
+        not a.continuous and None in asked and None not in seen for a, seen, asked in columns
+    )
+
+
 def has_awkward_names(request: Request) -> bool:
     names = [*request.classes, *(n for a in request.attributes for n in (a.name, *a.values))]
     return not all(re.fullmatch("[a-z][a-z0-9]{0,20}", n) and n not in _SPECIAL for n in names)
@@ -65,6 +72,8 @@ REQUEST_TRAITS: Final[dict[str, Callable[[Request], bool]]] = {
     "hundreds-of-rows": lambda r: len(r.rows) >= 200,
     "many-columns": lambda r: len(r.attributes) >= 7,
     "one-class": lambda r: len(_class_weights(r)) == 1,
+    "two-classes": lambda r: len(_class_weights(r)) == 2,
+    "several-classes": lambda r: len(_class_weights(r)) >= 3,
     "many-classes": lambda r: len(_class_weights(r)) >= 5,
     "absent-class": lambda r: len(_class_weights(r)) < len(r.classes),
     "light-class": lambda r: min(_class_weights(r)) < 1,
@@ -101,6 +110,7 @@ REQUEST_TRAITS: Final[dict[str, Callable[[Request], bool]]] = {
     "query-on-threshold": lambda r: 0 in _query_distances(r),
     "query-beside-threshold": lambda r: any(0 < d < 0.01 for d in _query_distances(r)),
     "query-with-unseen-value": _unseen_value,
+    "query-with-unseen-discrete-gap": _unseen_discrete_gap,
 }
 
 NODE_TRAITS: Final = (

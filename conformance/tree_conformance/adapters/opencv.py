@@ -1,0 +1,134 @@
+"""Adapter for OpenCV 4's ml.DTrees, unpruned: `python opencv.py`."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Any
+
+try:
+    import cv2
+    import numpy as np
+    from cv2 import ml
+except ImportError:
+    print(
+        "OpenCV's ml module is missing: install it with `pip install 'opencv-python-headless<5'`",
+        file=sys.stderr,
+    )
+    sys.exit(2)
+
+Json = dict[str, Any]
+
+HELLO = {
+    "protocol": 1,
+    "name": "opencv",
+    "version": cv2.__version__,
+    "profile": "opencv",
+    "supports": ["gini", "missing", "discrete", "seen-values-only", "weights", "max_depth", "tree"],
+}
+GAP = float(np.finfo(np.float32).max)
+"""TrainData::missingValue()."""
+GAP_CATEGORY = -1
+MOST_DEPTH = 25
+# With more values and over two classes, the library clusters the values first.
+MOST_VALUES = 15
+
+
+def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
+    """A discrete value becomes its position among the declared values."""
+
+    def cell(value: Any, attribute: Json) -> Any:
+        if value is None:
+            return GAP
+        return value if attribute["kind"] == "continuous" else attribute["values"].index(value)
+
+    return np.array([list(map(cell, row, attributes)) for row in rows], dtype=np.float32)
+
+
+def train(request: Json, depth: int) -> Any:
+    attributes, weights = request["attributes"], request.get("weights")
+    kinds = [ml.VAR_CATEGORICAL if a["kind"] == "discrete" else ml.VAR_ORDERED for a in attributes]
+    data = ml.TrainData.create(
+        encode(request["rows"], attributes),
+        ml.ROW_SAMPLE,
+        np.array([request["classes"].index(label) for label in request["labels"]], dtype=np.int32),
+        sampleWeights=None if weights is None else np.array(weights, dtype=np.float32),
+        varType=np.array([*kinds, ml.VAR_CATEGORICAL], dtype=np.uint8),
+    )
+    model = ml.DTrees.create()
+    model.setCVFolds(0)
+    model.setMinSampleCount(1)
+    model.setMaxDepth(depth)
+    model.setMaxCategories(MOST_VALUES)
+    model.train(data)
+    return model
+
+
+def saved(model: Any) -> Any:
+    """Python sees the tree only as it is saved."""
+    storage = cv2.FileStorage(".json", cv2.FILE_STORAGE_WRITE | cv2.FILE_STORAGE_MEMORY)
+    model.write(storage)
+    return json.loads(storage.releaseAndGetString())
+
+
+def question(split: Json, stored: Json, request: Json) -> Json:
+    column = split["var"]
+    attribute = request["attributes"][column]
+    if attribute["kind"] == "continuous":
+        return {"attribute": attribute["name"], "threshold": split["le"]}
+    # A split lists positions among the column's own categories, of which a gap is one.
+    start, end = stored["cat_ofs"][2 * column : 2 * column + 2]
+    listed = split.get("in", split.get("not_in"))
+    sides = {
+        code: int((position in listed) != ("in" in split))
+        for position, code in enumerate(stored["cat_map"][start:end])
+    }
+    values = list(enumerate(attribute["values"]))
+    return {
+        "attribute": attribute["name"],
+        "values": [[name for code, name in values if sides.get(code) == side] for side in (0, 1)],
+        "missing_to": sides.get(GAP_CATEGORY),
+    }
+
+
+def describe(stored: Json, request: Json) -> list[Json]:
+    """The nodes are saved depth first, each with its depth. They hold no weights."""
+    nodes: list[Json] = []
+    path: list[Json] = []
+    for node in stored["nodes"]:
+        del path[node["depth"] :]
+        if path:
+            path[-1].setdefault("children", []).append(len(nodes))
+        nodes.append(question(node["splits"][0], stored, request) if "splits" in node else {})
+        path.append(nodes[-1])
+    return nodes
+
+
+def fit(request: Json) -> Json:
+    depth = (request.get("options") or {}).get("max_depth")
+    if depth is not None and depth > MOST_DEPTH:
+        return {"refused": f"OpenCV's greatest depth is {MOST_DEPTH}"}
+    cells = (cell for row in request["rows"] + request["queries"] for cell in row)
+    if any(isinstance(cell, int | float) and abs(cell) >= GAP for cell in cells):
+        return {"refused": "a value is not below the largest float32, which marks a gap"}
+    model = train(request, MOST_DEPTH if depth is None else depth)
+    queries = encode(request["queries"], request["attributes"])
+    codes = model.predict(queries)[1].ravel() if len(queries) else []
+    return {
+        "labels": [request["classes"][int(code)] for code in codes],
+        "nodes": describe(saved(model), request),
+    }
+
+
+def main() -> None:
+    for line in sys.stdin.buffer:
+        try:
+            request = json.loads(line)
+            reply = HELLO if request["op"] == "hello" else fit(request)
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {error}"}
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Adapter for Orange's TreeLearner: `python orange_tree.py`, with `binary` to group values."""
+
+from __future__ import annotations
+
+import json
+import sys
+from typing import Any
+
+try:
+    import numpy as np
+    import Orange
+    from Orange.classification import TreeLearner
+    from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+except ImportError:
+    print("Orange is missing: install it with `pip install Orange3`", file=sys.stderr)
+    sys.exit(2)
+
+Json = dict[str, Any]
+
+BINARY = sys.argv[1:] == ["binary"]
+NAME = "orange-binary" if BINARY else "orange"
+HELLO = {
+    "protocol": 1,
+    "name": NAME,
+    "version": Orange.__version__,
+    "profile": NAME,
+    "supports": [
+        "entropy",
+        "missing",
+        "discrete",
+        "max_depth",
+        "min_leaf_weight",
+        "whole-limits-only",
+        "probabilities",
+        "tree",
+    ],
+}
+
+
+def variable(name: str, values: list[str] | None) -> Any:
+    """Values and classes go by position."""
+    if values is None:
+        return ContinuousVariable(name)
+    return DiscreteVariable(name, values=[f"v{code}" for code in range(len(values))])
+
+
+def encode(rows: list[list[Any]], declared: list[list[str] | None]) -> Any:
+    """A gap becomes NaN."""
+
+    def cell(value: Any, values: list[str] | None) -> Any:
+        return value if value is None or values is None else values.index(value)
+
+    return np.array([list(map(cell, row, declared)) for row in rows], dtype=float)
+
+
+def branches(node: Any, attribute: Json) -> Json:
+    if attribute["kind"] == "continuous":
+        return {"threshold": float(node.threshold)}
+    values = attribute["values"]
+    taken = getattr(node, "mapping", range(len(values)))
+    made = (branch for branch, child in enumerate(node.children) if child)
+    return {"values": [[v for v, to in zip(values, taken) if to == branch] for branch in made]}
+
+
+def describe(root: Any, request: Json) -> list[Json]:
+    """A branch that is under the leaf limit holds None, and is left out."""
+    queue, nodes = [root], []
+    for node in queue:
+        entry: Json = {"weights": [float(weight) for weight in node.value]}
+        if children := [child for child in node.children if child]:
+            attribute = request["attributes"][node.attr_idx]
+            entry |= {"attribute": attribute["name"], **branches(node, attribute)}
+            entry["children"] = list(range(len(queue), len(queue) + len(children)))
+            queue += children
+        nodes.append(entry)
+    return nodes
+
+
+def fit(request: Json) -> Json:
+    classes, options = request["classes"], request.get("options") or {}
+    declared = [a["values"] if a["kind"] == "discrete" else None for a in request["attributes"]]
+    if BINARY and any(len(values or ()) > TreeLearner.MAX_BINARIZATION for values in declared):
+        return {"refused": f"Orange groups at most {TreeLearner.MAX_BINARIZATION} values"}
+    columns = [variable(f"x{column}", values) for column, values in enumerate(declared)]
+    codes = np.array([classes.index(label) for label in request["labels"]], dtype=float)
+    domain = Domain(columns, variable("y", classes))
+    model = TreeLearner(
+        binarize=BINARY,
+        max_depth=options.get("max_depth"),
+        min_samples_leaf=int(options.get("min_leaf_weight") or 1),
+        sufficient_majority=1,
+    )(Table.from_numpy(domain, encode(request["rows"], declared), codes))
+    queries = encode(request["queries"], declared)
+    labels, shares = model(queries, model.ValueProbs) if len(queries) else ([], [])
+    return {
+        "labels": [classes[int(code)] for code in labels],
+        "probabilities": [row.tolist() for row in shares],
+        "nodes": describe(model.root, request),
+    }
+
+
+def main() -> None:
+    for line in sys.stdin.buffer:
+        try:
+            request = json.loads(line)
+            reply = HELLO if request["op"] == "hello" else fit(request)
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {error}"}
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    main()
