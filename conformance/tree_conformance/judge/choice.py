@@ -41,7 +41,7 @@ def _asked(place: Place, split: Question, offer: Offer) -> str:
 
 def _best(place: Place, right: Choices) -> tuple[Rated, str]:
     best, measure = (
-        max(right.splits, key=lambda rated: rated.score),
+        max(right.splits, key=lambda rated: (rated.offer.sure, rated.score)),
         place.problem.criterion.measure,
     )
     asked = _asked(place, splits_for(place, best.offer)[0], best.offer)

@@ -56,10 +56,18 @@ def cells(row: Sequence[Value | float]) -> str:
     return f"({_listed(row, value)})"
 
 
+def _threshold(cut: Cut) -> str:
+    """The midpoint of two neighbouring doubles would print as one of them."""
+    ends, written = getattr(cut, "between", None) or (), value(cut.threshold)
+    if cut.threshold not in ends and written in map(value, ends):
+        return f"the midpoint of {' and '.join(map(value, ends))}"
+    return written
+
+
 def question(attributes: Sequence[Attribute], split: Split) -> str:
     """Such as `x0 <= 2.5`, or `colour {red} {green, blue}`."""
     name = value(attributes[split.attribute].name)
     if isinstance(split, Cut):
-        return f"{name} {'<' if getattr(split, 'strict', False) else '<='} {value(split.threshold)}"
+        return f"{name} {'<' if getattr(split, 'strict', False) else '<='} {_threshold(split)}"
     assert isinstance(split, Groups)
     return " ".join([name, *("{" + names(group) + "}" for group in split.groups[:8])])
