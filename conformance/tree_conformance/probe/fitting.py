@@ -176,7 +176,8 @@ class Fitter:
             profile = next(self.fitting(profile, axes), profile)
             if _frees(profile, axes):
                 profile = self._reconsidered(profile, axes, STAGES[:number])
-        for axes in TOLERANCES:
+        # Where a node lacks a value may show on edge tables alone, and rounding has no part in it.
+        for axes in (*TOLERANCES, ("absent_value",)):
             progress(f"fitting {', '.join(axes)}")
             profile = self.tightest(profile, axes)
         return profile
