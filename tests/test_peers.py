@@ -10,60 +10,122 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from tree_conformance.probing import probe
-from tree_conformance.request import Request
-from tree_conformance.targets import WEKA_JAR, Target
 
-from benchmarks.libraries import PEERS, REPRODUCERS, clause_table
+from benchmarks.libraries import (
+    PEERS,
+    REPRODUCERS,
+    known_of,
+    known_rows,
+    published,
+    reproducer,
+    run_of,
+    standings,
+)
 from judging import report_on
 from reference_tree import Attribute, build_table, fit
 from tree_conformance.cli import main
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.known import read_known_failures
+from tree_conformance.dialects.profile import PROFILES
+from tree_conformance.probe import probe
+from tree_conformance.protocol.request import Request
+from tree_conformance.protocol.targets import WEKA_JAR, Target
 from tree_conformance.reports.page import as_html
+from tree_conformance.reports.text import text
 
 pytestmark = pytest.mark.peers
 
-ROOT = Path(__file__).parent.parent
 RUNNERS = {".py": [sys.executable], ".R": ["Rscript"], ".js": ["node"]}
 RUNNERS[".java"] = ["java", "-cp", WEKA_JAR]
+ENTRIES = {f"{name}-{e.id}": (name, e) for name in PEERS for e in known_of(name).entries}
+GENERATION_FINDS = {
+    "opencv": {
+        "asserts-when-node-lacks-class",
+        "asserts-on-unseen-discrete-gap",
+        "sorts-values-by-count",
+        "stores-wrong-groups",
+        "loses-split-on-midpoint-overflow",
+    },
+    "orange": {"splits-on-zero-gain"},
+    "orange-binary": {"splits-on-zero-gain", "loses-rho"},
+    "rpart": {"drops-perfect-factor-surrogate", "skips-cuts-under-entropy"},
+}
+# For each target, the axes on which a bug keeps every value from fitting, and those on which
+# `probe` may name another value than the profile does. Without weights, a limit of 0 is one of 1.
+PROBED = {
+    "scikit-learn": (set(), set()),
+    "weka-j48": (set(), set()),
+    "ml-cart": ({"criterion", "threshold", "stopping"}, {"min_leaf_weight"}),
+    "orange": (set(), {"min_leaf_weight", "zero_gain"}),
+    "orange-binary": ({"gap_score"}, {"min_leaf_weight", "zero_gain"}),
+}
 
 
-@pytest.mark.parametrize("name", PEERS)
-def test_a_library_passes_with_its_known_failures(name):
-    assert main(["run", name]) == 0
+@pytest.fixture(scope="module", params=PEERS)
+def report(request):
+    """Pytest runs together the tests that share a target's run."""
+    return run_of(request.param)
 
 
-@pytest.mark.parametrize("name", PEERS)
-def test_the_probe_recovers_the_declared_profile(name):
+def test_a_library_passes_with_its_known_failures(report):
+    assert report.status == 0, text(report)
+    assert report.profile == PROFILES[report.hello.name]
+    found = {name for trial in report.generated for name in trial.known}
+    assert found >= GENERATION_FINDS.get(report.hello.name, set())
+
+
+def test_the_page_says_what_the_run_shows(report):
+    name, (header, *rows) = report.hello.name, published("clauses")
+    assert header[1:] == PEERS
+    assert {row[0].split()[0]: row[header.index(name)] for row in rows} == standings(report)
+    assert [row for row in published("known") if row[0] == name] == list(known_rows(report))
+
+
+def test_a_clause_follows_only_if_it_was_checked_and_its_own_checks_pass(report):
+    followed = {clause for clause, cell in standings(report).items() if cell == "follows"}
+    own = (r for r in report.results if r.check.id.startswith(("case/", "invariant/")))
+    failed = {r.check.clauses[0] for r in own if r.verdict in ("fail", "known failure")}
+    assert followed and not followed & failed
+    assert all(report.clauses[clause]["checked"] for clause in followed)
+    if "missing" not in report.hello.supports:
+        assert not followed & {"M1", "F1", "F2", "F3", "F4"}
+
+
+@pytest.mark.parametrize("name", PROBED)
+def test_the_probe_finds_the_profile_but_for_bugs(name):
+    free, other = PROBED[name]
     with Target.named(name) as target:
-        assert probe(target).profile == read_profile(target.hello().profile)
+        differences = probe(target).profile.differences(PROFILES[name])
+    assert {axis for axis, value in differences.items() if value == "any"} == free
+    assert differences.keys() <= free | other
+
+
+def test_the_probes_profile_accuses_opencv_of_its_known_failures_only(tmp_path):
+    profile = str(tmp_path / "profile.json")
+    assert main(["probe", "opencv", "-o", profile]) == 0
+    assert main(["run", "opencv", "--profile", profile, "--only", "generated/*"]) == 0
 
 
 @pytest.mark.parametrize("name", PEERS)
 def test_the_audit_holds_on_the_penguins(name, tmp_path):
-    lines = (ROOT / "tests" / "data" / "penguins.csv").read_text().splitlines()
-    path = tmp_path / "penguins.csv"
-    path.write_text("\n".join(line for line in lines if name != "ml-cart" or "NA" not in line))
-    ignored = ["--ignore", "island", "--ignore", "sex"] * (name in ("scikit-learn", "ml-cart"))
+    with Target.named(name) as target:
+        supports = target.hello().supports
+    lines = (Path(__file__).parent / "data" / "penguins.csv").read_text().splitlines()
+    lines = [line for line in lines if "missing" in supports or "NA" not in line]
+    lines = [line for line in lines if "two-classes-only" not in supports or "Gentoo" not in line]
+    (path := tmp_path / "penguins.csv").write_text("\n".join(lines))
+    ignored = ["--ignore", "island", "--ignore", "sex"] * ("discrete" not in supports)
     assert main(["audit", str(path), name, "--label", "species", *ignored]) == 0
 
 
-@pytest.mark.parametrize("script", sorted(REPRODUCERS.glob("*-*")), ids=lambda path: path.stem)
-def test_a_reproducer_shows_a_known_failure(script):
-    name = next(name for name in PEERS if script.name.startswith(name))
-    entries = read_known_failures(Target.named(name).known_failures)
-    assert script.stem in [f"{name}-{entry.id}" for entry in entries]
+@pytest.mark.parametrize("stem", ENTRIES)
+def test_a_known_failure_shows_in_its_reproducer(stem):
+    script = reproducer(*ENTRIES[stem])
     done = subprocess.run([*RUNNERS[script.suffix], script], capture_output=True, text=True)
-    assert (done.returncode, done.stdout[:8]) == (1, "expected")
+    assert (done.returncode, done.stdout[:8]) == (1, "expected"), done.stderr
 
 
-def test_the_published_tables_are_what_the_libraries_show():
-    page = (ROOT / "conformance" / "libraries.md").read_text("utf-8")
-    clauses, known = clause_table()
-    assert clauses in page and known in page
-    counts = re.findall(r"(?m)\| (\d+) \|$", (ROOT / "README.md").read_text("utf-8"))
-    assert counts == [str(len(re.findall(rf"\| {name} \|.*\| defect ", known))) for name in PEERS]
+def test_a_reproducer_belongs_to_a_known_failure():
+    scripts = [s.stem for name in PEERS for s in REPRODUCERS.glob(f"{name}-*")]
+    assert set(scripts) == set(ENTRIES)
 
 
 def test_the_references_surrogates_are_rparts():
@@ -85,7 +147,8 @@ def test_the_references_surrogates_are_rparts():
                     same = pytest.approx(flat([(other.question, ())]))
                     if flat([(own.rule.split, ())]) == same:
                         stand_ins = flat((s.split, s.to) for s in own.rule.surrogates)
-                        assert stand_ins == pytest.approx(flat(other.surrogates))
+                        shown = flat((s.split, s.to) for s in other.surrogates)
+                        assert stand_ins == pytest.approx(shown)
                         compared += len(other.surrogates)
                         pairs += [
                             (ours[a], theirs[b]) for a, b in zip(own.children, other.children)

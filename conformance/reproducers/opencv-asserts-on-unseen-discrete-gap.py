@@ -1,6 +1,6 @@
 # A query's gap in a categorical column fails an assertion, if training had no gap there.
 # Not meant: predictTrees (modules/ml/src/tree.cpp) tests for TrainData::missingValue() in order to
-# answer such a query, and then looks up its stand-in, -1, among the categories of the training rows.
+# answer such a query, and then looks up its stand-in, -1, among the training categories.
 import sys
 
 import cv2

@@ -1,6 +1,6 @@
 # With binarize=True, a column known in 2 rows of 100 beats one that parts 90 of them rightly.
 # Not meant: TreeLearner._select_attr (Orange/classification/tree.py) discounts the score by
-# `cont.unknowns`, as it does for other attributes, but that counts only rows that lack the class too.
+# the share of gaps, but reads `cont.unknowns`, which counts only rows that lack the class too.
 import sys
 
 from Orange.classification import TreeLearner

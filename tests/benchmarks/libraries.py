@@ -1,150 +1,183 @@
-"""The tables of conformance/libraries.md, from runs of the real libraries.
+"""What is kept up to date from runs of the real libraries. Each part rewrites files in place.
 
-python tests/benchmarks/libraries.py current [SEEDS]    verdicts, clauses and known failures
-python tests/benchmarks/libraries.py releases VERSION...  scikit-learn's, each installed afresh
+python tests/benchmarks/libraries.py page                conformance/libraries.md, but for releases
+python tests/benchmarks/libraries.py releases            its earlier releases, each installed afresh
+python tests/benchmarks/libraries.py guards [TARGET...]  the passing tables of the bundled lists
 """
 
+import re
 import subprocess
 import sys
 import tempfile
 import venv
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 
-from tree_conformance.checks import all_checks
-from tree_conformance.checks.check import VERDICTS, Search
-from tree_conformance.dialects.axes import AXES
-from tree_conformance.running import run
-from tree_conformance.session import Session
-from tree_conformance.targets import Target
-
+import tree_conformance
 from tree_conformance.clauses import CLAUSES
-from tree_conformance.dialects.profile import PROFILES
-from tree_conformance.known import read_known_failures
+from tree_conformance.dialects.profile import ARTICLE
+from tree_conformance.protocol.targets import BUNDLED, Target
 from tree_conformance.reports.text import text
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.check import VERDICTS, Search
+from tree_conformance.suite.drafting import with_passing
+from tree_conformance.suite.known import KnownFailures
+from tree_conformance.suite.known_file import known_failures_text, read_known_failures
+from tree_conformance.suite.running import run
+from tree_conformance.suite.session import Session
 
-PEERS = ["scikit-learn", "rpart", "weka-j48", "weka-reptree", "c50py", "ml-cart"]
-REPRODUCERS = Path(__file__).parents[2] / "conformance" / "reproducers"
+CONFORMANCE = Path(__file__).parents[2] / "conformance"
+PAGE, REPRODUCERS = CONFORMANCE / "libraries.md", CONFORMANCE / "reproducers"
+PROFILE_FILES = (Path(tree_conformance.__file__).parent / "profiles").glob("*.json")
+PEERS = sorted((path.stem for path in PROFILE_FILES), key=list(BUNDLED).index)
 # These say how the reference itself rounds, which binds no other library.
 OWN_ARITHMETIC = {"A1", "A3", "A4"}
-# What a value departs from, where that is not just its axis's own clause.
-CLAUSES_OF = {
-    ("criterion", "entropy"): [],
-    ("criterion", "gain-ratio"): ["C6", "C7"],
-    ("criterion", "c4.5"): ["C6", "C7", "D6", "D10"],
-    ("gap_score", "each-side"): ["F1", "F2"],
-    ("gap_score", "shared-first"): ["F1", "F2"],
-    ("gap_training", "surrogate-by-rows"): ["F3", "S2", "S3", "S5"],
-    ("gap_query", "stored-side"): ["F4", "D10"],
-    ("limit_counts", "rows"): ["D1", "D6", "D10"],
-}
-# The judge names the clause where a fault shows. These traits point to the one where it begins.
-CAUSES = dict.fromkeys(["huge-values", "neighbouring-doubles", "mixed-repeats"], "C2")
-CAUSES |= {"largest-double": "M1", "discrete-surrogate": "S2"}
-NEEDS = {"C4": "gini", "C5": "entropy", "D5": "max_depth", "D6": "min_leaf_weight"}
-NEEDS |= dict.fromkeys(["C1", "D8", "D9"], "discrete") | dict.fromkeys(["D1", "D11"], "weights")
-NEEDS |= dict.fromkeys(["M1", "F1", "F2", "F3", "F4"], "missing") | {"D10": "weights"}
+JUDGED = [clause for clause in CLAUSES if clause not in OWN_ARITHMETIC]
+# A run counts some decisions under these on any table, though they say nothing without the feature.
+NEEDS = dict.fromkeys(["D1", "D10", "D11"], "weights")
+NEEDS |= {clause: "missing" for clause in CLAUSES if clause[0] in "MSF" and clause != "F5"}
+# The judge names the clause where a fault shows. One that needs such values is also one of D12.
+OF_NUMBERS = {"huge-values", "huge-for-float32", "largest-double", "neighbouring-doubles"}
+RELEASES = [
+    ("scikit-learn", ["scikit-learn==1.3.2", "numpy<2"]),
+    ("scikit-learn", ["scikit-learn==1.7.2"]),
+    ("scikit-learn", ["scikit-learn==1.8.0"]),
+    ("orange", ["Orange3==3.35.0", "numpy<2", "pandas<2", "scikit-learn<1.2", "scipy<1.11"]),
+]
 
 
-def markdown(header, rows):
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines) + "\n"
+def known_of(name):
+    path = Target.named(name).known_failures
+    return read_known_failures(path) if path else KnownFailures()
 
 
-def is_defect(name, entry):
-    """Whether its reproducer cites the library's docs or source against the behaviour."""
+def run_of(name, python=None, only=()):
+    """The default run: seed 0, with the target's known failures."""
+    with Target.named(name, python) as target:
+        known = known_of(name)
+        return run(Session(target, known=known), all_checks(known, only), Search())
+
+
+def require_green(report):
+    if report.status:
+        sys.exit(text(report))
+    return report
+
+
+def broken_clauses(report):
+    """By known failure, the clauses of its findings and of the cases and invariants it fails."""
+    broken, entries = defaultdict(set), {e.id: e for e in known_of(report.hello.name).entries}
+    for entry in entries.values():
+        broken[entry.id].update(["D12"] if OF_NUMBERS.intersection(entry.when) else [])
+    for result in report.results:
+        own = result.check.clauses[:1] * result.check.id.startswith(("case/", "invariant/"))
+        for trial in result.trials:
+            for name in trial.known:
+                found = entries[name].described(trial.hidden, trial.request)
+                broken[name].update(own, (finding.clause for finding in found))
+    return broken
+
+
+def standings(report):
+    """By clause, what a green run shows."""
+    tally, failing = report.clauses, set().union(*broken_clauses(report).values())
+    departures = [own for own, usual in zip(report.profile, ARTICLE) if own != usual]
+
+    def standing(clause):
+        if clause in NEEDS and NEEDS[clause] not in report.hello.supports:
+            return "not judged"
+        own = [setting for setting in departures if clause in setting.clauses]
+        # A departure is checked under any one of the clauses that it departs from.
+        seen = any(tally[c]["checked"] for s in own if not s.free for c in s.clauses)
+        checked = tally[clause]["checked"]
+        words = {
+            "differs": seen,
+            "free": any(s.free for s in own) or (tally[clause]["free"] and not checked),
+            "**fails**": clause in failing,
+        }
+        return ", ".join(filter(words.get, words)) or ("follows" if checked else "not judged")
+
+    return {clause: standing(clause) for clause in JUDGED}
+
+
+def reproducer(name, entry):
     (script,) = REPRODUCERS.glob(f"{name}-{entry.id}.*")
-    return "Not meant:" in script.read_text("utf-8")
+    return script
 
 
-def known_clauses(session, name):
-    """Each known failure with the clause that it breaks."""
-    bare, found = Session(session.target), []
-    for entry in session.known:
-        causes = [CAUSES[trait] for trait in entry.when if trait in CAUSES]
-        clause = causes[0] if causes else bare.trial(entry.request).finding.clause
-        found.append((entry, clause, is_defect(name, entry)))
-    return found
+def known_rows(report):
+    name, broken = report.hello.name, broken_clauses(report)
+    for entry in known_of(name).entries:
+        script = reproducer(name, entry)
+        intent = "defect" if "Not meant:" in script.read_text("utf-8") else "unclear"
+        clauses = " ".join(clause for clause in JUDGED if clause in broken[entry.id])
+        yield [name, f"[{entry.id}](reproducers/{script.name})", clauses, intent, entry.reason]
 
 
-def standing(session, failures, clause):
-    profile, supports = session.profile, session.hello.supports
-    differing = [
-        c
-        for axis, value in profile.differences(PROFILES["article"]).items()
-        for c in CLAUSES_OF.get((axis, value), [AXES[axis].clause])
-    ]
-    uses_entropy = clause == "C5" and profile.criterion != "gini"
-    lacks = clause in NEEDS and NEEDS[clause] not in supports and not uses_entropy
-    other_method = clause[0] == "S" and profile.method != "surrogate"
-    if lacks or other_method or (clause[0] == "M" and clause != "M1"):
-        return "-"
-    found = {"**defect**" if defect else "unclear" for _, c, defect in failures if c == clause}
-    return ", ".join(["differs"] * (clause in differing) + sorted(found)) or "follows"
+def verdict_row(report):
+    tables = Counter(trial.verdict for trial in report.generated)
+    return [report.hello.name, report.hello.version, *(f"{tables[v]:,}" for v in VERDICTS)]
 
 
-def open_session(target):
-    return Session(target, known=read_known_failures(target.known_failures))
+def line(cells):
+    return "| " + " | ".join(map(str, cells)) + " |\n"
 
 
-def clause_table(names=PEERS):
-    columns, listed = [], []
-    for name in names:
-        with Target.named(name) as target:
-            session = open_session(target)
-            failures = known_clauses(session, name)
-        columns.append({clause: standing(session, failures, clause) for clause in CLAUSES})
-        kind = {True: "defect", False: "unclear"}
-        listed += [[name, f"`{e.id}`", c, kind[defect], e.reason] for e, c, defect in failures]
-    rows = [
-        [f"{clause} {title}", *(column[clause] for column in columns)]
-        for clause, title in CLAUSES.items()
-        if clause not in OWN_ARITHMETIC
-    ]
-    known = markdown(["Target", "Known failure", "Clause", "Intent", "What happens"], listed)
-    return markdown(["Clause", *names], rows), known
+def _table(marker):
+    return re.compile(rf"(?m)(?<=^<!-- {marker} -->\n)(?:\|.*\n)*")
 
 
-def verdict_row(name, seeds):
-    tables = Counter()
-    with Target.named(name) as target:
-        session = open_session(target)
-        for seed in range(seeds):
-            report = run(session, all_checks(session.known), Search(seed))
-            tables.update(trial.verdict for trial in report.generated)
-            if report.status:
-                print(text(report), file=sys.stderr)
-    share = f"{tables['pass'] / tables.total():.1%}"
-    row = [name, session.hello.version, *(f"{tables[v]:,}" for v in VERDICTS), share]
-    print(row, file=sys.stderr, flush=True)
-    return row
+def published(marker):
+    """The page's table that follows a marker, as rows of cells with the header first."""
+    header, _, *rows = _table(marker).search(PAGE.read_text("utf-8"))[0].splitlines()
+    return [row[2:-2].split(" | ") for row in (header, *rows)]
 
 
-def current(seeds="10"):
-    rows = [verdict_row(name, int(seeds)) for name in PEERS]
-    print(
-        markdown(["Target", "Version", *VERDICTS, "Pass outright"], rows), *clause_table(), sep="\n"
-    )
+def publish(marker, header, rows):
+    table = "".join(map(line, [header, ["---"] * len(header), *rows]))
+    page, count = _table(marker).subn(lambda found: table, PAGE.read_text("utf-8"))
+    assert count == 1, f"the page needs one <!-- {marker} -->"
+    PAGE.write_text(page, "utf-8")
 
 
-def release_row(version):
+def page():
+    reports = [require_green(run_of(name)) for name in PEERS]
+    columns = list(map(standings, reports))
+    rows = [[f"{c} {CLAUSES[c]}", *(column[c] for column in columns)] for c in JUDGED]
+    known = [row for report in reports for row in known_rows(report)]
+    publish("verdicts", ["Target", "Version", *VERDICTS], map(verdict_row, reports))
+    publish("clauses", ["Clause", *PEERS], rows)
+    publish("known", ["Target", "Known failure", "Shows under", "Intent", "What happens"], known)
+
+
+def release_row(name, requirements):
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
         python = str(Path(folder) / "bin" / "python")
-        old_numpy = ["numpy<2"] * (tuple(map(int, version.split(".")[:2])) < (1, 5))
-        install = [python, "-m", "pip", "install", "-q", f"scikit-learn=={version}", *old_numpy]
-        subprocess.run(install, check=True, capture_output=True)
-        with Target.named("scikit-learn", python) as target:
-            session = open_session(target)
-            report = run(session, all_checks(only=["generated/*", "invariant/*"]), Search())
+        subprocess.run([python, "-m", "pip", "install", "-q", *requirements], check=True)
+        report = run_of(name, python, only=["generated/*", "invariant/*"])
     print(text(report), file=sys.stderr)
-    found = [f"{c.trial.finding.fault} ({len(c.trial.request.rows)})" for c in report.causes]
-    return [version, report.verdicts["fail"], ", ".join(found) or "none"]
+    cause = report.causes[0].trial if report.causes else None
+    failed = sum(trial.verdict == "fail" for trial in report.generated)
+    first = f"{len(cause.request.rows)} rows: {cause.finding.message}" if cause else "none"
+    return [name, report.hello.version, f"{failed:,} of {len(report.generated):,}", first]
 
 
-def releases(*versions):
-    print(markdown(["Release", "Checks failed", "Faults (rows)"], map(release_row, versions)))
+def releases():
+    header = ["Target", "Version", "Tables failed", "The first cause, on its shrunk table"]
+    publish("releases", header, [release_row(*release) for release in RELEASES])
+
+
+def guards(*names):
+    for name in names or PEERS:
+        if not (known := KnownFailures(known_of(name).entries)).entries:
+            continue
+        with Target.named(name) as target:
+            session = Session(target, known=known)
+            report = require_green(run(session, all_checks(known), Search()))
+            guarded = with_passing(session, known, report.results)
+        target.known_failures.write_text(known_failures_text(guarded), "utf-8")
 
 
 if __name__ == "__main__":
-    {"current": current, "releases": releases}[sys.argv[1]](*sys.argv[2:])
+    {"page": page, "releases": releases, "guards": guards}[sys.argv[1]](*sys.argv[2:])
