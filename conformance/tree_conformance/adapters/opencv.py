@@ -78,7 +78,7 @@ def question(split: Json, stored: Json, request: Json) -> Json:
         return {"attribute": attribute["name"], "threshold": split["le"]}
     # A split lists positions among the column's own categories, of which a gap is one.
     start, end = stored["cat_ofs"][2 * column : 2 * column + 2]
-    listed = split.get("in", split.get("not_in"))
+    listed = split["in" if "in" in split else "not_in"]
     sides = {
         code: int((position in listed) != ("in" in split))
         for position, code in enumerate(stored["cat_map"][start:end])
