@@ -23,7 +23,7 @@ def weighted_impurity(branches: Branches, impurity: Impurity = gini) -> Measure:
 def gain(branches: Branches, impurity: Impurity = gini) -> Measure:
     """[C6] [F1] The impurity before a split minus that after it, both on the known rows alone.
 
-    >>> gain([[4, 1], [0, 5]]), gain([[4, 0], [0, 6]])
+    >>> gain([[4, 1], [0, 5]]), gain([[4, 0], [0, 6]])  # at 165, the article's working; at 155
     (Fraction(8, 25), Fraction(12, 25))
     """
     before = impurity([total(weights) for weights in zip(*branches)])

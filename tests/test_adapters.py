@@ -265,7 +265,7 @@ def test_a_students_tree_is_told_what_differs_and_what_to_do(capsys):
     assert "`<` for `<=`" in screen and '"equality": "high"' in screen
     assert subprocess.run([sys.executable, "-c", causes[0]["python"]]).returncode == 0
     assert main(["run", "mine:Tree(least=2)", "--only", "gaps", "--budget", "0.1"]) == 1
-    assert "give the class: supports" in capsys.readouterr().out
+    assert "first give the class: supports" in capsys.readouterr().out
     assert main(["run", "mine:Crashing(least=2)", "--only", "tiny-tables"]) == 1
     assert "in predict" in capsys.readouterr().out
     assert main(["run", "mine:Tree"]) == 2

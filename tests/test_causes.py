@@ -30,11 +30,12 @@ def test_one_mistake_is_reported_once_by_name_with_no_tree_shown(name, clause, a
 
 
 @pytest.mark.parametrize(
-    "name", ["skips-column-with-gaps", "shares-by-own-class", "gives-up-on-tied-splits"]
+    "name", ["uses-number-once-per-path", "shares-by-own-class", "gives-up-on-tied-splits"]
 )
 def test_a_mistake_that_nothing_reproduces_is_located_and_not_explained(name):
     report = report_on(name, ONLY, budget=0.2, visibility="probabilities")
     assert (report.causes[0].clause, report.causes[0].as_if) == (FAULTS[name].clause, None)
+    assert report.meant is None
     assert "No known rule or mistake reproduces this" in text(report)
 
 

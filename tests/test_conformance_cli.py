@@ -74,7 +74,7 @@ def test_the_manual():
     Path("test_mine.py").write_text(helper)
     run_console(MANUAL)
     assert subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
-    assert all(f"`{name}`" in MANUAL for name in [*FAULTS, *NODE_TRAITS, *BUNDLED])
+    assert [name for name in [*FAULTS, *NODE_TRAITS, *BUNDLED] if f"`{name}`" not in MANUAL] == []
     Path("known.json").write_text(blocks(MANUAL, "json")[0])
     assert read_known_failures("known.json").entries[0].when == ("pure", "inexact-weights")
 

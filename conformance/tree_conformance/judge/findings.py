@@ -22,6 +22,7 @@ FAULTS: Final = {
     "protocol": "protocol",
 }
 """Each kind of fault, with its family. One cause usually shows within one family."""
+CRASHES: Final = ("error", "protocol")
 
 
 @dataclass(frozen=True)

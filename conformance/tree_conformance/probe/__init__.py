@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from typing import Final
 
 from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
@@ -123,6 +124,10 @@ def _dialect(
 ) -> Dialect:
     fitting = [one for one in fitter.answered if not fitter.fails(profile, one)]
     some = fitting[:: 1 + len(fitting) // _MOST_EVIDENCE] + fitting[-12:]
+    for axis in profile.differences(ARTICLE):
+        # The few tables that call for a value must be among those that speak for it.
+        if not (usual := profile.but({axis: getattr(ARTICLE, axis).name})).contradiction():
+            some += islice((o for o in fitting if o not in some and fitter.fails(usual, o)), 3)
     found = {axis: evidence(fitter, profile, axis, some) for axis in AXIS_NAMES}
     return Dialect(
         profile, found, len(answered), sum(fitter.fails(profile, one) for one in answered), bad

@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, Final
 
 from reference_tree.files.wording import plural
 from reference_tree.working.text import columns
 
-from ..dialects.profile import AXIS_NAMES, Profile
+from ..dialects.profile import ARTICLE, AXIS_NAMES, Profile
 from ..dialects.settings import ANY, AXES
 from .fitting import STAGES, TOLERANCES, Answered, Fitter
+
+_FEW: Final = 5
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,8 @@ class Dialect:
             return [axis, "unknown", f"no answered table tells; {own.name} is assumed"]
         if alike:
             return [axis, str(own.name), f"{', '.join(map(str, alike))} would fit too"]
+        if own.lenient and own != getattr(ARTICLE, axis) and found.telling <= _FEW:
+            return [axis, str(own.name), "few tables need it, so it may be a bug: run without it"]
         rivals = ", ".join(f"{v} on {n}" for v, n in found.against.items() if n)
         return [
             axis,

@@ -18,8 +18,6 @@ from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .tables import is_edge
 
-Changes = dict[str, Any]
-
 _RATIO_PARTS: Final = (
     "ratio_picks",
     "split_information",
@@ -198,7 +196,8 @@ class Fitter:
                 profile = self._reconsidered(profile, axes, STAGES[:number])
             if _frees(profile, axes):
                 profile = self.nearly_fitting(profile, axes)
-        for axes in TOLERANCES:
+        # Where a node lacks a value may show on edge tables alone, and rounding has no part in it.
+        for axes in (*TOLERANCES, ("absent_value",)):
             progress(f"fitting {', '.join(axes)}")
             profile = self.tightest(profile, axes)
         return profile

@@ -65,6 +65,7 @@ def as_json(report: Report) -> str:
         "status": report.status,
         "stopped": report.stopped or (report.unjudged if report.status == 2 else None),
         "suggested_profile": report.meant and report.meant.to_json(),
+        "excusing_profile": report.excusing and report.excusing.to_json(),
         "verdicts": _counts(report.verdicts),
         "generated_tables": _counts(Counter(trial.verdict for trial in report.generated)),
         "clauses": {c: {w: report.clauses[c][w] for w in ("checked", *EXCUSES)} for c in CLAUSES},

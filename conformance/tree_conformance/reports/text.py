@@ -18,11 +18,13 @@ from .causes import cause_lines, check_line, in_a_line, listed, request_lines
 
 KINDS: Final[dict[Kind, str]] = {
     "dialect": "Differs from {}, perhaps on purpose:",
+    "unexplained": "Differs from {} by no known rule. That is a bug, unless you meant it:",
     "lawless": "Wrong under any profile:",
     "defect": "Wrong, and no profile states it:",
     "copy": "The copy is not faithful to the model:",
 }
 _WIDTH: Final = 100
+_EXCUSED: Final = {"free": 'by "any" or a tie', "known": "as known failures"}
 
 
 def heading(report: Report) -> str:
@@ -60,26 +62,32 @@ def _meets_gaps(cause: Cause) -> bool:
     return "missing" in cause.trial.request.needs()
 
 
-def advice(report: Report) -> Iterator[str]:
-    """What to do next."""
-    if meant := report.meant:
-        yield f"If that is meant, declare it, or give: --profile {command_line([str(meant)])}"
+def _advice(report: Report, kind: Kind) -> Iterator[str]:
+    """What to do next about the causes of one kind."""
+    if kind == "dialect":
+        yield f"If that is meant, declare it, or give: --profile {command_line([str(report.meant)])}"
+    if kind == "unexplained":
+        profile = command_line([str(report.excusing)])
+        yield f'If you did, "any" stops checking that decision: --profile {profile}'
+
+
+def _about_gaps(report: Report) -> Iterator[str]:
     if report.is_class and any(map(_meets_gaps, report.causes)):
         others = " ".join(sorted(report.hello.supports - {"missing", "probabilities"}))
-        yield f'If it is not meant to take gaps, give the class: supports = "{others}"'
+        yield f'If it is not meant to take gaps, first give the class: supports = "{others}"'
 
 
 def overview(report: Report) -> Iterator[str]:
     """The causes in a line each, by kind. The kind of the largest comes first."""
     rules = "the article" if report.rules == "profile article" else "its profile"
+    yield from _about_gaps(report)
     for kind in dict.fromkeys(cause.kind for cause in report.causes):
         yield KINDS[kind].format(rules)
         for cause in (cause for cause in report.causes if cause.kind == kind):
             says = textwrap.shorten(in_a_line(cause), 2 * _WIDTH - 40, placeholder=" ...")
             line = f"{cause.clause or '?':<4}{says} ({plural(len(cause.failures), 'table')})"
             yield from textwrap.wrap(line, _WIDTH, initial_indent="  ", subsequent_indent="      ")
-        yield from (f"  {line}" for line in advice(report) if kind == "dialect")
-    yield from () if report.meant else advice(report)
+        yield from (f"  {line}" for line in _advice(report, kind))
 
 
 def _open_tables(report: Report) -> Iterator[str]:
@@ -106,7 +114,10 @@ def not_judged(report: Report) -> list[str]:
 def summary_lines(report: Report) -> Iterator[str]:
     yield from _open_tables(report)
     totals, unchecked = sum(report.clauses.values(), Counter[str]()), not_judged(report)
-    excused = ", ".join(f"{totals[why]:,} {why}" for why in EXCUSES if totals[why]) or "none"
+    excused = (
+        ", ".join(f"{totals[why]:,} {_EXCUSED.get(why, why)}" for why in EXCUSES if totals[why])
+        or "none"
+    )
     under = plural(len(CLAUSES) - len(unchecked), "clause")
     yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
     if unchecked and report.by_profile:

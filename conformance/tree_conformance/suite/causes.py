@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from ..dialects.profile import LAWS_ALONE
 from ..dialects.settings import ANY, AXES
-from ..judge.findings import FAULTS, Finding
+from ..judge.findings import CRASHES, FAULTS, Finding
 from ..protocol.request import Request
 from .accounts import Account, Explanation
 from .check import Check, Result
@@ -17,13 +17,12 @@ from .shrinking import Attempt, shrink
 from .traits import REQUEST_TRAITS
 from .triggers import Trigger, ordinary_features, triggers
 
-Kind = Literal["dialect", "defect", "lawless", "copy"]
-"""A profile could state it; none can; it is wrong with every decision free; or a copy differs."""
+Kind = Literal["dialect", "unexplained", "defect", "lawless", "copy"]
+"""A profile could state it; only a free decision excuses it; none can; it is wrong with every decision free; or a copy differs."""
 
 _MOST_CAUSES: Final = 10
 _MOST_AKIN: Final = 30
 _MOST_PLAIN_CELLS: Final = 400
-_CRASHES: Final = ("error", "protocol")
 _OF_IDLENESS: Final = ("choice", "answers", "unlearnt")
 
 
@@ -94,7 +93,7 @@ def _turn(failure: Failure) -> tuple[bool, bool, int, bool, int]:
     trial, is_case = failure.trial, failure.check.id.startswith("case/")
     oddities = len(ordinary_features(trial.request)) + 2 * (trial.request.size > _MOST_PLAIN_CELLS)
     late = bool(trial.compared) or trial.finding.by_case
-    return late, trial.family in _CRASHES, oddities, is_case, trial.bulk
+    return late, trial.family in CRASHES, oddities, is_case, trial.bulk
 
 
 class _Sorter:
@@ -183,6 +182,7 @@ class _Sorter:
         changes = explanation.changes if explanation else {}
         declarable = changes and not any(AXES[a].value(v).mistake for a, v in changes.items())
         kind: Kind = "dialect" if declarable else "lawless" if lawless else "defect"
+        kind = "unexplained" if ANY in changes.values() else kind
         return Cause(trial, clause, kind, rerun, [], explanation, found, number)
 
     def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
@@ -193,19 +193,19 @@ class _Sorter:
             return failure.check is seed.check or bool(idle and idle.family in _OF_IDLENESS)
         if (judged := failure.judged) is None:
             return False
-        if failure.trial.compared and cause.kind == "dialect":
+        if failure.trial.compared and cause.kind in ("dialect", "unexplained"):
             # A profile would not excuse the invariant, unless it sets it aside.
             aside = failure.check.id.partition("/")[2] in self.account.profile.voids
             if not aside and failure.check.id.partition("/")[2] not in LAWS_ALONE.voids:
                 return False
         if cause.explanation:
             return not fails(self.account, judged)
-        if (judged.family in _CRASHES or cause.trial.family in _CRASHES) and _gist(judged) != _gist(
+        if (judged.family in CRASHES or cause.trial.family in CRASHES) and _gist(judged) != _gist(
             cause.trial
         ):
             return False
         features = ordinary_features(cause.trial.request)
-        if cause.trial.family not in _CRASHES:
+        if cause.trial.family not in CRASHES:
             features = [feature for feature in features if feature != "one-class"]
         needed = [t.trait for t in cause.triggers if t.trait] or features
         return bool(cause.trial.earlier or not needed or REQUEST_TRAITS[needed[0]](judged.request))

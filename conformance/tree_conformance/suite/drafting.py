@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import count, islice, takewhile, zip_longest
 from typing import Final
 
-from ..judge.findings import FAULTS
+from ..judge.findings import CRASHES, FAULTS
 from ..protocol.request import Request
 from .causes import Cause, Failure
 from .check import Check, Result
@@ -25,9 +25,8 @@ _OTHER_SEEDS: Final = 2
 _MOST_TABLES: Final = 80
 _MOST_CELLS: Final = 500
 _BY_CHANCE: Final = 1e-4
-_CRASHES: Final = ("error", "protocol")
 _OF_INVARIANTS: Final = ("invariant", "unlearnt")
-_WRONG: Final = tuple(fault for fault in FAULTS if fault not in (*_CRASHES, "unlearnt"))
+_WRONG: Final = tuple(fault for fault in FAULTS if fault not in (*CRASHES, "unlearnt"))
 
 
 def fresh_id(stem: str, entries: Sequence[KnownFailure]) -> str:
@@ -67,7 +66,7 @@ def _wide(
         [f for t in failing for f in t.judgement.findings],
     )
     faults = {finding.fault for finding in findings}
-    if faults <= {*_CRASHES}:
+    if faults <= {*CRASHES}:
         # Crashes are told apart by what they say, up to the first figure or name that may vary.
         said = _common_start([finding.message.splitlines()[0] for finding in findings])
         entry = replace(
@@ -83,7 +82,7 @@ def _wide(
 
 def _class_of(failure: Failure) -> str:
     fault = failure.trial.finding.fault
-    return failure.check.id if fault in _OF_INVARIANTS else fault if fault in _CRASHES else "wrong"
+    return failure.check.id if fault in _OF_INVARIANTS else fault if fault in CRASHES else "wrong"
 
 
 class _Draft:
@@ -154,6 +153,12 @@ def _telling(results: Sequence[Result], known: KnownFailures) -> Iterator[Trial]
     return filter(covered, (trial for turn in zip_longest(*by_check) for trial in turn if trial))
 
 
+def _learnt(results: Sequence[Result]) -> tuple[Request, ...]:
+    """A table on which law 4 is kept, if there is one."""
+    passed = (t.request for result in results for t in result.trials if t.verdict == "pass")
+    return tuple(islice(filter(is_parted, passed), 1))
+
+
 def with_passing(
     session: Session, known: KnownFailures, results: Sequence[Result]
 ) -> KnownFailures:
@@ -167,10 +172,11 @@ def with_passing(
     names = [r.check.id.partition("/")[2] for r in cases if passes(r.trials[0].request)]
     tables = (t.request for t in _telling(results, known) if passes(t.request))
     kept = [table for table in known.tables if passes(table)]
-    learnt = [
-        t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)
+    new = [
+        *kept,
+        *islice(tables, max(_MOST_TABLES - len(kept), _MOST_TABLES // 4)),
+        *_learnt(results),
     ]
-    new = [*kept, *islice(tables, max(_MOST_TABLES - len(kept), _MOST_TABLES // 4)), *learnt[:1]]
     old = [name for name in known.cases if name not in failed]
     return KnownFailures(
         known.entries, tuple(sorted({*old, *names})), tuple({t.key: t for t in new}.values())
@@ -196,10 +202,7 @@ def draft(session: Session, report: Report, checks: Sequence[Check]) -> KnownFai
     """The session's list without its stale entries, and with what the run found."""
     old, results = session.known, on_more_seeds(session, report, checks)
     entries = still_current(old, report)
-    learnt = [
-        t.request for r in results for t in r.trials if t.verdict == "pass" and is_parted(t.request)
-    ]
-    drafted = _Draft(session, KnownFailures(entries, (), tuple(learnt[:1])), results)
+    drafted = _Draft(session, KnownFailures(entries, (), _learnt(results)), results)
     for cause in sorted(report.causes, key=lambda cause: cause.number):
         drafted.explained(cause)
     drafted.unexplained(report.causes)

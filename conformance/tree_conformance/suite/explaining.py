@@ -22,6 +22,8 @@ _EVIDENCE: Final = (
     (50, Shape((4, 12), (1, 3), (2, 3))),
 )
 _SMALL_ENOUGH: Final = 12_000
+_BLIND_TO_GAPS: Final = {"collapse", "max_depth"}
+"""These would show without a gap, so they do not explain a shrunk table that needs one."""
 _COST_OF_UPSET: Final = 15
 _ENOUGH: Final = 0.5
 _TOGETHER: Final[list[Mapping[str, Any]]] = [
@@ -149,8 +151,11 @@ class Explainer:
         before = account.judge(trial.request, trial.reply)
         excused = before.ledger.free.total() if before else 0
         failing, passing = self._parted(account, akin)
+        needs_gap = any(None in row for row in trial.request.rows) and not trial.request.rows[30:]
         best, most, small = None, -1, trial.request.size <= _SMALL_ENOUGH
         for one in _candidates(account, taken):
+            if needs_gap and one.changes.keys() & _BLIND_TO_GAPS:
+                continue
             if small and not self._reproduces(account, one, trial, excused):
                 continue
             # On a large table only what clears some small ones is worth the time.

@@ -88,6 +88,8 @@ class Property(Invariant):
     spares: tuple[tuple[str, str], ...] = ()
     """Words in a profile's `voids`, each with a feature that the tables must then be without."""
     never: frozenset[str] = frozenset()
+    weighs: bool = False
+    """Whether it compares the nodes' weights, which a tree need not show."""
 
     def _never(self, scope: Scope) -> frozenset[str]:
         return self.never | {
@@ -102,6 +104,9 @@ class Property(Invariant):
 
     def attempt(self, session: Session, request: Request) -> Trial:
         asked = [session.ask(request)]
+        nodes = asked[0].reply and asked[0].reply.nodes
+        if self.weighs and nodes and any(node.weights is None for node in nodes):
+            return replace(asked[0], judgement=Judgement(refused=NO_ANSWER))
         return self.verdict(
             session, asked, lambda reply: self.breach(request, reply, session.profile)
         )
@@ -216,6 +221,7 @@ INVARIANTS: Final = (
         "A node's children together weigh what it weighs.",
         properties.weight_is_conserved,
         spares=(("conserved-with-gaps", "missing"), ("conserved-by-value", "discrete")),
+        weighs=True,
         needs=using("tree"),
     ),
     Property(
@@ -233,6 +239,7 @@ INVARIANTS: Final = (
         properties.weights_stay_whole,
         properties.with_whole_weights,
         never=using("missing"),
+        weighs=True,
         needs=using("tree"),
     ),
     Property(

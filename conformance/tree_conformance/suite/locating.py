@@ -14,6 +14,7 @@ from reference_tree.search import best_splits
 from ..dialects.profile import Profile
 from ..dialects.settings import AXES
 from ..judge import laws
+from ..judge.findings import CRASHES
 from ..judge.problem import given_table
 from ..protocol.request import Request
 from .edits import mirrored
@@ -99,7 +100,7 @@ def _of_tie(c: Clues) -> str | None:
 
 
 def _of_crash(c: Clues) -> str | None:
-    if c.fault not in ("error", "protocol"):
+    if c.fault not in CRASHES:
         return None
     otherwise = "D12" if has_particular_numbers(c.request) else "P1"
     return next((clause for trait, clause in _CRASHES_ON.items() if c.has(trait)), otherwise)
@@ -148,6 +149,8 @@ def _of_surrogates(c: Clues) -> str | None:
 
 def _of_order(c: Clues) -> str | None:
     """It passes with the rows in another order, or the columns, where no score is at fault."""
+    if c.freed == ["zero_gain"]:
+        return None
     rows, columns = range(len(c.request.rows)), range(len(c.request.attributes))
     others = [c.request.with_rows(o) for o in (rows[::-1], [*rows[1:], 0]) if c.may_be_choice]
     if c.fault == "leaf" or (c.trial.family == "answers" and not c.freed):

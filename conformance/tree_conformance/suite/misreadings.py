@@ -164,7 +164,7 @@ MISREADINGS: Final = (
     ),
     *(Misreading("D12", f"values were held in {n} bits", _numbers(_wrapped(n))) for n in (16, 32)),
     Misreading("C5", "entropy were Gini", _option("criterion", lambda name: "gini")),
-    Misreading("C4", "Gini were entropy", lambda r: r.with_options(criterion="entropy")),
+    Misreading("C4", "Gini were entropy", _option("criterion", lambda name: "entropy")),
     Misreading("D5", "max_depth were ignored", _option("max_depth", lambda depth: None)),
     Misreading("D5", "max_depth were one more", _option("max_depth", lambda depth: depth + 1)),
     Misreading(

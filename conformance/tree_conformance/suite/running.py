@@ -21,6 +21,10 @@ EXCUSES: Final = ("free", "known", "refused", "undecided")
 _MOST_SCRIPTED: Final = 300
 _ENOUGH_TO_TELL: Final = 5
 _OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
+_SAYS_NOTHING_WITHOUT: Final = {
+    **dict.fromkeys(("D1", "D10", "D11"), "weights"),
+    **dict.fromkeys(("M1", "F1", "F2", "F3", "F4"), "missing"),
+}
 _USES: Final[dict[str, Callable[[Request], bool]]] = {
     "gaps in rows": REQUEST_TRAITS["gaps"],
     "gaps in queries": REQUEST_TRAITS["query-with-gap"],
@@ -84,8 +88,13 @@ class Report:
             for trial in result.trials:
                 for what, counts in _decisions(result.check, trial).items():
                     for clause, count in counts.items():
-                        tally[clause][what] += count
+                        tally[clause][what] += count * self._takes(
+                            _SAYS_NOTHING_WITHOUT.get(clause)
+                        )
         return tally
+
+    def _takes(self, feature: str | None) -> bool:
+        return feature is None or feature in self.hello.supports
 
     @cached_property
     def unjudged(self) -> str | None:
@@ -118,14 +127,22 @@ class Report:
             return 130 if self.interrupted else 2
         return 1 if self.verdicts["fail"] else 2 if self.unjudged else 0
 
-    @property
-    def meant(self) -> Profile | None:
-        """The profile that states every difference which a profile can, if there is one."""
-        found = sorted((c for c in self.causes if c.kind == "dialect"), key=lambda c: c.number)
+    def _stating(self, *kinds: str) -> Profile | None:
+        found = sorted((c for c in self.causes if c.kind in kinds), key=lambda c: c.number)
         changes = {
             axis: v for c in found if c.explanation for axis, v in c.explanation.changes.items()
         }
         return self.profile.but(changes) if changes else None
+
+    @property
+    def meant(self) -> Profile | None:
+        """The profile that states every difference which a known rule reproduces."""
+        return self._stating("dialect")
+
+    @property
+    def excusing(self) -> Profile | None:
+        """The same, with each decision free that no known rule fits."""
+        return self._stating("dialect", "unexplained")
 
 
 def _decisions(check: Check, trial: Trial) -> dict[str, Counter[str]]:
