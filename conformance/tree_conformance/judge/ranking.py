@@ -1,6 +1,6 @@
 """Which splits a right learner may take at a node, and whether it may stop there."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, log2
@@ -112,11 +112,10 @@ def ranks_by_gain(place: Place) -> bool:
     return profile.gap_score.keeps_order and not altered
 
 
-def _attributes(
-    place: Place, least: Fraction, among: Iterable[int], floor: float
-) -> Iterator[list[Rated]]:
+def _attributes(place: Place, least: Fraction, floor: float) -> Iterator[list[Rated]]:
     usual, by_gain = leaf_limit(place, least), ranks_by_gain(place)
-    for attribute in among if place.rows.size >= 2 * usual.least_parts else ():
+    heavy_enough = place.rows.size >= 2 * usual.least_parts
+    for attribute in range(len(place.rows.table.attributes)) if heavy_enough else ():
         limit = limit_for(place, attribute, least, usual)
         if limit and (best := _best_of(place, attribute, limit, floor)):
             yield best
@@ -163,15 +162,9 @@ def nearly_pure(place: Place) -> bool:
     )
 
 
-def choices(
-    place: Place, least: Fraction, among: Iterable[int] | None = None, floor: float = -inf
-) -> Choices:
-    """Under a leaf limit of `least`, a split is right unless some attribute surely offers better.
-
-    Attributes not `among` those given must be known to gain less than `floor`.
-    """
-    among = range(len(place.rows.table.attributes)) if among is None else among
-    attributes, profile = list(_attributes(place, least, among, floor)), place.problem.profile
+def choices(place: Place, least: Fraction, floor: float = -inf) -> Choices:
+    """Under a leaf limit of `least`, a split is right unless some attribute surely offers better."""
+    attributes, profile = list(_attributes(place, least, floor)), place.problem.profile
     may_compete, must_compete = _mean_gain(place, attributes)
     sure = (
         min(r.score - r.slack for r in rated)

@@ -21,8 +21,9 @@ _MOST_LISTED: Final = 4
 _LONGEST_LINE: Final = 2000
 
 
-def listed(lines: list[str], most: int = _MOST_LISTED) -> list[str]:
-    return lines[:most] + [f"and {len(lines) - most:,} more"] * (len(lines) > most)
+def listed(lines: list[str]) -> list[str]:
+    rest = lines[_MOST_LISTED:]
+    return lines[:_MOST_LISTED] + [f"and {len(rest):,} more"] * bool(rest)
 
 
 def table_lines(request: Request) -> list[str]:

@@ -65,7 +65,8 @@ def _meets_gaps(cause: Cause) -> bool:
 def _advice(report: Report, kind: Kind) -> Iterator[str]:
     """What to do next about the causes of one kind."""
     if kind == "dialect":
-        yield f"If that is meant, declare it, or give: --profile {command_line([str(report.meant)])}"
+        profile = command_line([str(report.meant)])
+        yield f"If that is meant, declare it, or give: --profile {profile}"
     if kind == "unexplained":
         profile = command_line([str(report.excusing)])
         yield f'If you did, "any" stops checking that decision: --profile {profile}'

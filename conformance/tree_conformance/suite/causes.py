@@ -18,7 +18,8 @@ from .traits import REQUEST_TRAITS
 from .triggers import Trigger, ordinary_features, triggers
 
 Kind = Literal["dialect", "unexplained", "defect", "lawless", "copy"]
-"""A profile could state it; only a free decision excuses it; none can; it is wrong with every decision free; or a copy differs."""
+"""A profile could state it; only a free decision excuses it; none can;
+it is wrong with every decision free; or a copy differs."""
 
 _MOST_CAUSES: Final = 10
 _MOST_AKIN: Final = 30

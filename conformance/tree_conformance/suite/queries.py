@@ -4,12 +4,15 @@ import math
 from dataclasses import replace
 from itertools import compress
 from random import Random
-from typing import Any
+from typing import Any, Final
 
 from reference_tree.table import Attribute
 
 from ..protocol.request import Cell, Request, plain
 from .scope import Scope
+
+_MOST_ROWS: Final = 60
+_MOST_ALTERED: Final = 40
 
 
 def _number(rng: Random, cell: Any, seen: list[float], scope: Scope) -> float:
@@ -33,13 +36,13 @@ def _altered(rng: Random, attribute: Attribute, cell: Cell, seen: list[Any], sco
     return rng.choice(choices) if choices else cell
 
 
-def with_queries(rng: Random, request: Request, scope: Scope, most: int = 40) -> Request:
+def with_queries(rng: Random, request: Request, scope: Scope) -> Request:
     """The request with new queries: training rows, and rows altered in a cell or two."""
     used = list(compress(request.rows, request.row_weights))
     rows = used if "seen-values-only" in scope.supports else list(request.rows)
     seen: list[list[Any]] = [sorted({c for c in column if c is not None}) for column in zip(*rows)]
-    width, queries = len(seen), rng.sample(rows, min(len(rows), most * 3 // 2))
-    for _ in range(min(2 * len(rows) + 4, most)):
+    width, queries = len(seen), rng.sample(rows, min(len(rows), _MOST_ROWS))
+    for _ in range(min(2 * len(rows) + 4, _MOST_ALTERED)):
         query = list(rng.choice(rows))
         for j in rng.sample(range(width), min(width, rng.choice((1, 1, 2, width)))):
             query[j] = _altered(rng, request.attributes[j], query[j], seen[j], scope)
