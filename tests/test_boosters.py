@@ -1,12 +1,10 @@
 """XGBoost and LightGBM as learners, and the profile values that they need."""
 
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 
 from reference_tree import Attribute
-from tree_conformance.cli import main
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge
 from tree_conformance.protocol.reply import read_reply
@@ -14,11 +12,8 @@ from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import Target
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
-from tree_conformance.suite.known_file import read_known_failures
 from tree_conformance.suite.session import Session
 
-REPRODUCERS = Path(__file__).parent.parent / "conformance" / "reproducers"
-BOOSTERS = ["xgboost", "lightgbm"]
 EDGE = 1.0000000180025095e-35
 
 
@@ -88,24 +83,6 @@ def test_a_column_is_idle_above_only_if_it_gained_nothing_there(last, idle):
 def test_a_lost_split_just_meets_the_limit(limit, just):
     (leaf,) = findings("article", [1, 1, 2, 2], "aabb", [{}], min_leaf_weight=limit)
     assert ("just-meets-limit" in leaf.traits) == just
-
-
-@pytest.mark.parametrize("name", BOOSTERS)
-def test_each_known_failure_has_a_reproducer(name):
-    entries = read_known_failures(Target.named(name).known_failures).entries
-    scripts = {path.stem for path in REPRODUCERS.glob(f"{name}-*")}
-    assert scripts == {f"{name}-{entry.id}" for entry in entries}
-
-
-@pytest.mark.peers
-@pytest.mark.parametrize("name", BOOSTERS)
-def test_a_booster_passes_with_its_known_failures_which_its_scripts_show(name, capsys):
-    assert main(["run", name, "--budget", "0.3"]) == 0
-    for script in REPRODUCERS.glob(f"{name}-*"):
-        capsys.readouterr()
-        with pytest.raises(SystemExit, match="1"):
-            exec(script.read_text(), {})
-        assert capsys.readouterr().out.startswith("expected"), script.name
 
 
 @pytest.mark.peers

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import tree_conformance
 from judging import drafted_for, fails, report_on, session_for, session_with
 from learners import FAULTS
 from reference_tree import InputError
@@ -96,6 +97,15 @@ def test_a_list_of_format_1_still_excuses_and_says_how_much(tmp_path):
     report = report_on("forgets-rho", ["gaps", "known/*"], 1, 0.1, known)
     assert report.status == 0
     assert re.search(r"known failure on \d+ tables: rho", text(report))
+
+
+BUNDLED = sorted((Path(tree_conformance.__file__).parent / "known").rglob("*.json"))
+
+
+@pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
+def test_a_bundled_list_has_tables_that_no_entry_excuses(path):
+    known = read_known_failures(path)
+    assert len(known.cases) + len(known.tables) >= 20
 
 
 GOOD = json.loads((DATA / "format-1" / "known-failures.txt").read_bytes())["failures"][0]

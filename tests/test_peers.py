@@ -21,7 +21,7 @@ from benchmarks.libraries import (
     run_of,
     standings,
 )
-from judging import report_on
+from judging import fails, report_on
 from reference_tree import Attribute, build_table, fit
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import PROFILES
@@ -30,6 +30,8 @@ from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import WEKA_JAR, Target
 from tree_conformance.reports.page import as_html
 from tree_conformance.reports.text import text
+from tree_conformance.suite.catalogue import all_checks
+from tree_conformance.suite.session import Session
 
 pytestmark = pytest.mark.peers
 
@@ -87,6 +89,19 @@ def test_a_clause_follows_only_if_it_was_checked_and_its_own_checks_pass(report)
     assert all(report.clauses[clause]["checked"] for clause in followed)
     if "missing" not in report.hello.supports:
         assert not followed & {"M1", "F1", "F2", "F3", "F4"}
+
+
+def test_a_bundled_list_does_not_hide_a_second_fault():
+    with Target.named("rpart") as target:
+        ask, known = target.ask, known_of("rpart")
+
+        def reversing(request):
+            reply = ask(request)
+            shares = reply.probabilities and tuple(row[::-1] for row in reply.probabilities)
+            return replace(reply, probabilities=shares)
+
+        target.ask = reversing
+        assert fails(Session(target, known=known), all_checks(known, ["known/passing-tables"]))
 
 
 @pytest.mark.parametrize("name", PROBED)

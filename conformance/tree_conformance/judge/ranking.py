@@ -163,7 +163,7 @@ def nearly_pure(place: Place) -> bool:
 
 
 def choices(place: Place, least: Fraction, floor: float = -inf) -> Choices:
-    """Under a leaf limit of `least`, a split is right unless some attribute surely offers better."""
+    """Under a leaf limit of `least`, a split is right unless an attribute surely offers better."""
     attributes, profile = list(_attributes(place, least, floor)), place.problem.profile
     may_compete, must_compete = _mean_gain(place, attributes)
     sure = (
