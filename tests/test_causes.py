@@ -9,6 +9,8 @@ from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
 from tree_conformance.suite.running import run
 
+pytestmark = pytest.mark.proof
+
 ONLY = ["complete-tables", "gaps", "weights", "max-depth"]
 
 

@@ -14,6 +14,8 @@ import learners
 from learners import FAULTS, PROFILES, make
 from learners.witnesses import NEIGHBOURS, STORED, column, random_requests, request, right_replies
 
+pytestmark = pytest.mark.proof
+
 FRUIT = column(range(120, 220, 10), ["pear"] * 4 + ["apple"] * 6)
 MOST_TIED_TREES = 40
 

@@ -19,6 +19,8 @@ from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
 from tree_conformance.suite.running import run
 
+pytestmark = pytest.mark.proof
+
 FEW = Search(budget=0.1, shrink=False)
 SMALL = all_checks(only=["tiny-tables", "gaps", "discrete", "weights", "complete-tables", "case/*"])
 DECIDES = {

@@ -12,6 +12,8 @@ from tree_conformance.suite import session as sessions
 from tree_conformance.suite.check import Search
 from tree_conformance.suite.invariants import INVARIANTS, Invariant
 
+pytestmark = pytest.mark.proof
+
 CATCHES = {
     "probabilities-sum-to-one": "forgets-share-at-second-gap",
     "label-is-likeliest": "labels-from-likeliest-leaf",

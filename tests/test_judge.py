@@ -26,6 +26,8 @@ from tree_conformance.suite.generated import GENERATED
 from tree_conformance.suite.running import run
 from tree_conformance.suite.session import Session
 
+pytestmark = pytest.mark.proof
+
 ARTICLE = read_profile("article")
 CATCHES = {
     "complete-tables": "smooths-leaves",

@@ -19,6 +19,8 @@ from tree_conformance.suite.check import Search
 from tree_conformance.suite.known import KnownFailure, KnownFailures
 from tree_conformance.suite.known_file import known_failures_text, read_known_failures
 
+pytestmark = pytest.mark.proof
+
 DATA = Path(__file__).parent / "data"
 ONLY = ["tiny-tables", "gaps", "discrete", "weights", "min-leaf-weight", "perfect-split", "case/*"]
 BUDGET = 0.2
