@@ -101,7 +101,7 @@ def test_a_list_of_format_1_still_excuses_and_says_how_much(tmp_path):
     assert re.search(r"known failure on \d+ tables: rho", text(report))
 
 
-BUNDLED = sorted((Path(tree_conformance.__file__).parent / "known").rglob("*.json"))
+BUNDLED = sorted((Path(tree_conformance.__file__).parent / "known").glob("*.json"))
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
