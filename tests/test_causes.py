@@ -72,3 +72,9 @@ def test_a_shrunk_table_is_small():
 def test_a_learner_that_never_splits_is_told_so_and_nothing_else():
     (cause,) = report_on("never-splits", [*ONLY, "perfect-split"], budget=0.2).causes
     assert (cause.clause, cause.kind, cause.as_if) == ("D4", "lawless", None)
+
+
+def test_a_failure_that_a_fresh_learner_does_not_repeat_says_so():
+    report = report_on("keeps-earlier-depth-limit", ["max-depth", "perfect-split"], budget=0.2)
+    assert (report.causes[0].clause, report.causes[0].as_if) == ("D13", None)
+    assert "A fresh learner passes this table" in text(report)

@@ -80,7 +80,9 @@ def in_a_line(cause: Cause) -> str:
 
 
 def _why(report: Report, cause: Cause) -> Iterator[str]:
-    if cause.as_if:
+    if cause.trial.fickle:
+        yield "A fresh learner passes this table, so earlier requests or chance must play a part."
+    elif cause.as_if:
         yield f"Its answers are as if {cause.as_if}."
     elif cause.trial.answers and (cause.explanation or not cause.trial.finding.located):
         guess = " The clause is where this table points." * bool(cause.clause)

@@ -141,7 +141,7 @@ class _Sorter:
 
     def _explained(self, trial: Trial, check: Check) -> tuple[Explanation | None, list[str]]:
         """What reproduces the reply; or else the axes which, set free, clear it."""
-        if not (self.explain and trial.answers) or trial.compared or trial.earlier:
+        if not (self.explain and trial.answers) or trial.compared or trial.earlier or trial.fickle:
             return None, []
         akin = sorted(self.results[check].trials, key=lambda t: t.bulk)[:_MOST_AKIN]
         akin = [
@@ -171,7 +171,9 @@ class _Sorter:
         (trial, attempt), profile = self._shrunk(seed), self.session.profile
         if not self.explain:
             return Cause(trial, trial.finding.clause, "copy", (seed.check.id,))
-        found = triggers(trial.request) if self.shrink and not trial.compared else []
+        found = (
+            triggers(trial.request) if self.shrink and not (trial.compared or trial.fickle) else []
+        )
         explanation, freed = self._explained(trial, seed.check)
         lawless = self._is_lawless(trial, seed.check)
         clause = explanation and explanation.clause

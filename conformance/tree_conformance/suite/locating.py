@@ -57,8 +57,10 @@ class Clues:
 
 def _of_state(c: Clues) -> str | None:
     """An earlier request, or another query, is needed."""
-    if c.trial.earlier or c.fault in ("invariant", "unlearnt"):
-        return "D13" if c.trial.earlier else c.trial.finding.clause
+    if c.trial.earlier or c.trial.fickle:
+        return "D13"
+    if c.fault in ("invariant", "unlearnt"):
+        return c.trial.finding.clause
     queries, tied = c.request.queries, "no right tree" in c.trial.finding.message
     if tied or c.trial.family != "answers" or not 1 < len(queries) <= 3:
         return None
@@ -125,7 +127,8 @@ def _of_preparation(c: Clues) -> str | None:
 
 def _unoffered(c: Clues) -> str:
     """Why a surrogate may be lacking: it was no candidate, or its branches were sent wrongly."""
-    if c.has("discrete") or c.has("weights") or not c.fails(c.request.with_columns([1, 0])):
+    sized = c.has("discrete") or c.has("weights") or c.has("min-leaf-weight")
+    if sized or not c.fails(c.request.with_columns([1, 0])):
         return "S2"
     if all(c.fails(mirrored(c.request, j)) for j in (0, 1)):
         return "S1"
@@ -142,7 +145,7 @@ def _of_surrogates(c: Clues) -> str | None:
         return None
     if c.freed == ["absent_value"]:
         return "D9"
-    if c.trial.finding.located or len(c.request.attributes) == 1:
+    if len(c.request.attributes) == 1 or (c.trial.finding.located and two):
         return "S5"
     return _unoffered(c) if two else "S4"
 
@@ -166,7 +169,9 @@ def _of_limits(c: Clues) -> str | None:
     if c.has("weights") and c.freed == ["stopping"]:
         return "D10" if len(set(c.request.row_weights)) == 1 else "D4"
     limited = c.freed == ["min_leaf_weight"] or c.trial.finding.clause == "D7"
-    return "D7" if limited and c.has("weights") else None
+    if limited and c.has("weights"):
+        return "D7"
+    return "D6" if c.trial.finding.clause == "D7" and c.has("gaps") else None
 
 
 def _of_gaps(c: Clues) -> str | None:

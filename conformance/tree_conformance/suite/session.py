@@ -36,6 +36,8 @@ class Trial:
     """The request sent just before, which a learner that keeps state may depend on."""
     compared: tuple["Trial", ...] = ()
     """If an invariant failed: the replies that it compared, as the judge sees them."""
+    fickle: bool = False
+    """Whether it failed in the run, but not when it was sent again to a fresh learner."""
 
     @property
     def verdict(self) -> str:

@@ -81,4 +81,4 @@ def shrink(session: Session, trial: Trial, attempt: Attempt) -> Trial:
         shrinker.left = _ATTEMPTS_WITH_RESTARTS
         shrinker.run()
         return shrinker.best
-    return replace(trial, earlier=None)
+    return replace(trial, earlier=None, fickle=True)
