@@ -4,6 +4,7 @@ import pytest
 
 from judging import report_on, session_with
 from learners import FAULTS
+from learners.learner import Learner
 from tree_conformance.reports.text import text
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
@@ -32,7 +33,7 @@ def test_one_mistake_is_reported_once_by_name_with_no_tree_shown(name, clause, a
 
 
 @pytest.mark.parametrize(
-    "name", ["uses-number-once-per-path", "shares-by-own-class", "gives-up-on-tied-splits"]
+    "name", ["lets-leaves-vote-whole", "shares-by-own-class", "gives-up-on-tied-splits"]
 )
 def test_a_mistake_that_nothing_reproduces_is_located_and_not_explained(name):
     report = report_on(name, ONLY, budget=0.2, visibility="probabilities")
@@ -75,6 +76,13 @@ def test_a_learner_that_never_splits_is_told_so_and_nothing_else():
 
 
 def test_a_failure_that_a_fresh_learner_does_not_repeat_says_so():
-    report = report_on("keeps-earlier-depth-limit", ["max-depth", "perfect-split"], budget=0.2)
+    class Tiring(Learner):
+        fits = 0
+
+        def fit(self, request):
+            self.fits += 1
+            super().fit(request if self.fits < 5 else request | {"options": {"max_depth": 0}})
+
+    report = run(session_with(Tiring), all_checks(only=["complete-tables"]), Search(budget=0.2))
     assert (report.causes[0].clause, report.causes[0].as_if) == ("D13", None)
     assert "A fresh learner passes this table" in text(report)
