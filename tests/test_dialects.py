@@ -97,6 +97,7 @@ def test_a_profile_has_every_axis_and_is_written_as_it_is_read():
     assert set(AXIS_NAMES) == set(AXES)
     example = json.loads(re.search(r"```json\n(.*)", PAGE)[1])
     assert read_profile(example).to_json() == example
+    assert read_profile("ml-cart").to_json() == {"base": "article", "equality": "high"}
 
 
 @pytest.mark.parametrize(

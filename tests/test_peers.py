@@ -82,6 +82,16 @@ def test_a_clause_follows_only_if_it_was_checked_and_its_own_checks_pass(report)
         assert not followed & {"M1", "F1", "F2", "F3", "F4"}
 
 
+@pytest.mark.parametrize(("name", "profile"), [("scikit-learn", "any"), ("rpart", "article")])
+def test_a_bundled_list_does_not_go_stale_under_another_profile(name, profile):
+    assert main(["run", name, "--profile", profile, "--only", "fruits-split-at-155"]) == (
+        name == "rpart"  # It sends a value on the threshold high.
+    )
+    assert not any(
+        c.id.startswith("known/") for c in all_checks(replace(known_of(name), borrowed=True))
+    )
+
+
 def test_a_bundled_list_does_not_hide_a_second_fault():
     with Target.named("rpart") as target:
         ask, known = target.ask, known_of("rpart")

@@ -1,6 +1,7 @@
 """The suite inside a project's own pytest run."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,7 @@ def conformance_tests(
     adapter = _copy_target(target, via) if via else _target(target, arguments)
     path = known_failures or adapter.known_failures
     known = read_known_failures(path) if path else KnownFailures()
+    known = replace(known, borrowed=profile is not None and not known_failures)
     checks = copy_checks(str(target), known, only) if via else all_checks(known, only)
     sessions = list[Session]()
 

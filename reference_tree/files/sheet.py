@@ -101,7 +101,7 @@ def flag(name: str, value: str) -> str:
     return f"--{name}{'=' if value.startswith('-') else ' '}{inert(shlex.quote(value)):.200}"
 
 
-def listed(texts: Iterable[str], most: int = 8) -> str:
+def listed(texts: Iterable[str]) -> str:
     """The first few of some texts, for a message."""
     every = list(texts)
-    return ", ".join(map(quoted, every[:most])) + ", ..." * (len(every) > most)
+    return ", ".join(map(quoted, every[:8])) + ", ..." * bool(every[8:])

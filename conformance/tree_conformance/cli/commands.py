@@ -5,6 +5,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import count
 from typing import Final
 
@@ -87,7 +88,8 @@ def _profile(given: str | None) -> Profile | None:
 def _known(args: Namespace, target: Target | None) -> KnownFailures:
     bundled = target.known_failures if target and not args.no_known_failures else None
     path = args.known_failures or bundled
-    return read_known_failures(path) if path else KnownFailures()
+    known = read_known_failures(path) if path else KnownFailures()
+    return replace(known, borrowed=bool(args.profile and not args.known_failures))
 
 
 def _inputs(args: Namespace) -> list[str]:

@@ -103,7 +103,9 @@ class Profile:
 
     def to_json(self) -> str | dict[str, Any]:
         """The shortest way to declare this profile. A library's is a base only to itself."""
-        if name := next((name for name, known in PROFILES.items() if known == self), None):
+        name = next((name for name, known in PROFILES.items() if known == self), None)
+        # Any learner may share a difference or two with a library, and is not named after it.
+        if name and (name in ARTICLE_PROFILES or len(self.differences(ARTICLE)) > 2):
             return name
         base = min([*ARTICLE_PROFILES, ANY], key=lambda n: len(self.differences(PROFILES[n])))
         return {"base": base, **self.differences(PROFILES[base])}

@@ -64,6 +64,8 @@ class KnownFailures:
     """The ids of the fixed cases that pass. No entry excuses them."""
     tables: tuple[Request, ...] = ()
     """Likewise other tables that pass."""
+    borrowed: bool = False
+    """Whether it was written for another profile than the run's, so that it need not all apply."""
 
     @cached_property
     def _passing(self) -> set[object]:
@@ -75,7 +77,7 @@ class KnownFailures:
         return any(map(is_parted, self.tables))
 
     def check_against(self, profile: Profile) -> None:
-        for entry in self.entries:
+        for entry in () if self.borrowed else self.entries:
             changed(profile, entry.as_if)
 
     def hiding(

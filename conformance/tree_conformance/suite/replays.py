@@ -41,6 +41,8 @@ class StillPassing(Check):
 
 
 def replays(known: KnownFailures, checks: Sequence[Check]) -> list[Check]:
+    if known.borrowed:
+        return []
     by_id = {check.id: check for check in checks}
     own = [StillFailing(entry, by_id.get(entry.check, Check())) for entry in known.entries]
     return [*own, *[StillPassing()] * bool(known.tables)]
