@@ -30,7 +30,7 @@ DECIDES = {
     "forgets-rho": {"gap_score", "criterion", "candidates", "prepare"},
     "drops-gap-rows-at-split": {"gap_training", "prepare"},
     "pools-leaf-counts": {"gap_query", "prepare", "leaf"},
-    "sends-unseen-value-first": {"absent_value", "gap_query"},
+    "sends-unseen-value-first": {"absent_value", "gap_query", "leaf"},
     "smooths-leaves": {"leaf"},
     "splits-one-value-from-rest": {"discrete"},
     "never-splits-two-rows": {"stopping", "collapse", "candidates", "min_leaf_weight", "max_depth"},

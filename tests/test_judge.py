@@ -43,6 +43,7 @@ CATCHES = {
     "dozens-of-rows": "reads-first-thirty-two-rows",
     "hundreds-of-rows": "thins-cuts-past-twenty-values",
     "dozens-of-columns": "searches-six-columns",
+    "groupings": "scores-first-two-branches",
     "many-values": "skips-column-of-many-values",
     "lopsided-weights": "caps-weights-in-byte",
     "deep-limits": "grows-one-level-too-deep",
