@@ -21,7 +21,7 @@ BREAKS = {
     "arithmetic.exact": ("return number\n", "return Fraction(float(number))\n"),
     "arithmetic.total": ("Fraction(0))", "Fraction(1, 10**9))"),
     "arithmetic.proportions": ("amount / whole", "amount / (whole + 1)"),
-    "arithmetic.to_decimal": ("prec=digits", "prec=digits - 1"),
+    "arithmetic.to_decimal": ("prec=digits", "prec=1"),
     "arithmetic.weighted_sum": ("factor * Fraction", "abs(factor) * Fraction"),
     "arithmetic.reaches": (" * (1 - TOLERANCE)", ""),
     "arithmetic.stored": ("<= LONGEST_STORED", "<= LONGEST_STORED**2"),
@@ -51,7 +51,7 @@ BREAKS = {
     "routing.Rule.route": ("in self.surrogates:", "in self.surrogates[::-1]:"),
     "routing.heaviest": ("max(weights)", "min(weights)"),
     "routing.shares": ("proportions(known_weights)", "proportions(1 for _ in known_weights)"),
-    "routing.bounded": ("rounded[heaviest(unrounded)]", "rounded[0]"),
+    "routing.bounded": ("floor(s * FINEST_SHARE)", "floor(s * FINEST_SHARE / 2)"),
     "routing.partition": ("row.weight * share", "share"),
     "sample.Sample.of": ("table.weights", "table.weights[::-1]"),
     "sample.Sample.holding": ("tuple(rows)", "tuple(rows)[:20]"),
@@ -64,7 +64,6 @@ BREAKS = {
     "search.tied_best": (" - TOLERANCE", ""),
     "search.best_splits": (" if c.admissible", ""),
     "search.best_split": ("next(iter(", "next(reversed("),
-    "table.is_gap": ("cell is None", "cell in (None, 0)"),
     "thresholds.Cut.branch": ("<= self", "< self"),
     "thresholds.ByValue.branch": ("return None", "return 0"),
     "thresholds.midpoints": ("(low + high) / 2", "(2 * low + high) / 3"),
@@ -89,6 +88,7 @@ BREAKS = {
 }
 SHARED_BREAKS = {
     "arithmetic._parse": ("10 ** max(power, 0)", "10 ** max(power - 1, 0)"),
+    "table.is_gap": ("cell is None", "cell in (None, 0)"),
     "table.Attribute.continuous": ('== "continuous"', '!= "continuous"'),
     "thresholds.ByValue.size": ("len(self.values)", "len(self.values[:2])"),
     "tree.Node.weight": ("Fraction(0))", "Fraction(1))"),
