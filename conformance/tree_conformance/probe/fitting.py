@@ -156,11 +156,11 @@ class Fitter:
         self.defects = int(_RARE * total)
 
     def nearly_fitting(self, profile: Profile, axes: Sequence[str]) -> Profile:
-        """A less free combination that fails on few tables. Those are then left to be defects."""
+        """A combination with nothing free that fails on few tables, which are then defects."""
         tables = [one for one in self.answered if not one.edge and not self.fails(profile, one)]
         best, most = profile, self.defects + 1
         for other in self.combinations(profile, axes):
-            if _frees(other, axes) >= _frees(best, axes) + (best is not profile):
+            if _frees(other, axes):
                 break
             against = list(islice((one for one in tables if self.fails(other, one)), most))
             if len(against) < most:
