@@ -7,7 +7,6 @@ free decision hides which rows went where.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from reference_tree.fast.collector import collector_paused
 
@@ -145,21 +144,12 @@ class Audit:
         errors = [abs(sum(low) - float(place.rows.weight(branches[0]))) for branches in parts]
         return ways[errors[1] < errors[0]]
 
-    @cached_property
-    def _depth(self) -> int:
-        depths = {0: 0}
-        waiting = [0]
-        for index in waiting:
-            depths |= dict.fromkeys(self.nodes[index].children, depths[index] + 1)
-            waiting += self.nodes[index].children
-        return max(depths.values())
-
     def _check_leaf(self, index: int, place: Place) -> None:
         if not place.rows.size:
             return
         profile, excuse = self.problem.profile, None
         if not (must_stop(place) or place.rows.pure):
-            at_limit = profile.max_depth.free and 0 < place.depth == self._depth
+            at_limit = profile.max_depth.free and 0 < place.depth == self.reply.depth
             excuse = "D5" if at_limit else place.excuses.get(Freedom.STOP)
             # Under a free depth limit, a leaf below the root may lie at it.
             wrong = None if profile.max_depth.free and place.depth else choice.unlearnt(place)

@@ -13,7 +13,6 @@ from typing import Final
 
 from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
 from ..errors import CannotRun
-from ..protocol.reply import Reply
 from ..protocol.request import Request
 from ..protocol.targets import Target
 from ..suite.check import Search, Skip
@@ -65,20 +64,11 @@ class _Asker:
         return False
 
 
-def _depth(reply: Reply) -> int:
-    depths = {0: 0}
-    for index in (order := [0]) if reply.nodes else ():
-        below = (reply.nodes or ())[index].children
-        depths |= dict.fromkeys(below, depths[index] + 1)
-        order += below
-    return max(depths.values())
-
-
 def _depths(answered: list[Answered]) -> list[int]:
     """The default depth limits worth trying."""
     free = [one.reply for one in answered if "max_depth" not in one.request.options]
     shown = any(reply.nodes for reply in free)
-    return [max(map(_depth, free))] if shown else [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25]
+    return [max(reply.depth for reply in free)] if shown else [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25]
 
 
 def probe(

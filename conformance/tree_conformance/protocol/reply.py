@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, Final, NoReturn
 
 from reference_tree.arithmetic import exact
@@ -57,6 +58,14 @@ class Reply:
     fills: tuple[Fraction | str | None, ...] | None = None
     refused: str | None = None
     error: str | None = None
+
+    @cached_property
+    def depth(self) -> int:
+        """The depth of its deepest node, or 0 if no tree was shown."""
+        depth, level = 0, [0]
+        while self.nodes and (level := [c for index in level for c in self.nodes[index].children]):
+            depth += 1
+        return depth
 
 
 def read_line(line: bytes) -> dict[str, Any]:
