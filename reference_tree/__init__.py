@@ -8,7 +8,6 @@ from . import article
 from .api import Prediction, fit, predict, probabilities, to_table
 from .arithmetic import exact
 from .errors import InputError
-from .files.building import build_table
 from .files.loading import load
 from .files.model import save
 from .files.summary import Summary
@@ -20,6 +19,7 @@ from .missing.surrogates import agreement
 from .pictures import gain_svg, tree_dot, tree_svg
 from .prediction import likeliest, mix
 from .routing import shares
+from .shared.building import build_table
 from .table import Attribute, Table
 from .thresholds import midpoints
 from .tree import Options, Tree

@@ -12,11 +12,11 @@ from .fast import grow as fast_grow
 from .fast.prediction import bulk
 from .files.keywords import Reading, Spelling, check_keywords, warn
 from .files.objects import sheet_of
-from .files.options import check_choice, checked_options
 from .files.queries import read_queries
 from .files.tables import read_table, understand
-from .files.wording import plural
 from .grow import grow
+from .shared.options import check_choice, checked_options
+from .shared.wording import plural
 from .table import Row, Table
 from .tree import Options, Tree
 

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .api import Prediction, fit, predict
 from .errors import InputError
-from .files.building import build_table
+from .shared.building import build_table
 from .table import Attribute
 
 

@@ -108,7 +108,11 @@ def test_the_encoding_is_found_however_late_it_shows(saved, text, encoding, clas
 @pytest.mark.parametrize("rows_before", [0, 300, 3000])
 @pytest.mark.parametrize(
     ("word", "encoding", "ways"),
-    [("否", "gbk", "'否' with --encoding gbk, or '·ñ' with"), ("Größe", "cp1252", "'Größe' with")],
+    [
+        ("否", "gbk", "'否' with --encoding gbk, or '·ñ' with"),
+        ("张喆", "gbk", "'张喆' with --encoding gbk"),
+        ("Größe", "cp1252", "'Größe' with"),
+    ],
 )
 def test_bytes_with_two_readings_are_never_garbled(saved, word, encoding, ways, rows_before):
     path = saved(("x,y\n" + f"{'1' * 100},a\n" * rows_before + f"2,{word}\n" * 9).encode(encoding))
@@ -117,6 +121,12 @@ def test_bytes_with_two_readings_are_never_garbled(saved, word, encoding, ways, 
         assert word in read_table(path).classes
     except InputError as error:
         assert ways in str(error)
+
+
+@pytest.mark.parametrize("words", ["Größe Müller", "20°C 30°C", "ação São", "Ääni Häme", "µg ÑU"])
+def test_western_text_that_happens_to_be_valid_gbk_is_read(saved, words):
+    data = ("x,y\n" + "".join(f"1,{word}\n" for word in words.split())).encode("cp1252")
+    assert data.decode("gbk") and set(read_table(saved(data)).classes) == set(words.split())
 
 
 def test_an_encoding_can_be_given(saved):
@@ -139,6 +149,8 @@ def test_an_encoding_can_be_given(saved):
         ('x,y\n"1,23,456",a\n', {}, "123456"),
         ("x;y\n1'234.5;a\n", {}, "1234.5"),
         ("x,y\n1e400,a\n", {}, "1e400"),
+        (f"x,y\n{42.35:.18e},a\n", {}, "42.35"),
+        ("x,y\n4.235000000000000001e+01,a\n", {}, "42.35000000000000001"),
     ],
 )
 def test_a_number_is_read_as_its_file_writes_numbers(saved, text, how, value):

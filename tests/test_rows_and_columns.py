@@ -128,7 +128,9 @@ def left_out(saved, name, cells, **how):
     return summary.identifiers == (name,)
 
 
-@pytest.mark.parametrize("name", ["Unnamed: 0", "X", "...1", "index", "Id", "user_id", "编号"])
+@pytest.mark.parametrize(
+    "name", ["Unnamed: 0", "X", "...1", "index", "Id", "user_id", "编号", "V1", "Obs"]
+)
 def test_an_index_is_known_by_its_name(saved, name):
     assert left_out(saved, name, [3, 1, 7, 2])
     assert not left_out(saved, name, [3, 1, 7, 2], discrete=name)
@@ -139,11 +141,22 @@ def test_an_index_is_known_by_its_name(saved, name):
     [
         *("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%Y-%m-%dT%H:%M:%SZ", "%Y年%m月%d日"),
         *("%d-%b-%y", "%b %d, %Y", "%A, %d %B %Y", "%d%b%Y", "%b-%y", "%Y-%m", "%H:%M"),
+        "%m-%d",
     ],
 )
 def test_dates_are_left_out_though_they_repeat(saved, spelling):
     days = [datetime(2024, 1, 3, 8, 11) + timedelta(hours=797 * i) for i in range(8)]
     assert left_out(saved, "when", [day.strftime(spelling) for day in days] * 4)
+
+
+@pytest.mark.parametrize("names", ["X,Y", "V1,V2", "_c0,_c1"])
+def test_one_of_a_series_is_no_index(saved, names):
+    assert len(read_table(saved(f"{names},kind\n3,1,a\n7,2,b\n")).attributes) == 2
+
+
+def test_text_under_the_name_of_an_id_is_left_out_if_none_repeats(saved):
+    assert left_out(saved, "patient_id", ["P3", "P1", "P7", "P2"])
+    assert not left_out(saved, "ward_id", ["W1", "W2", "W1", "W2"])
 
 
 def test_nearly_unique_text_is_left_out_from_twenty_rows(saved):

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 from ..api import ENGINES
 from ..fast.grow import Step, grow
 from ..files.model import model_text, save
-from ..files.wording import plural
 from ..files.writing import check_output
+from ..shared.wording import plural
 from ..terminal.arguments import (
     add_engine_argument,
     add_option_arguments,

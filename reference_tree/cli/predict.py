@@ -6,12 +6,15 @@ from argparse import ArgumentParser, Namespace
 from typing import Final
 
 from ..api import ENGINES, Engine
-from ..errors import InputError
-from ..files.loading import load
 from ..files.numerals import plain
 from ..files.queries import Queries, read_queries
-from ..files.wording import inert
-from ..terminal.arguments import add_engine_argument, add_file_arguments, spelling_from
+from ..shared.wording import inert
+from ..terminal.arguments import (
+    add_engine_argument,
+    add_file_arguments,
+    model_beside,
+    spelling_from,
+)
 from ..terminal.console import Progress, tell
 from ..tree import Tree
 
@@ -51,9 +54,7 @@ def _write(tree: Tree, queries: Queries, engine: Engine) -> None:
 
 
 def run(args: Namespace) -> int:
-    if args.model == args.data == "-":
-        raise InputError("only one of the model and the data can come from standard input")
-    tree = load(args.model)
+    tree = model_beside(args.model, args.data)
     queries = read_queries(tree, args.data, **spelling_from(args))
     for note in queries.notes:
         tell(note)

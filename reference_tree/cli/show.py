@@ -7,14 +7,12 @@ from typing import Final
 
 from ..errors import InputError
 from ..files.gaps import GAPS
-from ..files.loading import load
 from ..files.queries import read_queries
-from ..files.sheet import quoted
-from ..files.wording import plural
 from ..files.writing import check_output, write_whole
 from ..pictures import tree_dot, tree_svg
+from ..shared.wording import plural, quoted
 from ..table import Row
-from ..terminal.arguments import add_file_arguments, spelling_from, typed
+from ..terminal.arguments import add_file_arguments, model_beside, spelling_from, typed
 from ..terminal.console import tell
 from ..tree import Tree
 from ..working import outline
@@ -78,9 +76,7 @@ def tree_and_query(model: str, args: Namespace) -> tuple[Tree, Row | None]:
     """A model's tree, and the query that `add_query_arguments` asked for, if one was given."""
     if (args.queries is None) != (args.row is None) or None not in (args.query, args.row):
         raise InputError("give a query either as --query NAME=VALUE or as --from DATA --row N")
-    if model == args.queries == "-":
-        raise InputError("only one of the model and the data can come from standard input")
-    tree = load(model)
+    tree = model_beside(model, args.queries)
     if args.query is None:
         return tree, None if args.row is None else _row(tree, args)
     # What is typed is read like a file's cells, so it has a file's markers.

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import Final
 
 from ..errors import InputError
+from ..shared.wording import flag, quoted
 from .numerals import TRUTHS, is_numeral, meaning
-from .sheet import Column, Sheet, flag, quoted
+from .sheet import Column, Sheet
 
 IDENTIFIER_ROWS: Final = 20
 
@@ -22,25 +23,27 @@ _DATE: Final = re.compile(
       (1[89]|20)\d\d ([-/.]\ ?(0?[1-9]|1[0-2])\b | 年 | [-\ ]?[QW]\d | \d{{4}}[T\ ]\d)  # 2024-05
     | \d\d? (?P<mark>[-/.]\ ?) \d\d? (?P=mark) (\d\d){{1,2}} \b (?![-/.])  # 1.5.24
     | \d\d?/(19|20)\d\d$ | \d\d?月\d | \d\d?\w{{0,2}}\.?[-/\ ]?{_MONTH} | {_MONTH}[-/\ ]?\d
-    | \d\d?:(?![03]0)[0-5]\d  # Whole and half hours come round again, so they are names.
+    | (0[1-9]|1[0-2])[-/][0-3]\d$ | \d\d?:(?![03]0)[0-5]\d  # Whole and half hours are names.
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _UNNAMED: Final = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_\d+__|row[._]?names?")
 _COUNTER: Final = re.compile(
-    r"X(\.\d+)?|level_0|[编序]号|#|(S\.? ?)?No\.?|.*[a-z]I[dD]"
+    r"X(\.\d+)?|V1|_c0|Column1|Obs|level_0|[编序]号|#|(S\.? ?)?No\.?|.*[a-z]I[dD]"
     r"|(?i:index|idx|(.*[ ._])?id|row[ ._]?(id|nr|num|number|index)?)"
 )
+_SERIAL: Final = re.compile(r"^[A-Z]$|(?<=[Vcn])\d+$")
 
 
-def _is_index(sheet: Sheet, column: Column) -> bool:
-    """Known by its name. A name that a measurement could have too needs row numbers under it."""
+def _is_index(sheet: Sheet, column: Column, continuous: bool) -> bool:
+    """Known by its name. A name that a measurement could have too needs ids under it."""
     if not _COUNTER.fullmatch(column.name):
         return bool(_UNNAMED.fullmatch(column.name))
     known, others = column.known, [c.name for c in sheet.columns if c is not column]
-    counting = all(map(str.isdigit, known)) and 2 * len(known) >= known.total() > 0
-    coordinate = column.name == "X" and any(len(name) == 1 and name.isupper() for name in others)
-    return counting and len(others) > 1 and not coordinate
+    ids = all(map(str.isdigit, known)) if continuous else len(known) == known.total()
+    # `X` beside `Y`, or `V1` beside `V2`, is one of a series of measurements.
+    series = _SERIAL.sub("#", column.name) in {_SERIAL.sub("#", name) for name in others}
+    return ids and 2 * len(known) >= known.total() > 0 and len(others) > 1 and not series
 
 
 def _is_dates(column: Column) -> bool:
@@ -50,7 +53,7 @@ def _is_dates(column: Column) -> bool:
 
 def useless(sheet: Sheet, column: Column, continuous: bool) -> str | None:
     """Why a column would win the root and teach nothing, if it would."""
-    if _is_index(sheet, column):
+    if _is_index(sheet, column, continuous):
         return "unless renamed, it is taken for an index"
     if continuous or column.order:
         return None

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Final
 
 from ..errors import InputError
+from ..shared.wording import plural, quoted
 from .header import find_header, numbered
 from .numerals import is_numeral
 from .records import Record, opening, split
-from .sheet import Column, Sheet, clean, quoted
+from .sheet import Column, Sheet, clean
 from .source import Path, decode, read_bytes
-from .wording import plural
 
 _RULE: Final = re.compile(r"(?=.*---)[-+=:| ]+")
 

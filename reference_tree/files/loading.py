@@ -6,13 +6,13 @@ from typing import Any, Final
 from ..arithmetic import total
 from ..errors import InputError
 from ..routing import Rule, Surrogate
+from ..shared.fields import Json, items, names, number, parse, position, record, require, text
+from ..shared.options import checked_options
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
 from ..tree import MAX_NODES, Node, Options, Tree
-from .fields import items, names, number, parse, position, record, require, text
-from .model import FORMAT, Json
+from .model import FORMAT
 from .numerals import MARKS
-from .options import checked_options
 from .source import Path, read_bytes
 
 _KEYS: Final = ("format", "label", "classes", "options", "attributes", "nodes")

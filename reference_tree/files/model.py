@@ -5,17 +5,15 @@ from fractions import Fraction
 from typing import Any, Final
 
 from ..errors import InputError
+from ..shared.digits import numeral
+from ..shared.fields import MAX_STORED_DIGITS, Json
 from ..table import Attribute, Value
 from ..thresholds import Cut, Split
 from ..tree import Node, Tree
-from .digits import numeral
 from .source import Path, within_size
 from .writing import write_whole
 
 FORMAT: Final = 1
-MAX_STORED_DIGITS: Final = 100_000
-
-Json = dict[str, Any]
 
 
 def _number(number: Fraction) -> int | str:

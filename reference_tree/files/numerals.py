@@ -5,13 +5,14 @@ that a model remembers does; failing both, the user is asked.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import Final
 
 from ..arithmetic import MAX_DIGITS, exact
 from ..errors import InputError
-from .sheet import Column, Sheet, clean, quoted
+from ..shared.wording import quoted
+from .sheet import Column, Sheet, clean
 
 MARKS: Final = (".", ",")
 TRUTHS: Final = {"true": 1, "false": 0}
@@ -38,7 +39,8 @@ def plain(cell: str, mark: str = ".") -> str | None:
     """
     text = _ascii(cell) if mark == "." else _ascii(cell).translate(_SWAP)
     if _PLAIN.fullmatch(text):
-        return text
+        # NumPy saves the float 0.1 with 19 digits, and a float means what it prints as.
+        return repr(float(text)) if len(text) > 23 and text == f"{float(text):.18e}" else text
     grouped = len(text) <= MAX_DIGITS and _GROUPED.fullmatch(text)
     return text.replace(grouped[1], "") if grouped else None
 
@@ -69,53 +71,37 @@ def meaning(cell: str) -> Fraction | str:
     return text.lower() if text.lower() in TRUTHS else text
 
 
-_Place = tuple[Column, str]
-
-
-def _signed(columns: Iterable[Column]) -> Iterator[tuple[_Place, str]]:
-    """The cells that hold a point or a comma, each with its ASCII spelling."""
+def _marked(columns: Iterable[Column]) -> dict[str, tuple[Column, str]]:
+    """The first number that needs each decimal mark; under `.?` and `,?`, one that takes both."""
+    first: dict[str, tuple[Column, str]] = {}
     for column in columns:
         for cell in () if column.typed else column.known:
-            if "." in (text := _ascii(cell)) or "," in text:
-                yield (column, cell), text
-
-
-def _evidence(columns: Iterable[Column]) -> dict[str, _Place]:
-    """For each decimal mark, the first cell that can be read with it alone."""
-    first: dict[str, _Place] = {}
-    for place, text in _signed(columns):
-        for mark, other in (".,", ",."):
-            if mark not in first and plain(text, mark) and not plain(text, other):
-                first[mark] = place
+            sign = "." if "." in (text := _ascii(cell)) else "," * ("," in text)
+            if sign and (marks := [mark for mark in MARKS if plain(text, mark)]):
+                first.setdefault(f"{sign}?" if marks[1:] else marks[0], (column, cell))
     return first
-
-
-def _own_mark(sheet: Sheet, columns: Sequence[Column]) -> str | None:
-    """The mark that some columns of numbers show. Between commas, a point is a decimal point."""
-    if evidence := _evidence(columns):
-        return None if len(evidence) > 1 else next(iter(evidence))
-    points = ("." in text and plain(text) for _, text in _signed(columns))
-    return "." if sheet.separator == "," and any(points) else None
 
 
 def decimal_mark(
     sheet: Sheet, columns: Sequence[Column], names: Collection[str], stored: str | None = None
 ) -> str:
     """The mark of a sheet's columns of numbers. Any other may show it, unless it holds names."""
-    if len(evidence := _evidence(columns)) > 1:
-        (_, earlier), (column, cell) = evidence.values()
+    own = _marked(columns)
+    if len(shown := [mark for mark in own if mark in MARKS]) > 1:
+        (_, earlier), (column, cell) = own[shown[0]], own[shown[1]]
         problem = f"{quoted(cell)} and {quoted(earlier)} have different decimal marks"
         raise sheet.error(column, cell, f"{problem}; correct one, or use --discrete")
-    for (column, cell), text in () if evidence else _signed(columns):
-        if plain(text):
-            numeric = [c for c in sheet.columns if c.name not in names and holds_numbers(c.known)]
-            # Text from Python or the command line is written as programs write it.
-            usual = "." if "." in text and not sheet.encoding else None
-            if mark := _own_mark(sheet, columns) or _own_mark(sheet, numeric) or stored or usual:
-                return mark
-            problem = f"{quoted(cell)} may mean {plain(text, '.')} or {plain(text, ',')}"
-            raise sheet.error(column, cell, f"{problem}; give --decimal . or --decimal ,")
-    return next(iter(evidence), ".")
+    if shown or not own or (".?" in own and sheet.separator == ","):
+        return shown[0] if shown else "."
+    rest = _marked(c for c in sheet.columns if c.name not in names and holds_numbers(c.known))
+    shown = [*rest.keys() & MARKS] or ["."] * (".?" in rest and sheet.separator == ",")
+    # Text from Python or the command line is written as programs write it.
+    usual = "." if ".?" in own and not sheet.encoding else None
+    if mark := shown[0] if len(shown) == 1 else stored or usual:
+        return mark
+    column, cell = next(iter(own.values()))
+    problem = f"{quoted(cell)} may mean {plain(cell, '.')} or {plain(cell, ',')}"
+    raise sheet.error(column, cell, f"{problem}; give --decimal . or --decimal ,")
 
 
 def read_numbers(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:

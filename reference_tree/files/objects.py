@@ -8,11 +8,11 @@ from typing import Any, Final
 
 from ..arithmetic import exact
 from ..errors import InputError
+from ..shared.digits import numeral
+from ..shared.wording import inert, plural, quoted
 from ..table import is_gap
-from .digits import numeral
 from .frames import frame_columns, series_cells
-from .sheet import Column, Sheet, quoted
-from .wording import inert, plural
+from .sheet import Column, Sheet
 
 _GAP_TYPES: Final = ("NAType", "NaTType", "MaskedConstant")
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=timezone.utc)

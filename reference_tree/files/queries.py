@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
+from ..shared.wording import listed, plural, quoted
 from ..table import Attribute, Row, Value
 from ..tree import Tree
 from .gaps import GAPS, blanked, markers
@@ -18,10 +19,9 @@ from .keywords import Spelling, check_keywords, several
 from .layout import read_sheet
 from .numerals import TRUTHS, decimal_mark, is_numeral, meaning, read_numbers
 from .objects import sheet_of
-from .sheet import Column, Sheet, clean, listed, quoted
+from .sheet import Column, Sheet, clean
 from .source import Path
 from .strangers import check_rows
-from .wording import plural
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

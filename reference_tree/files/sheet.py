@@ -1,16 +1,14 @@
 """Named columns of text: what a file or a Python object becomes before anything is understood."""
 
-import shlex
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from functools import cached_property
 from typing import TypeVar
 
 from ..errors import InputError
-from .wording import inert
+from ..shared.wording import quoted, suggestion
 
 T = TypeVar("T")
 
@@ -32,6 +30,10 @@ class Column:
     def known(self) -> Counter[str]:
         """How often each value occurs, in order of first appearance."""
         return Counter(filter(None, self.cells))
+
+    @property
+    def values(self) -> list[str | None]:
+        return [cell or None for cell in self.cells]
 
     def mapped(self, function: Callable[[str], T]) -> list[T]:
         """A function of each cell, worked out once per distinct cell."""
@@ -66,20 +68,14 @@ class Sheet:
         names = {clean(c.name): c for c in self.columns} | {c.name: c for c in self.columns}
         if column := names.get(str(name)) or names.get(wanted := clean(str(name))):
             return column
-        raise InputError(f"no column {quoted(wanted)} {purpose}; {_suggestion(wanted, names)}")
+        hint = suggestion(wanted, names, "the columns")
+        raise InputError(f"no column {quoted(wanted)} {purpose}; {hint}")
 
     def error(self, column: Column, cell: str, problem: str) -> InputError:
         """An error that says where a cell first occurs."""
         row = column.cells.index(cell)
         line = f" (line {self.lines[row]})" if self.lines else ""
         return InputError(f"row {row + 1}{line}, column {quoted(column.name)}: {problem}")
-
-
-def _suggestion(wanted: str, names: Iterable[str]) -> str:
-    folded = {name.casefold(): name for name in names}
-    if nearest := get_close_matches(wanted.casefold(), folded, n=1):
-        return f"did you mean {quoted(folded[nearest[0]])}?"
-    return f"the columns are {listed(folded.values())}"
 
 
 def clean(text: str) -> str:
@@ -89,19 +85,3 @@ def clean(text: str) -> str:
         text = unicodedata.normalize("NFC", visible)
     text = text.strip()
     return text[1:-1].replace("\\'", "'") if text[:1] == text[1:][-1:] == "'" else text
-
-
-def quoted(text: str) -> str:
-    """A user's text for a message: short, on one line, with no control characters."""
-    return repr(text[:60]) + "..." * (len(text) > 60)
-
-
-def flag(name: str, value: str) -> str:
-    """A flag as it is typed in a shell, for a message."""
-    return f"--{name}{'=' if value.startswith('-') else ' '}{inert(shlex.quote(value)):.200}"
-
-
-def listed(texts: Iterable[str]) -> str:
-    """The first few of some texts, for a message."""
-    every = list(texts)
-    return ", ".join(map(quoted, every[:8])) + ", ..." * bool(every[8:])

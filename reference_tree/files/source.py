@@ -3,10 +3,11 @@
 import os
 import re
 import sys
-from typing import BinaryIO, Final
+from contextlib import nullcontext
+from typing import Final
 
 from ..errors import InputError
-from .sheet import quoted
+from ..shared.wording import quoted
 
 Path = str | os.PathLike[str]
 """A file's name. `-` is standard input."""
@@ -17,7 +18,7 @@ ENCODINGS: Final = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 cp1
 _FOREIGN_CELL: Final = re.compile(
     rb'(?<![^\t\r\n,;|"])[^\t\r\n,;|"\x80-\xff]*[\x80-\xff][^\t\r\n,;|"]*'
 )
-_WITHIN_A_WORD: Final = re.compile(r"[A-Za-z][^\x00-\x7f](?=[a-z])")
+_CHINESE_WORD: Final = re.compile(r"[\u3000-\u9fff\uff00-\uffef](?![A-Za-z])")
 _NOT_TEXT: Final = "save a workbook as CSV, or give the file's encoding with --encoding"
 
 
@@ -29,21 +30,12 @@ def within_size(size: int) -> None:
 
 def read_bytes(path: Path) -> bytes:
     """A whole file, or all of standard input."""
-    if path != "-":
-        with open(path, "rb") as file:
-            within_size(os.fstat(file.fileno()).st_size)
-            return _drain(file)
-    if sys.stdin is None:
+    if path == "-" and sys.stdin is None:
         raise InputError("standard input is closed")
-    return _drain(sys.stdin.buffer)
-
-
-def _drain(stream: BinaryIO) -> bytes:
-    data = bytearray()
-    while block := stream.read(2**20):
-        data += block
-        within_size(len(data))
-    return bytes(data)
+    with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
+        data = stream.read(MAX_BYTES + 1)
+    within_size(len(data))
+    return data
 
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
@@ -66,16 +58,17 @@ def _detect(data: bytes) -> str:
     # It must see the whole file, for a table's first accent may come after megabytes of digits.
     whole, among = len(data) + 1, ENCODINGS.split()
     found = chardet.detect(data, max_bytes=whole, include_encodings=among, compat_names=False)
-    if found["encoding"] in ("cp1252", "gb18030"):
-        _check_one_reading(data, found["encoding"])
-    return found["encoding"] or "utf-8"
-
-
-def _check_one_reading(data: bytes, found: str) -> None:
-    """chardet takes a few Chinese words for Windows-1252, and a late `Größe` for Chinese."""
-    chinese, cell = data.decode("gb2312", "replace"), _FOREIGN_CELL.search(data)
-    doubtful = found == "cp1252" or _WITHIN_A_WORD.sub("", chinese).isascii()
-    if cell and doubtful and "\ufffd" not in chinese:
+    if _reads_both_ways(data, found["encoding"]) and (cell := _FOREIGN_CELL.search(data)):
         gbk, western = (quoted(cell[0].decode(name, "replace")) for name in ("gbk", "cp1252"))
         ways = f"{gbk} with --encoding gbk, or {western} with --encoding cp1252"
         raise InputError(f"the encoding is in doubt: one cell reads {ways}")
+    return found["encoding"] or "utf-8"
+
+
+def _reads_both_ways(data: bytes, found: str | None) -> bool:
+    """chardet takes a few Chinese words for Windows-1252, and a late `Größe` for Chinese."""
+    if found not in ("cp1252", "gb18030") or "\ufffd" in data.decode("gbk", "replace"):
+        return False
+    everyday = data.decode("gb2312", "replace")
+    words = bool(_CHINESE_WORD.search(everyday))
+    return (words or "\ufffd" not in everyday) if found == "cp1252" else not words

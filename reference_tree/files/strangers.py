@@ -9,9 +9,10 @@ from math import isclose
 from typing import Final
 
 from ..errors import InputError
+from ..shared.wording import quoted
 from .gaps import is_word
 from .numerals import holds_numbers, is_numeral, rough
-from .sheet import Column, Sheet, quoted
+from .sheet import Column, Sheet
 
 _ENOUGH_TO_COMPARE: Final = 6
 _TOTAL: Final = re.compile(

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Final
 
+from ..shared.wording import flag, listed, plural, quoted
 from ..table import Table
 from .gaps import GAPS
 from .numerals import meaning
-from .sheet import Column, Sheet, flag, listed, quoted
-from .wording import plural
+from .sheet import Column, Sheet
 
 _SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
 

@@ -1,19 +1,20 @@
 """From named columns to a training table."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from ..errors import InputError
+from ..shared.building import build_table
+from ..shared.wording import listed, quoted
 from ..table import Attribute, Table
-from .building import build_table, rows_in_use
 from .gaps import blanked, is_word, markers
 from .keywords import Names, Reading, check_keywords, several, warn
 from .kinds import check_numbers, strays, unified, useless
 from .layout import read_sheet
 from .numerals import decimal_mark, meaning, read_numbers
-from .sheet import Column, Sheet, listed, quoted
+from .sheet import Column, Sheet
 from .source import Path
 from .strangers import check_rows
 from .summary import Summary, doubts
@@ -24,18 +25,17 @@ if TYPE_CHECKING:
 MAX_CLASSES: Final = 5_000
 
 
-@dataclass(frozen=True)
-class _Roles:
+class _Roles(NamedTuple):
     label: Column
     weight: Column | None
     attributes: list[Column]
-    discrete: set[str]
-    ignored: tuple[str, ...]
+    discrete: list[str]
+    ignored: list[str]
 
 
 def _roles(sheet: Sheet, how: Reading) -> _Roles:
-    def named(names: Names | None, flag: str) -> tuple[str, ...]:
-        return tuple(sheet.find(name, f"for --{flag}").name for name in several(names) or ())
+    def named(names: Names | None, flag: str) -> list[str]:
+        return [sheet.find(name, f"for --{flag}").name for name in several(names) or ()]
 
     weight = None if how.get("weight") is None else sheet.find(how["weight"], "for --weight")
     ignored = named(how.get("ignore"), "ignore")
@@ -47,39 +47,25 @@ def _roles(sheet: Sheet, how: Reading) -> _Roles:
     if label is weight or label.name in ignored:
         raise InputError(f"the label {quoted(label.name)} cannot also be the weight or be ignored")
     attributes = [column for column in free if column is not label]
-    return _Roles(label, weight, attributes, {*named(how.get("discrete"), "discrete")}, ignored)
+    return _Roles(label, weight, attributes, named(how.get("discrete"), "discrete"), ignored)
 
 
-def _labels(column: Column) -> list[str | None]:
-    if (count := len(column.known)) > MAX_CLASSES:
-        problem = f"the label {quoted(column.name)} has {count:,} classes"
-        raise InputError(f"{problem}, past the limit of {MAX_CLASSES:,}; choose it with --label")
-    return [cell or None for cell in column.cells]
-
-
-def _weights(sheet: Sheet, column: Column, numbers: list[Fraction | None]) -> list[Fraction]:
-    for cell, number in zip(column.cells, numbers):
+def _weights(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
+    for cell, number in zip(column.cells, numbers := read_numbers(sheet, column, mark)):
         if number is None or number < 0:
             problem = "missing" if number is None else f"negative ({quoted(cell)})"
             raise sheet.error(column, cell, f"the weight is {problem}")
-    return [number for number in numbers if number is not None]
+    return numbers
 
 
-def _only(column: Column, kept: set[int]) -> Column:
-    """Rows that are left out are absent: they have no say in a column's kind."""
-    cells = (cell if i in kept else "" for i, cell in enumerate(column.cells))
-    return column if len(kept) == len(column.cells) else replace(column, cells=list(cells))
-
-
-def _in_use(labels: list[str | None], weight: Column | None) -> list[int]:
-    """Whether a weight is zero can be told before the file's decimal mark is known."""
-    if weight is None:
-        return rows_in_use(labels, [Fraction(1)] * len(labels))
-    return rows_in_use(labels, weight.mapped(lambda cell: Fraction(meaning(cell) != 0)))
+def _only(column: Column, kept: Sequence[object], filler: str = "") -> Column:
+    """Rows that are left out have no say in a column's kind, and need no weight."""
+    cells = (cell if keep else filler for cell, keep in zip(column.cells, kept))
+    return column if all(kept) else replace(column, cells=list(cells))
 
 
 def _kinds(
-    sheet: Sheet, columns: Sequence[Column], declared: set[str]
+    sheet: Sheet, columns: Sequence[Column], declared: Sequence[str]
 ) -> Iterator[tuple[Attribute, Column, str | None]]:
     """Each column with its attribute, and the reason if there is nothing to learn from it."""
     words = {c.name: strays(c) for c in columns if c.name not in declared}
@@ -91,35 +77,23 @@ def _kinds(
         yield attribute, c if continuous else unified(c, c.name in declared), reason
 
 
-def _values(
-    sheet: Sheet, kinds: Mapping[Attribute, Column], weight: Column | None, decimal: str | None
-) -> tuple[list[tuple[object, ...]], list[Fraction] | None]:
-    """The rows and their weights, read together because a file has one way to write numbers."""
-    numeric = [c for a, c in kinds.items() if a.continuous] + ([weight] if weight else [])
-    names = {a.name for a in kinds if not a.continuous}
-    mark = decimal or decimal_mark(sheet, numeric, names)
-    values: list[Sequence[object]] = [
-        read_numbers(sheet, c, mark) if a.continuous else [cell or None for cell in c.cells]
-        for a, c in kinds.items()
-    ]
-    rows = list(zip(*values)) or [()] * sheet.size
-    return rows, _weights(sheet, weight, read_numbers(sheet, weight, mark)) if weight else None
-
-
-def _unlabelled_weigh_nothing(weight: Column, labels: list[str | None]) -> Column:
-    return replace(weight, cells=[w if k else "0" for w, k in zip(weight.cells, labels)])
-
-
 def _table(sheet: Sheet, roles: _Roles, decimal: str | None) -> tuple[Table, dict[str, str]]:
     """The table, and by name the columns that teach nothing. Only a file loses them."""
     label = unified(roles.label, roles.label.name in roles.discrete)
-    labels = _labels(label)
-    weight = roles.weight and _unlabelled_weigh_nothing(roles.weight, labels)
-    kept = set(_in_use(labels, weight))
+    if (count := len(label.known)) > MAX_CLASSES:
+        problem = f"the label {quoted(label.name)} has {count:,} classes"
+        raise InputError(f"{problem}, past the limit of {MAX_CLASSES:,}; choose it with --label")
+    weight = roles.weight and _only(roles.weight, label.cells, "0")
+    # Whether a weight is zero can be told before the decimal mark is known.
+    kept = weight.mapped(lambda cell: meaning(cell) != 0) if weight else label.cells
     found = list(_kinds(sheet, [_only(c, kept) for c in roles.attributes], roles.discrete))
     kinds = {a: column for a, column, reason in found if not (reason and sheet.encoding)}
-    rows, weights = _values(sheet, kinds, weight, decimal)
-    table = build_table(list(kinds), rows, labels, weights, label.order, label.name)
+    numeric = [c for a, c in kinds.items() if a.continuous] + ([weight] if weight else [])
+    mark = decimal or decimal_mark(sheet, numeric, {a.name for a in kinds if not a.continuous})
+    values = [read_numbers(sheet, c, mark) if a.continuous else c.values for a, c in kinds.items()]
+    rows = [*zip(*values)] or [()] * sheet.size
+    weights = _weights(sheet, weight, mark) if weight else None
+    table = build_table(list(kinds), rows, label.values, weights, label.order, label.name)
     return table, {a.name: reason for a, _, reason in found if reason}
 
 
@@ -143,8 +117,9 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     chosen = None if how.get("gaps") is None else tuple(gaps)
     table = replace(table, gap_markers=chosen, decimal_mark=how.get("decimal"))
     weight = roles.weight.name if roles.weight else None
-    left_out, notes = (*reasons,) if sheet.encoding else (), (*doubts(sheet, table, reasons),)
-    return Summary(table, sheet.encoding, sheet.separator, weight, roles.ignored, left_out, notes)
+    left_out = tuple(roles.ignored), tuple(reasons if sheet.encoding else ())
+    notes = tuple(doubts(sheet, table, reasons))
+    return Summary(table, sheet.encoding, sheet.separator, weight, *left_out, notes)
 
 
 def summarise(path: Path, **how: "Unpack[Reading]") -> Summary:

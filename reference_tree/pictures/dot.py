@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final
 
-from ..files.wording import inert
+from ..shared.wording import inert
 from .boxes import Box, Edge
 from .svg import ACCENT, GREY, PALE, PALE_ACCENT
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Final
 
-from ..files.wording import inert
+from ..shared.wording import inert
 from ..working.text import width
 
 LINE_HEIGHT: Final = 16

@@ -6,8 +6,8 @@ from heapq import heappop, heappush
 from typing import Final
 
 from ..arithmetic import total
-from ..files.wording import plural
 from ..prediction import likeliest, training_shares
+from ..shared.wording import plural
 from ..tree import Tree
 from ..working.figures import decimal, figure
 from ..working.phrases import answer, by_class

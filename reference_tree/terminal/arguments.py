@@ -8,14 +8,15 @@ from ..arithmetic import exact
 from ..errors import InputError
 from ..files.gaps import GAPS, is_word
 from ..files.keywords import Spelling
+from ..files.loading import load
 from ..files.numerals import MARKS
-from ..files.options import checked_options
 from ..files.tables import summarise
-from ..files.wording import inert
 from ..impurity import CRITERIA
 from ..missing import METHODS
+from ..shared.options import checked_options
+from ..shared.wording import inert
 from ..table import Table
-from ..tree import Options
+from ..tree import Options, Tree
 from .console import tell
 
 
@@ -103,6 +104,13 @@ def table_from(args: Namespace) -> Table:
     )
     tell(str(summary))
     return summary.table
+
+
+def model_beside(model: str, data: str | None) -> Tree:
+    """Load the model of a command that may read a table too."""
+    if model == data == "-":
+        raise InputError("only one of the model and the data can come from standard input")
+    return load(model)
 
 
 def options_from(args: Namespace) -> Options:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from ..errors import InputError
-from ..files.wording import inert
+from ..shared.wording import inert
 
 
 def tell(message: str, end: str = "\n") -> None:

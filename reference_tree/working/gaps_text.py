@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ..arithmetic import total
-from ..files.wording import plural
 from ..missing.surrogates import MOST_SURROGATES, StandIn
 from ..routing import Rule
+from ..shared.wording import plural
 from .facts import SplitFacts
 from .figures import equation, figure, quotient
 from .gaps import Journey

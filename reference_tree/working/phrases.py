@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Final
 
-from ..files.wording import plural
 from ..routing import Surrogate
+from ..shared.wording import plural
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
 from .figures import figure, measurement

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..arithmetic import reaches, total
-from ..files.wording import plural
+from ..shared.wording import plural
 from .facts import PredictionFacts, Turn
 from .figures import equation, figure, ratio
 from .phrases import FEW_CLASSES, by_class, cell, condition, heaviest_few

@@ -5,8 +5,8 @@ from typing import Final
 
 from ..api import to_table
 from ..arithmetic import Number
-from ..files.options import checked_options
 from ..grow import at_max_depth, is_pure
+from ..shared.options import checked_options
 from . import gaps
 from .candidates import AttributeWorking, work_out
 from .facts import SplitFacts, Stop

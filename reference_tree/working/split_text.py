@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Final
 
-from ..files.wording import plural
 from ..prediction import likeliest
 from ..search import Candidate
+from ..shared.wording import plural
 from ..thresholds import Split
 from .candidates import AttributeWorking, WorkedCandidate
 from .facts import SplitFacts

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import Any, Final, TypeVar
 from unicodedata import category, east_asian_width
 
-from ..files.wording import inert, plural
+from ..shared.wording import inert, plural
 
 SHORT_LIST: Final = 12
 """A list of up to this many entries is shown whole."""

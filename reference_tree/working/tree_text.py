@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Final
 
 from ..errors import InputError
-from ..files.wording import plural
 from ..prediction import likeliest, training_shares
+from ..shared.wording import plural
 from ..tree import Node, Tree
 from .figures import figure
 from .phrases import by_class, cell, condition, destinations

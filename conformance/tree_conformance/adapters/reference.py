@@ -9,8 +9,8 @@ from typing import Any
 from reference_tree import Attribute, InputError, build_table, exact, fit
 from reference_tree.api import ENGINES
 from reference_tree.fast.collector import collector_paused
-from reference_tree.files.digits import numeral
 from reference_tree.files.model import nodes_to_json
+from reference_tree.shared.digits import numeral
 
 MOST_LITERAL_WORK = 4_000
 SUPPORTS = "gini entropy missing discrete weights max_depth min_leaf_weight probabilities tree"

@@ -6,8 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from reference_tree.files.wording import inert
 from reference_tree.impurity import CRITERIA
+from reference_tree.shared.wording import inert
 from reference_tree.terminal.arguments import Parser, add_table_arguments
 from reference_tree.terminal.console import guarded, tell
 

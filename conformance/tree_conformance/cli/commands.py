@@ -10,8 +10,8 @@ from itertools import count
 from typing import Final
 
 from reference_tree.errors import InputError
-from reference_tree.files.wording import inert, plural
 from reference_tree.files.writing import check_output, write_whole
+from reference_tree.shared.wording import inert, plural
 from reference_tree.terminal.arguments import options_from, table_from
 from reference_tree.terminal.console import Progress, tell
 from reference_tree.working.text import columns

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from reference_tree.errors import InputError
-from reference_tree.files.fields import among
+from reference_tree.shared.fields import among
 
 from .cuts import Candidates, Equality, Placement
 from .discrete import AbsentValue, Branching

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Final
 
-from reference_tree.files.wording import plural
+from reference_tree.shared.wording import plural
 from reference_tree.working.text import columns
 
 from ..dialects.profile import ARTICLE, AXIS_NAMES, Profile

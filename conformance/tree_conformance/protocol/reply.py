@@ -12,8 +12,8 @@ from typing import Any, Final, NoReturn
 
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
-from reference_tree.files.fields import among, items, mapping, names, number, position, require
 from reference_tree.routing import Surrogate
+from reference_tree.shared.fields import among, items, mapping, names, number, position, require
 from reference_tree.tree import MAX_NODES
 
 from ..errors import AdapterError

@@ -7,9 +7,9 @@ from typing import Any, Final
 
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
-from reference_tree.files.building import build_table, read_row
-from reference_tree.files.fields import among, items, mapping, names, record, require, text
-from reference_tree.files.options import checked_options
+from reference_tree.shared.building import build_table, read_row
+from reference_tree.shared.fields import among, items, mapping, names, record, require, text
+from reference_tree.shared.options import checked_options
 from reference_tree.table import Attribute
 
 Cell = float | str | None

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 from xml.etree import ElementTree
 
-from reference_tree.files.wording import inert
+from reference_tree.shared.wording import inert
 
 from ..clauses import CLAUSES
 from ..suite.causes import Cause

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Final
 
-from reference_tree.files.wording import inert
 from reference_tree.pictures import Box, Edge, diagram
+from reference_tree.shared.wording import inert
 
 from ..clauses import CLAUSES
 from ..judge import words

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
-from reference_tree.files.wording import inert, plural
+from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
 from ..clauses import CLAUSES

@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, Final
 
 from reference_tree import fit
-from reference_tree.files.digits import numeral
 from reference_tree.prediction import probabilities
+from reference_tree.shared.digits import numeral
 
 from ..dialects.profile import ARTICLE_PROFILES
 from ..errors import Excused, Undecided

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from reference_tree.errors import InputError
-from reference_tree.files.fields import among, items, mapping, names, record, require, text
+from reference_tree.shared.fields import among, items, mapping, names, record, require, text
 
 from ..judge.findings import FAULTS
 from ..protocol.request import Request

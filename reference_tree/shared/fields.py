@@ -9,12 +9,15 @@ from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, Final
 
 from ..arithmetic import MAX_EXPONENT, exact
 from ..errors import InputError
-from .model import MAX_STORED_DIGITS, Json
-from .sheet import quoted
+from .wording import quoted
+
+MAX_STORED_DIGITS: Final = 100_000
+
+Json = dict[str, Any]
 
 
 def require(condition: object, problem: str) -> None:
