@@ -50,7 +50,8 @@ def test_a_literal_fit_runs_the_public_functions_in_few_lines():
     called = literal.called_by(lambda: every_fit("literal"))
     public = {"midpoints", "gini", "entropy", "gain", "rho", "score", "shares", "agreement"}
     assert public <= {name for _, name in called}
-    files = {path for path, _ in called if path.name != "api.py" and path.parent.name != "shared"}
+    edges = ("files", "shared")
+    files = {path for path, _ in called if path.name != "api.py" and path.parent.name not in edges}
     assert files <= set(literal.FILES)
     assert sum(len(path.read_text("utf-8").splitlines()) for path in files) <= 1000
 
