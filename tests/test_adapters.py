@@ -114,7 +114,9 @@ def left_running():
 def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
     code, status, says = MISBEHAVIOUR[name]
     monkeypatch.setattr(process, "MAX_REPLY", 2**20)
-    monkeypatch.setattr("tree_conformance.suite.causes.shrink", lambda session, trial, _: trial)
+    monkeypatch.setattr(
+        "tree_conformance.suite.causes.sorting.shrink", lambda session, trial, _: trial
+    )
     timeout = "3" if name == "hangs" else "30"
     assert (
         main(["run", "--only", "boundary-goes-left", "--timeout", timeout, *adapter(code)])

@@ -10,7 +10,8 @@ from tree_conformance import strategies
 from tree_conformance.judge.findings import Judgement
 from tree_conformance.suite import session as sessions
 from tree_conformance.suite.check import Search
-from tree_conformance.suite.invariants import INVARIANTS, Invariant
+from tree_conformance.suite.invariants.kinds import Invariant
+from tree_conformance.suite.invariants.listed import INVARIANTS
 
 pytestmark = pytest.mark.proof
 

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 
 from .dialects.profile import read_profile
 from .protocol.request import INPUTS, Request
-from .suite.dresses import DRESSES
-from .suite.lifelike import lifelike_table
+from .suite.drawing.dresses import DRESSES
+from .suite.drawing.lifelike import lifelike_table
+from .suite.drawing.tables import Shape, table
+from .suite.drawing.tie_free import tie_free_table
 from .suite.scope import Scope
-from .suite.tables import Shape, table
-from .suite.tie_free import tie_free_table
 
 __all__ = ["Shape", "dressed_requests", "lifelike_requests", "requests", "tie_free_requests"]
 

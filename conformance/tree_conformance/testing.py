@@ -1,7 +1,6 @@
 """The suite inside a project's own pytest run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +18,7 @@ from .protocol.targets import Target
 from .reports.text import text
 from .suite.catalogue import all_checks
 from .suite.check import Check, Search
-from .suite.known import KnownFailures
-from .suite.known_file import read_known_failures
+from .suite.known_file import list_in_force
 from .suite.running import run
 from .suite.session import Session
 
@@ -63,9 +61,7 @@ def conformance_tests(
     if rules:
         load_rules(rules)
     adapter = _copy_target(target, via) if via else _target(target, arguments)
-    path = known_failures or adapter.known_failures
-    known = read_known_failures(path) if path else KnownFailures()
-    known = replace(known, borrowed=profile is not None and not known_failures)
+    known = list_in_force(known_failures, adapter.known_failures, profile is not None)
     checks = copy_checks(str(target), known, only) if via else all_checks(known, only)
     sessions = list[Session]()
 

@@ -83,8 +83,6 @@ def standings(report):
     departures = [own for own, usual in zip(report.profile, ARTICLE) if own != usual]
 
     def standing(clause):
-        if clause[0] in "MSF" and clause != "F5" and "missing" not in report.hello.supports:
-            return "not judged"
         own = [setting for setting in departures if clause in setting.clauses]
         # A departure is checked under any one of the clauses that it departs from.
         seen = any(tally[c]["checked"] for s in own if not s.free for c in s.clauses)

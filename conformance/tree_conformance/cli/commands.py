@@ -5,7 +5,6 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import count
 from typing import Final
 
@@ -35,7 +34,7 @@ from ..suite.catalogue import all_checks
 from ..suite.check import Check, Search
 from ..suite.drafting import draft
 from ..suite.known import KnownFailures
-from ..suite.known_file import known_failures_text, read_json, read_known_failures
+from ..suite.known_file import known_failures_text, list_in_force, read_json
 from ..suite.own_table import OwnTable
 from ..suite.running import Report
 from ..suite.session import Session
@@ -87,9 +86,7 @@ def _profile(given: str | None) -> Profile | None:
 
 def _known(args: Namespace, target: Target | None) -> KnownFailures:
     bundled = target.known_failures if target and not args.no_known_failures else None
-    path = args.known_failures or bundled
-    known = read_known_failures(path) if path else KnownFailures()
-    return replace(known, borrowed=bool(args.profile and not args.known_failures))
+    return list_in_force(args.known_failures, bundled, bool(args.profile))
 
 
 def _inputs(args: Namespace) -> list[str]:

@@ -8,16 +8,16 @@ from typing import Final
 from reference_tree.table import Attribute
 
 from ..protocol.request import Request
-from ..suite import dresses
 from ..suite.catalogue import picked
 from ..suite.check import Check, Search
+from ..suite.drawing import dresses
+from ..suite.drawing.queries import with_queries
+from ..suite.drawing.tables import Shape, table, using
 from ..suite.generated import Generated
 from ..suite.known import KnownFailures
-from ..suite.queries import with_queries
 from ..suite.replays import replays
 from ..suite.scope import Scope
 from ..suite.session import Session, Trial
-from ..suite.tables import Shape, table, using
 from .sources import SOURCES, Recipe
 
 _COMPLETE: Final = Shape((6, 24), (1, 3), (2, 2), never=using("missing"))

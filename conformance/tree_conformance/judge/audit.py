@@ -6,22 +6,23 @@ free decision hides which rows went where.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from reference_tree.fast.collector import collector_paused
 
 from ..dialects.settings import Freedom
 from ..errors import Undecided
 from ..protocol.reply import Reply, ReportedNode
-from ..protocol.splits import Groups, Question, Threshold
+from ..protocol.splits import Groups
 from . import choice, counting, shapes, stand_ins, words
 from .answers import clause_met, close, count_answers, disagreement, is_excused, wrong_answer
 from .findings import Finding
 from .junctions import Junction, fork, hidden, leaf
-from .offers import Offer, tries_sides
+from .offers import Offer
 from .place import Place
 from .problem import Problem
 from .ranking import must_stop
+from .reading import as_meant, divisions
 from .steering import Steering
 from .trees import Trees
 from .walking import Asked, Walk
@@ -95,7 +96,7 @@ class Audit:
             self.junctions[index] = leaf(place)
             self._undecidable(lambda: self._check_leaf(index, place))
             return []
-        if (read := self._read(place, node)) is None:
+        if (read := as_meant(place, node, self.nodes)) is None:
             return self._hide(index, "C3")
         return self._check_split(at, read)
 
@@ -127,23 +128,6 @@ class Audit:
         says = f"reports class weights {words.figures(got)}, but the rows that reach it weigh {due}"
         self._report(at.index, ("weights", at.clause, says))
 
-    def _read(self, place: Place, node: ReportedNode) -> ReportedNode | None:
-        """The node as its learner means it. None if that is free, and nothing tells."""
-        node, equality = shapes.in_value_order(place, node), self.problem.profile.equality
-        if not (equality.free and isinstance(node.question, Threshold)):
-            return shapes.as_asked(node, equality.strict)
-        ways = [shapes.as_asked(node, strict) for strict in (False, True)]
-        parts = [place.branches(way.question or node.question) for way in ways]
-        if parts[0] == parts[1] or not all(parts[1]):
-            return ways[0]
-        if not all(parts[0]):
-            return ways[1]
-        low = self.nodes[node.children[0]].weights
-        if low is None or place.rows.gaps(node.question.attribute):
-            return None
-        errors = [abs(sum(low) - float(place.rows.weight(branches[0]))) for branches in parts]
-        return ways[errors[1] < errors[0]]
-
     def _check_leaf(self, index: int, place: Place) -> None:
         if not place.rows.size:
             return
@@ -163,19 +147,6 @@ class Audit:
                 self._report(index, wrong.complaint, **wrong.traits)
         counting.count_leaf(place, excuse)
 
-    def _offers(self, place: Place, node: ReportedNode, split: Question) -> list[Offer]:
-        """How a reported split divides the rows: in several ways if its gaps' side is unknown."""
-        branches = place.branches(split)
-        offer = Offer(split.attribute, [b for b in branches if b or isinstance(split, Threshold)])
-        if not tries_sides(place) or not place.rows.gaps(split.attribute):
-            return [offer]
-        sides = [b for b in range(len(offer.branches)) if node.missing_to in (None, b)]
-        weights = [self.nodes[child].weights for child in node.children]
-        if len(sides) > 1 and None not in weights and not self.problem.profile.gap_training.free:
-            added = [sum(w or ()) - place.rows.weight(rows) for w, rows in zip(weights, branches)]
-            sides = [max(sides, key=added.__getitem__)]
-        return [replace(offer, missing_to=side) for side in sides] or [offer]
-
     def _complaints(self, place: Place, node: ReportedNode, offer: Offer) -> Iterator[choice.Wrong]:
         assert node.question is not None
         if must_stop(place):
@@ -185,9 +156,8 @@ class Audit:
             yield choice.Wrong(misshapen, {"mixed_repeats": repeats})
         elif sum(map(bool, offer.scored_branches(place))) > 1:
             try:
-                yield from (
-                    wrongs := list(choice.wrong_split(place, node.question, offer, node.gain))
-                )
+                wrongs = list(choice.wrong_split(place, node.question, offer, node.gain))
+                yield from wrongs
                 collapses = self.problem.profile.collapse.least_mended and not wrongs
                 if collapses and not self.trees.collapse(place)[0]:
                     yield choice.Wrong(
@@ -203,9 +173,8 @@ class Audit:
             self.lost = True
             self._report(index, ("split", "D4", "was split, though no row reaches it"))
             return []
-        judged = [
-            (list(self._complaints(place, node, o)), o) for o in self._offers(place, node, split)
-        ]
+        ways = divisions(place, node, split, self.nodes)
+        judged = [(list(self._complaints(place, node, way)), way) for way in ways]
         wrongs, offer = min(judged, key=lambda pair: len(pair[0]))
         for wrong in wrongs:
             self._report(index, wrong.complaint, **wrong.traits)

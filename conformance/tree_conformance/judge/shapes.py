@@ -1,13 +1,7 @@
-"""Reading a reported split: which rows it divides how, and whether its form is the profile's."""
+"""Whether a reported split has the form that the profile gives it, whatever its score."""
 
-import math
-from dataclasses import replace
-from typing import Any
-
-from reference_tree.routing import Surrogate
 from reference_tree.table import Value
 
-from ..protocol.reply import ReportedNode
 from ..protocol.splits import Groups, Question, Threshold
 from . import words
 from .limits import leaf_limit
@@ -16,37 +10,6 @@ from .place import Place
 
 Complaint = tuple[str, str, str]
 """A fault, its clause, and the words that follow "node N"."""
-
-
-def as_asked(node: ReportedNode, strict: bool) -> ReportedNode:
-    """A node whose cuts ask `<` or `<=`."""
-
-    def asked(split: Any) -> Any:
-        return replace(split, strict=True) if isinstance(split, Threshold) else split
-
-    if not strict or node.question is None:
-        return node
-    surrogates = node.surrogates and tuple(Surrogate(asked(s.split), s.to) for s in node.surrogates)
-    return replace(node, question=asked(node.question), surrogates=surrogates)
-
-
-def in_value_order(place: Place, node: ReportedNode) -> ReportedNode:
-    """A discrete split's children may come in any order. Put them in the order of their values."""
-    if not isinstance(question := node.question, Groups):
-        return node
-    rank, branches = place.rows.table.ranks[question.attribute], place.branches(question)
-    order = sorted(
-        range(len(branches)), key=lambda b: rank[branches[b][0]] if branches[b] else math.inf
-    )
-    moved = {old: new for new, old in enumerate(order)}
-    return replace(
-        node,
-        question=Groups.of(question.attribute, (question.groups[b] for b in order)),
-        children=tuple(node.children[b] for b in order),
-        missing_to=None if node.missing_to is None else moved[node.missing_to],
-        surrogates=node.surrogates
-        and tuple(Surrogate(s.split, tuple(moved[b] for b in s.to)) for s in node.surrogates),
-    )
 
 
 def misplaced(place: Place, split: Threshold, branches: list[list[int]]) -> Threshold | None:

@@ -17,8 +17,8 @@ from ..protocol.request import Request
 from ..protocol.targets import Target
 from ..suite.check import Search, Skip
 from ..suite.generated import GENERATED
-from ..suite.invariants import INVARIANTS
-from ..suite.restatements import Pair, difference
+from ..suite.invariants.listed import INVARIANTS
+from ..suite.invariants.restatements import Pair, difference
 from ..suite.session import Session
 from .findings import Dialect, evidence
 from .fitting import Answered, Fitter

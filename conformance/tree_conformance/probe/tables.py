@@ -9,8 +9,8 @@ from reference_tree.table import Attribute
 
 from ..protocol.request import Request
 from ..suite.cases import case_checks
+from ..suite.drawing.tables import Shape, table, using
 from ..suite.scope import Scope
-from ..suite.tables import Shape, table, using
 from ..suite.traits import REQUEST_TRAITS
 
 _TABLES_PER_SHAPE: Final = 30

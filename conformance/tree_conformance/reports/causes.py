@@ -11,7 +11,7 @@ from reference_tree.working.text import columns
 from ..clauses import CLAUSES
 from ..judge import words
 from ..protocol.request import Request
-from ..suite.causes import Cause
+from ..suite.causes.sorting import Cause
 from ..suite.check import Check
 from ..suite.running import Report
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from reference_tree.shared.wording import inert
 
 from ..clauses import CLAUSES
-from ..suite.causes import Cause
+from ..suite.causes.sorting import Cause
 from ..suite.check import VERDICTS, Result
 from ..suite.running import EXCUSES, Report
 from .causes import request_lines, table_lines, title

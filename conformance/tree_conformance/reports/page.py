@@ -13,7 +13,7 @@ from ..judge import words
 from ..protocol.reply import ReportedNode
 from ..protocol.request import Request
 from ..protocol.splits import Groups
-from ..suite.causes import Cause
+from ..suite.causes.sorting import Cause
 from ..suite.check import VERDICTS, Result
 from ..suite.running import EXCUSES, Report
 from . import text

@@ -10,9 +10,9 @@ from reference_tree.working.text import columns
 
 from ..clauses import CLAUSES
 from ..protocol.process import command_line
-from ..suite.causes import Cause, Kind
+from ..suite.causes.sorting import Cause, Kind
 from ..suite.check import VERDICTS
-from ..suite.invariants import NO_ANSWER
+from ..suite.invariants.kinds import NO_ANSWER
 from ..suite.running import EXCUSES, Report
 from .causes import cause_lines, check_line, in_a_line, listed, request_lines
 

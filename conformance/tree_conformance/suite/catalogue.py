@@ -8,7 +8,7 @@ from reference_tree.errors import InputError
 from .cases import case_checks
 from .check import Check
 from .generated import GENERATED
-from .invariants import INVARIANTS
+from .invariants.listed import INVARIANTS
 from .known import KnownFailures
 from .replays import replays
 

@@ -12,10 +12,10 @@ from typing import Final
 
 from ..judge.findings import CRASHES, FAULTS
 from ..protocol.request import Request
-from .causes import Cause, Failure
+from .causes.sorting import Cause, Failure
 from .check import Check, Result
+from .invariants.properties import is_parted
 from .known import KnownFailure, KnownFailures
-from .properties import is_parted
 from .replays import GONE
 from .running import Report
 from .session import Session, Trial

@@ -20,8 +20,8 @@ from ..judge.trees import Trees
 from ..judge.walking import Asked, Walk
 from ..protocol.request import INPUTS
 from .cases import case_checks
+from .drawing.tables import Shape, table
 from .scope import Scope
-from .tables import Shape, table
 
 _SHAPE: Final = Shape((6, 30))
 _DRAWS_PER_VECTOR: Final = 30

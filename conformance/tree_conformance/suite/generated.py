@@ -6,13 +6,13 @@ from random import Random
 from typing import Final
 
 from ..protocol.request import Request
-from . import dresses
 from .check import Check, Search, Skip
-from .dresses import DRESSES, Dress
-from .lifelike import lifelike_table
+from .drawing import dresses
+from .drawing.dresses import DRESSES, Dress
+from .drawing.lifelike import lifelike_table
+from .drawing.tables import Shape, table, using
 from .scope import Scope
 from .session import Session, Trial
-from .tables import Shape, table, using
 
 _TO_DRESS: Final = Shape((4, 10), (1, 3), (2, 3), levels=(4, 8, 3))
 _MOST_CELLS: Final = 10_000

@@ -11,8 +11,8 @@ from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .accounts import Account, Explanation
 from .case_files import case_data
+from .invariants.properties import is_parted
 from .misreadings import Misreading
-from .properties import is_parted
 from .traits import REQUEST_TRAITS
 
 

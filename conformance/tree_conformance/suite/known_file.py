@@ -1,6 +1,7 @@
 """Reading and writing a known-failure list. Format 2 is format 1 with more keys."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -122,3 +123,11 @@ def read_known_failures(path: str | Path) -> KnownFailures:
         return _list(content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def list_in_force(
+    given: str | Path | None, bundled: Path | None, overridden: bool
+) -> KnownFailures:
+    """A bundled target's own list was written for its own profile, which a run may override."""
+    known = read_known_failures(path) if (path := given or bundled) else KnownFailures()
+    return replace(known, borrowed=overridden and not given)

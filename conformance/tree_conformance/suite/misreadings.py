@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any, Final
 
 from ..protocol.request import Cell, Request
-from .dresses import SIZES
-from .tables import SENTINELS
+from .drawing.dresses import SIZES
+from .drawing.tables import SENTINELS
 
 
 @dataclass(frozen=True)

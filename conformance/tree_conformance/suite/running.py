@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final
 
+from ..clauses import CLAUSES
 from ..dialects.profile import Profile
 from ..errors import CannotRun, OutOfStep
 from ..protocol.reply import Hello
 from ..protocol.request import Request
-from .causes import Cause, find_causes
+from .causes.diagnosis import Diagnoser
+from .causes.sorting import Cause, Sorter
 from .check import Check, Result, Search
-from .invariants import NO_ANSWER
+from .invariants.kinds import NO_ANSWER
 from .session import Session, Trial
 from .traits import REQUEST_TRAITS, request_traits
 
@@ -21,10 +23,11 @@ EXCUSES: Final = ("free", "known", "refused", "undecided")
 _MOST_SCRIPTED: Final = 300
 _ENOUGH_TO_TELL: Final = 5
 _OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
-_SAYS_NOTHING_WITHOUT: Final = {
-    **dict.fromkeys(("D1", "D10", "D11"), "weights"),
-    **dict.fromkeys(("M1", "F1", "F2", "F3", "F4"), "missing"),
+_SPEAK_OF: Final = {
+    "weights": ("D1", "D10", "D11"),
+    "missing": tuple(clause for clause in CLAUSES if clause[0] in "MSF" and clause != "F5"),
 }
+"""The clauses that say nothing of a learner without the feature, whatever its tables touch on."""
 _USES: Final[dict[str, Callable[[Request], bool]]] = {
     "gaps in rows": REQUEST_TRAITS["gaps"],
     "gaps in queries": REQUEST_TRAITS["query-with-gap"],
@@ -84,22 +87,23 @@ class Report:
     def clauses(self) -> dict[str, Counter[str]]:
         """By clause, how many decisions were "checked", and how many each of `EXCUSES` let off."""
         tally: dict[str, Counter[str]] = defaultdict(Counter)
+        moot = {c for word in _SPEAK_OF.keys() - self.hello.supports for c in _SPEAK_OF[word]}
         for result in self.results:
             for trial in result.trials:
                 for what, counts in _decisions(result.check, trial).items():
-                    for clause, count in counts.items():
-                        tally[clause][what] += count * self._takes(
-                            _SAYS_NOTHING_WITHOUT.get(clause)
-                        )
+                    for clause in counts.keys() - moot:
+                        tally[clause][what] += counts[clause]
         return tally
 
-    def _takes(self, feature: str | None) -> bool:
-        return feature is None or feature in self.hello.supports
+    @property
+    def _judged(self) -> list[Trial]:
+        """Without what only an invariant compared, or could not compare."""
+        return [t for t in self.trials if not t.compared and t.judgement.refused != NO_ANSWER]
 
     @cached_property
     def unjudged(self) -> str | None:
         """Why too little was judged for the run to count as a success, if that is so."""
-        trials = [t for t in self.trials if not t.compared and t.judgement.refused != NO_ANSWER]
+        trials = self._judged
         if not any(trial.verdict in ("pass", "known failure") for trial in trials):
             return "nothing could be checked"
         open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
@@ -110,7 +114,7 @@ class Report:
     @property
     def refuses(self) -> str | None:
         """The declared feature that it mostly refuses, in words, if there is one."""
-        trials = [t for t in self.trials if not t.compared and t.judgement.refused != NO_ANSWER]
+        trials = self._judged
         refused = [t for t in trials if t.verdict == "skipped"]
         for feature, uses in _USES.items() if refused else ():
             count, sent = (sum(uses(t.request) for t in some) for some in (refused, trials))
@@ -161,6 +165,17 @@ def _decisions(check: Check, trial: Trial) -> dict[str, Counter[str]]:
     return {"checked": ledger.checked + own, "free": ledger.free}
 
 
+def _find_causes(session: Session, report: Report, look: bool) -> None:
+    """Unless there is time to `look`, the failures are only gathered."""
+    kind = Diagnoser if session.explains else Sorter
+    sorter = kind(session, report.results, report.search.shrink)
+    try:
+        if look:
+            sorter.run()
+    finally:
+        report.causes = sorter.found()
+
+
 def run(
     session: Session,
     checks: Iterable[Check],
@@ -182,11 +197,10 @@ def run(
             progress("looking into the failures")
             look = True
         finally:
-            find_causes(session, report.results, report.causes, look, search.shrink)
-        for cause in (
-            cause for cause in report.causes if cause.trial.request.size <= _MOST_SCRIPTED
-        ):
-            cause.script = session.target.script(cause.trial.request)
+            _find_causes(session, report, look)
+        for cause in report.causes:
+            if cause.trial.request.size <= _MOST_SCRIPTED:
+                cause.script = session.target.script(cause.trial.request)
         if not keep_open:
             session.target.finish()
     except OutOfStep as error:

@@ -16,8 +16,8 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import Request
-from .scope import Scope
+from ...protocol.request import Request
+from ..scope import Scope
 
 _APART: Final = 1e-4
 """Well above any tolerance that a profile may declare."""

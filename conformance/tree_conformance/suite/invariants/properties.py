@@ -13,16 +13,16 @@ from reference_tree.search import admissible
 from reference_tree.table import Attribute
 from reference_tree.thresholds import Split, divide, splits
 
-from ..dialects.profile import Profile
-from ..judge import laws, words
-from ..judge.answers import close
-from ..judge.freedom import PLAINLY_LEARNABLE
-from ..judge.problem import Problem
-from ..judge.shapes import as_asked
-from ..protocol.reply import Reply
-from ..protocol.request import Cell, Request
-from .scope import Scope
-from .tie_free import is_tie_free, may_tie
+from ...dialects.profile import Profile
+from ...judge import laws, words
+from ...judge.answers import close
+from ...judge.freedom import PLAINLY_LEARNABLE
+from ...judge.problem import Problem
+from ...judge.reading import as_asked
+from ...protocol.reply import Reply
+from ...protocol.request import Cell, Request
+from ..drawing.tie_free import is_tie_free, may_tie
+from ..scope import Scope
 
 
 def slack(profile: Profile) -> float:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from ..protocol.request import Request
+from ...protocol.request import Request
+from ..traits import REQUEST_TRAITS, has_awkward_names
 from .edits import numbered
-from .traits import REQUEST_TRAITS, has_awkward_names
 
 _MANY: Final = 8
 _MANY_ROWS: Final = 30

@@ -6,8 +6,8 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import Request, plain
-from .scope import Scope
+from ...protocol.request import Request, plain
+from ..scope import Scope
 
 _REGIONS: Final = ("north", "south", "east", "west", "abroad")
 _QUERIES: Final = 150

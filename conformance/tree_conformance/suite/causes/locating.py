@@ -11,15 +11,15 @@ from typing import Final
 from reference_tree.sample import Sample
 from reference_tree.search import best_splits
 
-from ..dialects.profile import Profile
-from ..dialects.settings import AXES
-from ..judge import laws
-from ..judge.findings import CRASHES
-from ..judge.problem import given_table
-from ..protocol.request import Request
+from ...dialects.profile import Profile
+from ...dialects.settings import AXES
+from ...judge import laws
+from ...judge.findings import CRASHES
+from ...judge.problem import given_table
+from ...protocol.request import Request
+from ..session import Trial
+from ..traits import REQUEST_TRAITS
 from .edits import mirrored
-from .session import Trial
-from .traits import REQUEST_TRAITS
 from .triggers import has_particular_numbers, triggers
 
 _CRASHES_ON: Final = {"query-with-unseen-value": "D9", "entropy": "C5", "gaps": "F1"}

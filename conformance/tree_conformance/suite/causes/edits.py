@@ -8,8 +8,8 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import Cell, Request
-from .dresses import renamed
+from ...protocol.request import Cell, Request
+from ..drawing.dresses import renamed
 
 Edit = Callable[[Request], Request]
 Pass = Callable[[Request], Iterator[Edit]]

@@ -14,9 +14,9 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import Cell, Request, plain
+from ...protocol.request import Cell, Request, plain
+from ..scope import Scope
 from .queries import with_queries
-from .scope import Scope
 
 Dress = Callable[[Random, Request, Scope, int], Request]
 """The last argument counts the tables drawn, so that each size or kind gets its turn."""

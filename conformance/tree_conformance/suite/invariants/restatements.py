@@ -7,13 +7,13 @@ from random import Random
 
 from reference_tree.table import Attribute
 
-from ..judge import words
-from ..judge.answers import close
-from ..protocol.reply import Reply
-from ..protocol.request import Cell, Cells, Request, plain
-from ..protocol.splits import Groups
-from .scope import Scope
-from .tie_free import may_tie
+from ...judge import words
+from ...judge.answers import close
+from ...protocol.reply import Reply
+from ...protocol.request import Cell, Cells, Request, plain
+from ...protocol.splits import Groups
+from ..drawing.tie_free import may_tie
+from ..scope import Scope
 
 
 @dataclass(frozen=True)

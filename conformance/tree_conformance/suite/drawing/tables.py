@@ -11,9 +11,9 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import INPUTS, Cell, Request, plain
+from ...protocol.request import INPUTS, Cell, Request, plain
+from ..scope import Scope
 from .queries import with_queries
-from .scope import Scope
 
 # Declared out of sorted order, and alike but for case, as users' names are.
 _CLASSES: Final = (

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Final
 
-from ..protocol.request import Request
+from ...protocol.request import Request
+from ..session import Session, Trial
 from .edits import ROUNDS, Edit, Pass
-from .session import Session, Trial
 
 Attempt = Callable[[Request], Trial | None]
 """The trial of a table, if it fails in the same way."""

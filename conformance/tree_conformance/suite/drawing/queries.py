@@ -8,8 +8,8 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import Cell, Request, plain
-from .scope import Scope
+from ...protocol.request import Cell, Request, plain
+from ..scope import Scope
 
 _MOST_ROWS: Final = 60
 _MOST_ALTERED: Final = 40

@@ -9,12 +9,12 @@ from functools import lru_cache
 from random import Random
 from typing import Any, Final
 
-from ..dialects.profile import Profile
-from ..dialects.settings import ANY, AXES, Setting
-from .accounts import Account, Explanation
-from .misreadings import MISREADINGS
-from .session import Session, Trial
-from .tables import Shape, table, using
+from ...dialects.profile import Profile
+from ...dialects.settings import ANY, AXES, Setting
+from ..accounts import Account, Explanation
+from ..drawing.tables import Shape, table, using
+from ..misreadings import MISREADINGS
+from ..session import Session, Trial
 
 _EVIDENCE: Final = (
     (40, Shape((3, 9), (1, 3), (2, 3), never=using("missing", "discrete", "weights"))),

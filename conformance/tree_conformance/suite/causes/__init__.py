@@ -1,0 +1,1 @@
+"""From failed tables to their causes: shrink, explain, and name the clause."""

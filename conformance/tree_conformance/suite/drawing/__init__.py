@@ -1,0 +1,1 @@
+"""Drawing tables and queries at random."""

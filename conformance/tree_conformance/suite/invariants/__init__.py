@@ -1,0 +1,1 @@
+"""What must hold however ties are broken, each with a verdict of its own."""
