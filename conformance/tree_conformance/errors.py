@@ -9,6 +9,10 @@ class CannotRun(Exception):
     """The adapter does not start, hangs, or breaks the protocol every time. The run ends."""
 
 
+class Hung(CannotRun):
+    """The adapter has answered other tables, but gave no reply to this one in time."""
+
+
 class OutOfStep(CannotRun):
     """The adapter wrote more than its replies, so they may have been matched to other requests."""
 

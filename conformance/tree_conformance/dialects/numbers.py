@@ -14,6 +14,7 @@ class Precision(Setting, axis="precision", clause="D12"):
 
     bits, largest = 53, 1.7976931348623157e308
     smallest = Fraction(1, 2**1074)
+    query_bits = 53
 
     def held(self, number: float) -> float:
         return number
@@ -30,6 +31,7 @@ class Float64(Precision):
 class Float32(Precision):
     name, says = "float32", "values were rounded to float32"
     bits, largest, smallest = 24, LARGEST_FLOAT32, Fraction(1, 2**149)
+    query_bits = 24
 
     def held(self, number: float) -> float:
         return float(struct.unpack("f", struct.pack("f", number))[0])
@@ -38,12 +40,17 @@ class Float32(Precision):
         return max(map(abs, numbers)) / 2**22 + self.smallest
 
 
+class Float32Rows(Float32):
+    name, says = "float32-rows", "training values were rounded to float32, and queries were not"
+    query_bits = 53
+
+
 class AnyPrecision(Float32):
     name, says = ANY, "values were held in float64 or float32"
 
     @property
     def readings(self) -> tuple[Setting, ...]:
-        return Float64(), Float32()
+        return Float64(), Float32(), Float32Rows()
 
 
 class Sums(Setting, axis="sums", clause="A4"):

@@ -104,7 +104,7 @@ class Problem:
 
     @cached_property
     def queries(self) -> list[Row]:
-        read = [_read(query, self.profile.precision.bits) for query in self.request.queries]
+        read = [_read(query, self.profile.precision.query_bits) for query in self.request.queries]
         return (
             [filled(q, self.fills) for q in read]
             if self.fills.count(None) < len(self.fills)
@@ -176,7 +176,9 @@ class Problem:
         distance, slack = abs(value - split.threshold), self.fill_slack(split.attribute, value)
         if split.zone and split.between and split.between[0] < value < split.between[1]:
             slack += split.zone[1] - split.zone[0]
-        return 0 < distance <= self.epsilon or (slack > 0 and distance <= slack)
+        # 2^-24 prints with fewer digits than it has, so it is read as just off a cut that it is on.
+        same_double = abs(split.threshold) < 1e308 and float(value) == float(split.threshold)
+        return (distance > 0 and (same_double or distance <= self.epsilon)) or 0 < slack >= distance
 
     def doubt(self) -> str | None:
         """How rounding may have changed the whole tree, if it may."""

@@ -2,18 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any, Final
 
 from reference_tree.shared.wording import plural
 from reference_tree.working.text import columns
 
-from ..dialects.profile import ARTICLE, AXIS_NAMES, Profile
+from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
 from ..dialects.settings import ANY, AXES
-from .fitting import STAGES, TOLERANCES, Answered, Fitter
+from ..judge.problem import out_of_scope
+from ..protocol.request import Request
+from ..reports.causes import table_lines
+from ..suite.causes.shrinking import shrink
+from ..suite.session import Trial
+from .answered import Answered
+from .asking import Asker
+from .fitting import Fitter
+from .stages import TOLERANCES
 
-_FEW: Final = 5
+_MOST_EVIDENCE: Final = 160
 
 
 @dataclass(frozen=True)
@@ -24,23 +32,50 @@ class Evidence:
     """For each, the tables that rule it out."""
     telling: int
     """The tables that rule out any of them."""
+    example: Trial | None = None
+    """For a free axis, the smallest table that its nearest value fails on."""
+
+    @property
+    def nearest(self) -> object:
+        return min(self.against, key=self.against.__getitem__, default=None)
 
 
 def _rival(fitter: Fitter, profile: Profile, axis: str, value: Any) -> Profile | None:
     """A value that needs another axis to change is judged with the first that suits it."""
-    other, stage = profile.but({axis: value}), next(s for s in (*STAGES, *TOLERANCES) if axis in s)
+    other = profile.but({axis: value})
+    stage = next((axes for axes in (*fitter.stages, *TOLERANCES) if axis in axes), ())
     mended = (other.but({a: v}) for a in stage if a != axis for v in fitter.values(a) if v != ANY)
     return next((one for one in chain([other], mended) if not one.contradiction()), None)
 
 
-def evidence(fitter: Fitter, profile: Profile, axis: str, tables: Sequence[Answered]) -> Evidence:
-    own, against = getattr(profile, axis).name, {}
-    for value in (value for value in fitter.values(axis) if value not in (own, ANY)):
-        if rival := _rival(fitter, profile, axis, value):
-            against[value] = {one for one in tables if fitter.fails(rival, one)}
-    return Evidence(
-        {v: len(found) for v, found in against.items()}, len(set().union(*against.values()))
-    )
+def _example(asker: Asker, profile: Profile, rival: Profile, one: Answered) -> Trial:
+    session = asker.under(rival)
+
+    def attempt(request: Request) -> Trial | None:
+        if session.scope.obstacle(request) or not (trial := session.trial(request)).answers:
+            return None
+        wrong = trial.judgement.findings and trial.reply
+        return trial if wrong and not Answered(request, wrong).fails(profile) else None
+
+    return shrink(session, session.trial(one.request), attempt)
+
+
+def _evidence(
+    asker: Asker, fitter: Fitter, profile: Profile, axis: str, tables: Sequence[Answered]
+) -> Evidence:
+    own = getattr(profile, axis)
+    values = (value for value in fitter.values(axis) if value not in (own.name, ANY))
+    rivals = {value: rival for value in values if (rival := _rival(fitter, profile, axis, value))}
+    against = {v: [one for one in tables if one.fails(rival)] for v, rival in rivals.items()}
+    found = Evidence({v: len(against[v]) for v in against}, len(set().union(*against.values())))
+    if not (own.free and against.get(found.nearest)):
+        return found
+    smallest = min(against[found.nearest], key=lambda one: (one.edge, one.request.size))
+    return replace(found, example=_example(asker, profile, rivals[found.nearest], smallest))
+
+
+def _spelt(value: object) -> str:
+    return "null" if value is None else str(value)
 
 
 @dataclass(frozen=True)
@@ -49,46 +84,76 @@ class Dialect:
     evidence: dict[str, Evidence]
     tables: int
     unexplained: int
+    lawless: int
+    """How many of the unexplained tables no profile allows."""
     bad_replies: Counter[str]
     """What went wrong where a table got no answer, with how often."""
+    rounds_up_zero: bool
 
     @property
     def declaration(self) -> dict[str, Any]:
         declared = self.profile.to_json()
         return declared if isinstance(declared, dict) else {"base": declared}
 
+    def _of_free(self, found: Evidence) -> str:
+        if not (count := found.against.get(found.nearest)):
+            return "no value fits together with the rest"
+        fits = f"fits only {found.telling - count} of the {found.telling} tables that can tell"
+        fails = f"fails on {plural(count, 'table')}"
+        nearest = _spelt(found.nearest)
+        return f"no value fits; the nearest, {nearest}, {fits if found.telling > count else fails}"
+
     def _row(self, axis: str) -> list[str]:
         found, own = self.evidence[axis], getattr(self.profile, axis)
+        name = _spelt(own.name)
         if own.free:
-            best = min(found.against, key=found.against.__getitem__, default=None)
-            if not found.against.get(best):
-                return [axis, ANY, "no value fits together with the rest"]
-            fits = (
-                f"{found.telling - found.against[best]} of the {found.telling} tables that can tell"
-            )
-            return [axis, ANY, f"no value fits; the nearest, {best}, fits only {fits}"]
+            return [axis, ANY, self._of_free(found)]
+        if axis == "zero_gain" and self.rounds_up_zero:
+            return [axis, name, "fits only some tables: rounding makes a zero gain seem positive"]
         alike = [v for v, n in found.against.items() if not n and not AXES[axis].value(v).lenient]
         alike = [] if axis == "max_depth" and own.name is None else alike
         if not found.telling and alike:
-            return [axis, "unknown", f"no answered table tells; {own.name} is assumed"]
+            return [axis, "unknown", f"no answered table tells; {name} is assumed"]
         if alike:
-            return [axis, str(own.name), f"{', '.join(map(str, alike))} would fit too"]
-        if own.lenient and own != getattr(ARTICLE, axis) and found.telling <= _FEW:
-            return [axis, str(own.name), "few tables need it, so it may be a bug: run without it"]
-        rivals = ", ".join(f"{v} on {n}" for v, n in found.against.items() if n)
-        return [
-            axis,
-            str(own.name),
-            f"the others fail: {rivals}" if rivals else "no looser value is needed",
-        ]
+            return [axis, name, f"{', '.join(map(_spelt, alike))} would fit too"]
+        rivals = ", ".join(f"{_spelt(v)} ({n})" for v, n in found.against.items() if n)
+        return [axis, name, f"tables rule out {rivals}" if rivals else "no looser value is needed"]
+
+    def _examples(self) -> Iterator[str]:
+        for axis, found in self.evidence.items():
+            if trial := found.example:
+                yield f'{axis} is "any", since this table fails under {_spelt(found.nearest)}:'
+                yield f"  {trial.finding.message.splitlines()[0]}"
+                yield from (f"  {line}" for line in table_lines(trial.request))
+                yield f"  If that is a bug, fix it and probe again: `run` does not check {axis}."
+                yield ""
 
     def _troubles(self) -> Iterator[str]:
         for what, count in self.bad_replies.most_common(5):
             yield f"{plural(count, 'table')} got no answer: {what}"
-        if self.unexplained:
-            yield f"`run` shows what is wrong on the other {plural(self.unexplained, 'table')}"
+        if 50 * self.lawless > self.tables:
+            broken = f"{plural(self.lawless, 'reply', 'replies')} are wrong under any profile"
+            yield f"{broken}, which may have misled this probe: fix that, and probe again"
 
     def lines(self) -> list[str]:
         rows = columns([["axis", "value", "evidence"], *map(self._row, AXIS_NAMES)])
-        fit = f"{self.tables - self.unexplained:,} of {plural(self.tables, 'table')} fit:"
-        return [*(line[2:] for line in rows), "", *self._troubles(), fit, str(self.profile)]
+        fit = f"{self.tables - self.unexplained:,} of {plural(self.tables, 'table')} fit"
+        fit += ", and `run` shows what is wrong on the others" * bool(self.unexplained)
+        found = [*self._examples(), *self._troubles(), f"{fit}:", str(self.profile)]
+        return [*(line[2:] for line in rows), "", *found]
+
+
+def found_dialect(asker: Asker, fitter: Fitter, profile: Profile, rounds_up_zero: bool) -> Dialect:
+    """The evidence is counted on a sample of the tables, with those that decided something."""
+    some = fitter.answered[:: 1 + len(fitter.answered) // _MOST_EVIDENCE] + fitter.decisive
+    some = [one for one in dict.fromkeys(some) if not one.fails(profile)]
+    for axis in chain(*TOLERANCES):
+        plain = profile.but({axis: getattr(ARTICLE, axis).name})
+        edges = (one for one in fitter.answered if one.edge and not one.fails(profile))
+        some += islice((one for one in edges if one not in some and one.fails(plain)), 3)
+    found = {axis: _evidence(asker, fitter, profile, axis, some) for axis in AXIS_NAMES}
+    profile = profile.but({"zero_gain": "stop"}) if rounds_up_zero else profile
+    tables = [one for one in asker.tables if not out_of_scope(one.request, profile)]
+    wrong = [one for one in tables if one.fails(profile)]
+    lawless, bad = sum(one.fails(LAWS_ALONE) for one in wrong), asker.bad_replies(profile)
+    return Dialect(profile, found, len(tables), len(wrong), lawless, bad, rounds_up_zero)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from random import Random
 from typing import Any, Final
 
@@ -10,20 +11,10 @@ from reference_tree.table import Attribute
 from ..protocol.request import Request
 from ..suite.cases import case_checks
 from ..suite.drawing.tables import Shape, table, using
+from ..suite.generated import Generated
 from ..suite.scope import Scope
-from ..suite.traits import REQUEST_TRAITS
 
 _TABLES_PER_SHAPE: Final = 30
-_EDGES: Final = (
-    *(
-        "huge-values",
-        "huge-for-float32",
-        "neighbouring-doubles",
-        "neighbouring-singles",
-        "tiny-values",
-    ),
-    *("inexact-weights", "tiny-weights", "huge-weights", "lopsided-weights", "far-from-zero"),
-)
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
 _SHAPES: Final = (
     Shape((2, 4), (1, 1), (2, 2), never=_PLAIN),
@@ -34,11 +25,24 @@ _SHAPES: Final = (
     Shape((3, 6), (1, 2), (2, 2), always=using("missing"), never=using("discrete", "weights")),
     Shape((5, 12), (2, 3), (2, 3), always=using("missing")),
 )
-
-
-def is_edge(request: Request) -> bool:
-    """Such tables find bugs, and say little of a dialect but how finely it computes."""
-    return any(REQUEST_TRAITS[trait](request) for trait in _EDGES)
+_TO_GROUP: Final = Shape(
+    (16, 24),
+    (1, 1),
+    (6, 8),
+    noise=(1,),
+    values=(9,),
+    always=using("discrete"),
+    never=_PLAIN - using("discrete"),
+)
+MANY_GROUPS: Final = Generated(
+    "generated/many-groups",
+    ("D8",),
+    "Many values and classes, where a search for two groups takes shortcuts.",
+    30,
+    lambda rng, scope, turn: table(rng, scope, _TO_GROUP),
+    using("discrete"),
+    using("two-classes-only"),
+)
 
 
 def _one_column(values: list[float], labels: str, weights: Any = None) -> Request:
@@ -58,9 +62,23 @@ def _witnesses() -> Iterator[Request]:
     yield Request((colour,), ("a", "b"), rows, tuple("aabbb"), None, {"min_leaf_weight": 2}, rows)
 
 
+def without_gain(scope: Scope) -> list[list[Request]]:
+    """Kinds of table, in several sizes, whose two columns tell the class only together."""
+    numbers = tuple(map(Attribute, "xy"))
+    names = tuple(Attribute(name, "discrete", ("p", "q")) for name in "xy")
+    kinds = []
+    for attributes, (p, q) in ((numbers, (1, 2)), (names, ("p", "q"))):
+        rows: Any = ((p, p), (p, q), (q, p), (q, q))
+        one = Request(attributes, ("a", "b"), rows, tuple("abba"), queries=rows)
+        # Some learners try a cut only where the class changes, so the order of the rows counts.
+        for order in ([0, 1, 2, 3], [0, 1, 3, 2]):
+            kinds.append([one.with_rows(order * copies) for copies in (3, 4, 5, 6, 7, 9, 11)])
+    return [kind for kind in kinds if not scope.obstacle(kind[0])]
+
+
 def first_tables(scope: Scope, seed: int) -> list[Request]:
     """Small tables, on which each decision can be told from the others."""
-    rng, tables = Random(f"probe {seed}"), [*_witnesses()]
+    rng, tables = Random(f"probe {seed}"), [*_witnesses(), *chain(*without_gain(scope))]
     tables += [case.request for case in case_checks() if len(case.request.rows) <= 20]
     for shape in (shape for shape in _SHAPES if shape.always <= {*scope.supports}):
         for _ in range(_TABLES_PER_SHAPE):

@@ -96,8 +96,7 @@ class Process:
             if exited:  # A process that it started may be holding the pipe open.
                 return b""
             exited = self._child.poll() is not None
-        advice = "flush stdout, or raise --timeout"
-        raise TimeoutError(f"no reply came within {self._timeout:g} s; {advice}")
+        raise TimeoutError(f"no reply came within {self._timeout:g} s")
 
     def _ended(self) -> AdapterError:
         with suppress(subprocess.TimeoutExpired):

@@ -12,7 +12,7 @@ from typing import Any, Final, Protocol
 from reference_tree.errors import InputError
 from reference_tree.missing import METHODS
 
-from ..errors import AdapterError, CannotRun, OutOfStep
+from ..errors import AdapterError, CannotRun, Hung, OutOfStep
 from .process import Process
 from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
@@ -90,6 +90,7 @@ class Target:
         self.known_failures = known if name in BUNDLED and known.exists() else None
         self._connection: Connection | None = None
         self._hello: Hello | None = None
+        self._answered = False
 
     @classmethod
     def of_handler(cls, make: Callable[[], Handler], is_class: bool = False) -> "Target":
@@ -157,6 +158,7 @@ class Target:
             message = self._exchange(request.to_json())
         except AdapterError as error:
             raise AdapterError(self._broken(error)) from None
+        self._answered = True
         try:
             return self._read(message, request)
         except AdapterError as error:
@@ -178,7 +180,10 @@ class Target:
         try:
             return read_line(self._connection.exchange(json.dumps(message).encode() + b"\n"))
         except TimeoutError as error:
-            raise CannotRun(self._broken(error)) from None
+            blame = self._broken(TimeoutError(f"{error}; flush stdout, or raise --timeout"))
+            if self._answered:
+                raise Hung(f"{error}: the learner loops, or needs a higher --timeout") from None
+            raise CannotRun(blame) from None
         except OutOfStep as error:
             raise OutOfStep(self._broken(error)) from None
 

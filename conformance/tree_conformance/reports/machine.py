@@ -64,6 +64,7 @@ def as_json(report: Report) -> str:
         "seed": report.search.seed,
         "status": report.status,
         "stopped": report.stopped or (report.unjudged if report.status == 2 else None),
+        "stopped_on": report.stopped_on and report.stopped_on.to_json(),
         "suggested_profile": report.meant and report.meant.to_json(),
         "excusing_profile": report.excusing and report.excusing.to_json(),
         "verdicts": _counts(report.verdicts),

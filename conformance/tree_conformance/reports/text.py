@@ -14,7 +14,7 @@ from ..suite.causes.sorting import Cause, Kind
 from ..suite.check import VERDICTS
 from ..suite.invariants.kinds import NO_ANSWER
 from ..suite.running import EXCUSES, Report
-from .causes import cause_lines, check_line, in_a_line, listed, request_lines
+from .causes import cause_lines, check_line, in_a_line, listed, request_lines, table_lines
 
 KINDS: Final[dict[Kind, str]] = {
     "dialect": "Differs from {}, perhaps on purpose:",
@@ -152,6 +152,7 @@ def _by_clause(report: Report) -> list[str]:
 def text(report: Report, verbose: bool = False) -> str:
     lines = [heading(report), *verdict(report).splitlines()]
     if report.stopped_on:
+        lines += ["The last table was:", *table_lines(report.stopped_on)]
         lines += [f"The last request was: {line}" for line in request_lines(report.stopped_on)]
     lines += ["", *overview(report)] * bool(report.causes)
     for cause in report.causes:

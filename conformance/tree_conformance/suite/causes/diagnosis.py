@@ -11,10 +11,11 @@ from ..accounts import Account, Explanation
 from ..check import Check, Result
 from ..session import Session, Trial
 from ..traits import REQUEST_TRAITS
+from .edits import numbered
 from .explaining import Explainer, by_values, fails
 from .locating import Clues, located
 from .sorting import MOST_PLAIN_CELLS, Cause, Failure, Kind, Sorter, gist
-from .triggers import ordinary_features, triggers
+from .triggers import has_particular_numbers, ordinary_features, triggers
 
 _MOST_AKIN: Final = 30
 _OF_IDLENESS: Final = ("choice", "answers", "unlearnt")
@@ -28,7 +29,8 @@ def _are_alike(one: Cause, other: Cause) -> bool:
     """Whether nothing tells two unexplained causes apart."""
     if one.explanation or one.kind != other.kind or one.triggers != other.triggers:
         return False
-    return (one.clause, gist(one.trial)) == (other.clause, gist(other.trial))
+    same_clause = one.clause == other.clause or one.trial.family == "error"
+    return same_clause and gist(one.trial) == gist(other.trial)
 
 
 class Diagnoser(Sorter):
@@ -78,7 +80,9 @@ class Diagnoser(Sorter):
 
     def _cause(self, seed: Failure) -> Cause:
         self.seeds.append(seed.check.id)
-        rerun, number = tuple(dict.fromkeys(self.seeds)), len(self.seeds)
+        # An explanation is found alike only after those that came before it.
+        before = (check for cause in self.causes if cause.explanation for check in cause.rerun)
+        rerun, number = tuple(dict.fromkeys([*before, seed.check.id])), len(self.seeds)
         if seed.trial.finding.by_case:
             trial = replace(seed.trial, earlier=None)
             return Cause(trial, trial.finding.clause, "defect", rerun, number=number)
@@ -98,7 +102,7 @@ class Diagnoser(Sorter):
         declarable = changes and not any(AXES[a].value(v).mistake for a, v in changes.items())
         kind: Kind = "dialect" if declarable else "lawless" if lawless else "defect"
         kind = "unexplained" if ANY in changes.values() else kind
-        return Cause(trial, clause, kind, rerun, [], explanation, found, number)
+        return Cause(trial, clause, kind, rerun, [], explanation, found, number, freed)
 
     def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
         if cause.trial.compared:
@@ -121,7 +125,17 @@ class Diagnoser(Sorter):
         if cause.trial.family not in CRASHES:
             features = [feature for feature in features if feature != "one-class"]
         needed = [t.trait for t in cause.triggers if t.trait] or features
+        if not (cause.triggers or cause.trial.earlier) and self._is_plainer(failure, cause):
+            return False
         return bool(cause.trial.earlier or not needed or REQUEST_TRAITS[needed[0]](judged.request))
+
+    def _is_plainer(self, failure: Failure, cause: Cause) -> bool:
+        """Whether the cause needs its very numbers, and this failure does not."""
+        small = self.shrink and failure.trial.request.size <= MOST_PLAIN_CELLS
+        if not (small and has_particular_numbers(cause.trial.request)):
+            return False
+        plain = failure.check.retry(self.session, numbered(failure.trial.request))
+        return self.unaccounted(plain) is not None
 
     def _adopt(self, cause: Cause) -> Cause:
         """The cause to count it under. A decision that is set free takes in an earlier guess."""

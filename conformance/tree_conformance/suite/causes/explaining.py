@@ -43,12 +43,14 @@ _TOGETHER: Final[list[Mapping[str, Any]]] = [
     {"limit_counts": "rows", "min_leaf_weight": 0},
     *({"fill_value": number, "prepare": "constant"} for number in (-1, -999, -9999)),
 ]
-_FREED: Final = (
-    *("absent_value", "unseen_gap", "gap_query", "equality", "threshold", "leaf", "zero_weight"),
-    *("max_depth", "zero_gain", "stopping", "min_leaf_weight", "gap_training", "gap_score"),
-    *("criterion", "discrete", "criterion stopping", "gap_score gap_training gap_query"),
+_FREEDOMS: Final[tuple[tuple[str, ...], ...]] = (
+    *zip(("absent_value", "unseen_gap", "gap_query", "equality", "threshold", "leaf")),
+    *zip(("zero_weight", "max_depth", "zero_gain", "stopping", "min_leaf_weight")),
+    *zip(("gap_training", "gap_score", "discrete", "criterion")),
+    ("criterion", "stopping"),
+    ("gap_score", "gap_training", "gap_query"),
 )
-"""From those that excuse least to those that excuse most."""
+"""Axes to set free, from those that excuse least to those that excuse most."""
 
 
 def clause_of(setting: Setting, profile: Profile) -> str:
@@ -177,15 +179,15 @@ class Explainer:
     def by_freedom(self, account: Account, trial: Trial, akin: Sequence[Trial]) -> list[str]:
         """The least freedom that clears a reply, and most of the failures that any freedom does."""
         failing, cleared = self._parted(account, akin)[0], {}
-        for axes in _FREED:
+        for axes in _FREEDOMS:
             # With free leaves and no tree next to nothing is judged, so a lone leaf must show it.
-            if axes == "leaf" and len(set(trial.request.rows)) > 1 and not trial.finding.located:
+            if axes == ("leaf",) and len(set(trial.request.rows)) > 1 and not trial.finding.located:
                 continue
-            other = _freeing(account, axes.split())
+            other = _freeing(account, axes)
             if other != account and not other.profile.contradiction() and not fails(other, trial):
                 cleared[axes] = _cleared(other, failing)
         enough = 0.75 * max(cleared.values(), default=0)
-        least = next((axes.split() for axes in cleared if cleared[axes] >= enough), [])
+        least = next((list(axes) for axes in cleared if cleared[axes] >= enough), [])
         # Freeing `prepare` excuses every table with a gap, so it is the last resort.
         fills = account.profile.prepare.method or not least
         return ["prepare"] if fills and not fails(_freeing(account, ["prepare"]), trial) else least

@@ -17,6 +17,7 @@ from ...judge import laws
 from ...judge.findings import CRASHES
 from ...judge.problem import given_table
 from ...protocol.request import Request
+from ..drawing.tables import SENTINELS
 from ..session import Trial
 from ..traits import REQUEST_TRAITS
 from .edits import mirrored
@@ -112,7 +113,8 @@ def _of_preparation(c: Clues) -> str | None:
     """Under a method that fills or deletes, that method is what meets a gap."""
     method, reply = c.profile.prepare, c.trial.answers
     if method.method == "delete":
-        return "M2" if c.has("gaps") or has_particular_numbers(c.request) else None
+        marked = has_particular_numbers(c.request) and {*c.request.cells()} & {*SENTINELS}
+        return "M2" if c.has("gaps") or marked else None
     if not (c.fills and reply):
         return None
     if c.fault == "fills":

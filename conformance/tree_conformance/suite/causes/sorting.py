@@ -1,5 +1,6 @@
 """Gathering failures into causes: take the smallest, set aside those like it, and repeat."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Final, Literal
@@ -20,6 +21,7 @@ it is wrong with every decision free; or a copy differs."""
 MOST_PLAIN_CELLS: Final = 400
 
 _MOST_CAUSES: Final = 10
+_SOURCE_LINE: Final = re.compile(r"\w\.[a-z]{1,4}:\d+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,8 @@ class Cause:
     triggers: list[Trigger] = field(default_factory=list)
     number: int = 0
     """How many were found before it."""
+    freed: list[str] = field(default_factory=list)
+    """The axes which, set free, would clear it, where no rule reproduces it."""
     script: str | None = None
     """Code that shows it without the suite."""
 
@@ -66,9 +70,10 @@ class Cause:
 
 
 def gist(trial: Trial) -> str | None:
-    """What stays the same while a failure is shrunk: its family, or the kind of error."""
+    """What stays the same while a failure is shrunk: its family, or an error's kind and line."""
     if trial.family == "error":
-        return trial.finding.message.partition(": ")[2].partition(":")[0][:30]
+        said = trial.finding.message.partition(": ")[2].partition("\n")[0]
+        return said.partition(":")[0][:30] + "".join(_SOURCE_LINE.findall(said)[:1])
     return trial.family
 
 

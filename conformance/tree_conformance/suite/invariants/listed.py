@@ -114,7 +114,7 @@ INVARIANTS: Final = (
     ),
     Restatement(
         "constant-column",
-        ("C2", "D4"),
+        ("D4", "C2"),
         "A constant column changes nothing.",
         restatements.constant_column,
     ),

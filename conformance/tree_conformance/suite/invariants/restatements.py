@@ -45,14 +45,16 @@ def difference(table: Request, pair: Pair, slack: float, first: Reply, second: R
         return None if one == other else f"the root splits on {one}, and then on {other}"
     order = pair.classes or tuple(range(len(table.classes)))
     for q, query in enumerate(pair.original.queries):
+        a, b = first.labels[q], order.index(second.labels[q])
         if first.probabilities and second.probabilities:
-            got = [second.probabilities[q][k] for k in order]
-            if not close(first.probabilities[q], got, 2 * slack):
-                both = words.figures(first.probabilities[q]), words.figures(got)
-                return f"query {words.cells(query)} got {both[0]}, and then {both[1]}"
-        elif (a := first.labels[q]) != (b := order.index(second.labels[q])) and not may_tie(
-            table, a, b
-        ):
+            due, got = first.probabilities[q], [second.probabilities[q][k] for k in order]
+            # A leaf that gives its label all the probability shows how it broke a tie.
+            swapped = [got[{a: b, b: a}.get(k, k)] for k in range(len(got))]
+            tied = a != b and close(due, swapped, 2 * slack) and may_tie(table, a, b)
+            if not (tied or close(due, got, 2 * slack)):
+                both = f"{words.figures(due)}, and then {words.figures(got)}"
+                return f"query {words.cells(query)} got {both}"
+        elif a != b and not may_tie(table, a, b):
             labels = f"{table.classes[a]}, and then {table.classes[b]}"
             return f"query {words.cells(query)} was labelled {labels}"
     return None

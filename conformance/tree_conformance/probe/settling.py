@@ -1,0 +1,82 @@
+"""Holding a fitted profile against a run, and taking in what the run shows to be a habit."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Final
+
+from ..dialects.profile import Profile
+from ..dialects.settings import ANY, AXES
+from ..suite.cases import case_checks
+from ..suite.causes.sorting import Cause
+from ..suite.check import Search
+from ..suite.running import run
+from .answered import Answered
+from .asking import DRAWING, Asker
+from .tables import without_gain
+
+_ROUNDS: Final = 3
+_A_HABIT: Final = 3
+"""So many tables must fail alike for a decision to be set free. Fewer are taken for a defect."""
+_CLOSER_LOOK: Final = 3
+_MAY_BE_MEANT: Final = ("dozens-of-rows", "discrete", "many-classes")
+"""Learners take shortcuts on purpose past some number of rows, values or classes."""
+
+
+def _amendments(cause: Cause, profile: Profile) -> Iterator[Profile]:
+    """The values that reproduce a cause, then the freedom that excuses it."""
+    changes = cause.explanation.changes if cause.explanation else {}
+    if cause.kind == "dialect":
+        yield profile.but(changes)
+    named = changes if cause.kind in ("dialect", "unexplained") else cause.freed
+    # A depth limit would have shown on most tables, so a leaf deep down has another reason.
+    axes = ["stopping" if axis == "max_depth" else axis for axis in named]
+    if cause.kind != "lawless" and all(one.trait in _MAY_BE_MEANT for one in cause.triggers):
+        free = {axis: ANY for axis in axes if ANY in AXES[axis].values}
+        yield profile.but({"zero_weight": "undefined"} if axes == ["zero_weight"] else free)
+
+
+def _recurs(asker: Asker, cause: Cause, profile: Profile, other: Profile, seed: int) -> bool:
+    """On ordinary tables. A kind of table that showed it only once or twice is drawn again."""
+    checks = [check for check in DRAWING if check in cause.by_check]
+    searches = Search(seed), Search(seed + 1, _CLOSER_LOOK)
+    drawn = (one for s in searches for c in checks for one in asker.of_check(c, profile, s))
+    cleared = (one for one in drawn if not one.edge and one.fails(profile) and not one.fails(other))
+    return len(list(islice(cleared, _A_HABIT))) == _A_HABIT
+
+
+def _amended(
+    asker: Asker, cause: Cause, profile: Profile, tables: list[Answered], seed: int
+) -> Profile:
+    for other in _amendments(cause, profile):
+        if other == profile or other.contradiction():
+            continue
+        if ANY in other.differences(profile).values():
+            return other if _recurs(asker, cause, profile, other, seed) else profile
+        if not any(one.fails(other) for one in tables if not one.fails(profile)):
+            return other
+    return profile
+
+
+def settled(asker: Asker, profile: Profile, seed: int) -> Profile:
+    """The profile, once a run under it shows no more than defects."""
+    for _ in range(_ROUNDS):
+        tables, before = asker.of_a_run(profile, seed), profile
+        if any(one.departs_from(profile) for one in tables):
+            checks = [*DRAWING, *case_checks()]
+            report = run(asker.under(profile), checks, Search(seed), keep_open=True)
+            if report.interrupted:
+                raise KeyboardInterrupt
+            for cause in sorted(report.causes, key=lambda cause: cause.number):
+                profile = _amended(asker, cause, profile, tables, seed)
+        if profile == before:
+            break
+    return profile
+
+
+def rounds_up_zero(asker: Asker, profile: Profile) -> bool:
+    """Whether it splits on no gain only now and then, as rounding falls: that is a defect."""
+    if not profile.zero_gain.splits or profile.criterion.free:
+        return False
+    strict = profile.but({"zero_gain": "stop"})
+    kinds = [*filter(None, map(asker.answered, without_gain(asker.scope(profile))))]
+    return bool(kinds) and all(2 * sum(o.fails(strict) for o in k) <= len(k) for k in kinds)
