@@ -10,11 +10,10 @@ from typing import Final
 from ..dialects.profile import ARTICLE, Profile
 from ..errors import CannotRun
 from ..protocol.targets import Target
-from .answered import Answered
 from .asking import Asker
 from .findings import Dialect, found_dialect
 from .fitting import Fitter
-from .settling import rounds_up_zero, settled
+from .settling import by_rounding, settled
 from .tables import first_tables
 
 _MOST_EDGES: Final = 40
@@ -28,11 +27,6 @@ def _with_tolerances(asker: Asker, fitter: Fitter, profile: Profile, seed: int) 
     return fitter.with_tolerances(profile) if wrong else profile
 
 
-def _takes_zero_weights(asker: Asker, first: list[Answered]) -> bool:
-    weighs = "weights" in asker.session.hello.supports
-    return not weighs or any(0 in one.request.row_weights for one in first)
-
-
 def probe(
     target: Target, seed: int = 0, progress: Callable[[str], None] = lambda text: None
 ) -> Dialect:
@@ -44,7 +38,7 @@ def probe(
         raise CannotRun(f"the target answered no table: {why}")
     fitter = Fitter(first, asker.session.hello.supports, progress)
     profile = _with_tolerances(asker, fitter, fitter.fit(), seed)
-    if not _takes_zero_weights(asker, first):
+    if asker.minds_zero_weights(seed):
         profile = profile.but({"zero_weight": "undefined"})
     if asker.is_random(seed):
         profile = profile.but({"candidates": "random"})
@@ -52,4 +46,4 @@ def probe(
     profile = settled(asker, profile, seed)
     profile = fitter.plainest(profile, asker.tables)
     progress("gathering the evidence")
-    return found_dialect(asker, fitter, profile, rounds_up_zero(asker, profile))
+    return found_dialect(asker, fitter, profile, by_rounding(asker, profile))

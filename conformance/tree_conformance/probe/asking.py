@@ -25,6 +25,7 @@ from .answered import Answered
 from .tables import MANY_GROUPS
 
 _MOST_HANGS: Final = 4
+_INVARIANTS: Final = {check.name: check for check in INVARIANTS}
 _DEFECTS_ONLY: Final = ("awkward-names", "long-batches", "two-oddities", "idle-columns")
 """No learner differs on purpose on these tables alone."""
 DRAWING: Final = [
@@ -108,10 +109,14 @@ class Asker:
         cases, scope = (case.request for case in case_checks()), self.scope(profile)
         return drawn + self.answered(request for request in cases if not scope.obstacle(request))
 
+    def minds_zero_weights(self, seed: int) -> bool:
+        """Whether rows of weight zero change its answers, or keep it from answering."""
+        result = _INVARIANTS["zero-weight"].run(self.under(ARTICLE), Search(seed, budget=2))
+        return bool(result.trials) and result.verdict != "pass"
+
     def is_random(self, seed: int) -> bool:
         """Whether it answers a table without ties in two ways."""
-        check = next(one for one in INVARIANTS if one.name == "row-order")
-        for first in self.of_check(check, ARTICLE, Search(seed)):
+        for first in self.of_check(_INVARIANTS["row-order"], ARTICLE, Search(seed)):
             request, second = first.request, self._sent(first.request).answers
             if second and difference(request, Pair(request, request), 1e-5, first.reply, second):
                 return True

@@ -1,7 +1,7 @@
 """What `probe` found, with the evidence for each axis."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any, Final
@@ -88,7 +88,8 @@ class Dialect:
     """How many of the unexplained tables no profile allows."""
     bad_replies: Counter[str]
     """What went wrong where a table got no answer, with how often."""
-    rounds_up_zero: bool
+    by_rounding: Collection[str]
+    """The axes on which a lenient value would only have hidden a defect."""
 
     @property
     def declaration(self) -> dict[str, Any]:
@@ -108,8 +109,8 @@ class Dialect:
         name = _spelt(own.name)
         if own.free:
             return [axis, ANY, self._of_free(found)]
-        if axis == "zero_gain" and self.rounds_up_zero:
-            return [axis, name, "fits only some tables: rounding makes a zero gain seem positive"]
+        if axis in self.by_rounding:
+            return [axis, name, "fits only some of the tables that can tell, as rounding falls"]
         alike = [v for v, n in found.against.items() if not n and not AXES[axis].value(v).lenient]
         alike = [] if axis == "max_depth" and own.name is None else alike
         if not found.telling and alike:
@@ -121,7 +122,7 @@ class Dialect:
 
     def _examples(self) -> Iterator[str]:
         for axis, found in self.evidence.items():
-            if trial := found.example:
+            if (trial := found.example) and axis not in self.by_rounding:
                 yield f'{axis} is "any", since this table fails under {_spelt(found.nearest)}:'
                 yield f"  {trial.finding.message.splitlines()[0]}"
                 yield from (f"  {line}" for line in table_lines(trial.request))
@@ -143,7 +144,9 @@ class Dialect:
         return [*(line[2:] for line in rows), "", *found]
 
 
-def found_dialect(asker: Asker, fitter: Fitter, profile: Profile, rounds_up_zero: bool) -> Dialect:
+def found_dialect(
+    asker: Asker, fitter: Fitter, profile: Profile, strict: dict[str, Any]
+) -> Dialect:
     """The evidence is counted on a sample of the tables, with those that decided something."""
     some = fitter.answered[:: 1 + len(fitter.answered) // _MOST_EVIDENCE] + fitter.decisive
     some = [one for one in dict.fromkeys(some) if not one.fails(profile)]
@@ -152,8 +155,8 @@ def found_dialect(asker: Asker, fitter: Fitter, profile: Profile, rounds_up_zero
         edges = (one for one in fitter.answered if one.edge and not one.fails(profile))
         some += islice((one for one in edges if one not in some and one.fails(plain)), 3)
     found = {axis: _evidence(asker, fitter, profile, axis, some) for axis in AXIS_NAMES}
-    profile = profile.but({"zero_gain": "stop"}) if rounds_up_zero else profile
+    profile = profile.but(strict)
     tables = [one for one in asker.tables if not out_of_scope(one.request, profile)]
     wrong = [one for one in tables if one.fails(profile)]
     lawless, bad = sum(one.fails(LAWS_ALONE) for one in wrong), asker.bad_replies(profile)
-    return Dialect(profile, found, len(tables), len(wrong), lawless, bad, rounds_up_zero)
+    return Dialect(profile, found, len(tables), len(wrong), lawless, bad, strict)

@@ -131,7 +131,11 @@ class Fitter:
             own = getattr(profile, axis)
             # Extreme numbers alone are no reason to set a decision free.
             passing = [o for o in tables if not (own.free and o.edge) and not o.fails(profile)]
-            rivals = self.values(axis)[:-1] if own.free else [getattr(ARTICLE, axis).name]
+            rivals = (
+                [v for v in self.values(axis) if v != ANY]
+                if own.free
+                else [getattr(ARTICLE, axis).name]
+            )
             for other in (profile.but({axis: value}) for value in rivals):
                 if other.contradiction():
                     continue

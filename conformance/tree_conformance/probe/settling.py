@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Final
+from typing import Any, Final
 
 from ..dialects.profile import Profile
 from ..dialects.settings import ANY, AXES
@@ -12,7 +12,7 @@ from ..suite.check import Search
 from ..suite.running import run
 from .answered import Answered
 from .asking import DRAWING, Asker
-from .tables import without_gain
+from .tables import of_neighbours, without_gain
 
 _ROUNDS: Final = 3
 _A_HABIT: Final = 3
@@ -73,10 +73,24 @@ def settled(asker: Asker, profile: Profile, seed: int) -> Profile:
     return profile
 
 
-def rounds_up_zero(asker: Asker, profile: Profile) -> bool:
-    """Whether it splits on no gain only now and then, as rounding falls: that is a defect."""
-    if not profile.zero_gain.splits or profile.criterion.free:
-        return False
-    strict = profile.but({"zero_gain": "stop"})
-    kinds = [*filter(None, map(asker.answered, without_gain(asker.scope(profile))))]
-    return bool(kinds) and all(2 * sum(o.fails(strict) for o in k) <= len(k) for k in kinds)
+def by_rounding(asker: Asker, profile: Profile) -> dict[str, Any]:
+    """The strict value of each axis whose lenient one is needed only as rounding falls: a defect.
+
+    A learner that means it does so on most tables of some kind.
+    """
+    scope, found = asker.scope(profile), {}
+    for axis, strict, lenient, tables in (
+        (
+            "zero_gain",
+            "stop",
+            profile.zero_gain.splits and not profile.criterion.free,
+            without_gain,
+        ),
+        ("least_gap", 0, profile.least_gap.adjacent, of_neighbours),
+    ):
+        other = profile.but({axis: strict})
+        kinds = [*filter(None, map(asker.answered, tables(scope) if lenient else []))]
+        needs = [[one.fails(other) and not one.fails(profile) for one in kind] for kind in kinds]
+        if needs and all(2 * sum(kind) <= len(kind) for kind in needs):
+            found[axis] = strict
+    return found

@@ -27,7 +27,6 @@ _STAGES: Final = (
 )
 FREEING: Final = {
     "prepare": 9,
-    "fill_value": 10,
     "candidates": 9,
     "gap_training": 3,
     "gap_query": 2,
@@ -54,8 +53,8 @@ def stages_for(supports: Collection[str]) -> list[tuple[str, ...]]:
 def values_of(axis: str) -> list[Any]:
     """In order of preference. No limit is claimed unless one shows, and no mistake is proposed."""
     values = [v for v in AXES[axis].values.values() if not v.mistake and v.name != "random"]
-    # A free part of gain ratio excuses as much as a free score, and says less.
-    values = [v for v in values if not (v.free and axis in _RATIO_PARTS)]
+    # A free part of a rule excuses as much as if the whole rule were free, and says less.
+    values = [v for v in values if not (v.free and axis in (*_RATIO_PARTS, "fill_value"))]
     return [
         v.name
         for v in sorted(values, key=lambda v: (v.free, v.lenient and v.name != 0, v.name != 0))
