@@ -2,6 +2,7 @@
 
 import learners
 from tree_conformance.dialects.profile import read_profile
+from tree_conformance.probe import probe
 from tree_conformance.protocol.targets import Target
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search, Skip
@@ -39,3 +40,10 @@ def drafted_for(name, only=(), seed=0, budget=1, **how):
     """The list that `--write-known-failures` gives."""
     session, checks = session_for(name, **how), all_checks(only=only)
     return draft(session, run(session, checks, Search(seed, budget)), checks)
+
+
+def probed(make, seed=0, budget=1):
+    """What `probe` finds, and the report of a run under that profile on another seed."""
+    dialect = probe(Target.of_handler(lambda: make().handle), seed)
+    session = session_with(make, by=dialect.profile)
+    return dialect, run(session, all_checks(), Search(seed + 7, budget))

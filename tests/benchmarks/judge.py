@@ -1,6 +1,6 @@
 """How well the judge does against the float learner: catches, headings, false alarms and time.
 
-python tests/benchmarks/judge.py catches|headings|drafts|alarms|time [--seeds N] [FAULT...]
+python tests/benchmarks/judge.py catches|headings|drafts|alarms|probes|time [--seeds N] [FAULT...]
 """
 
 import argparse
@@ -15,8 +15,11 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).parent.parent)
 
-from judging import drafted_for, fails, report_on, session_for
+from judging import drafted_for, fails, probed, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
+from learners.lookalikes import LOOKALIKES
+from tree_conformance.dialects.profile import ARTICLE
+from tree_conformance.reports.causes import in_a_line
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
 
@@ -95,6 +98,22 @@ def alarms(pool, seeds, names):
     print(f"most undecided in one run: {max(r['undecided'] / r.total() for r in runs):.2%}")
 
 
+def probing(name, visibility, seed):
+    dialect, report = probed(lambda: LOOKALIKES[name]("random", visibility), seed)
+    return dialect.profile.differences(ARTICLE), list(map(in_a_line, report.causes))
+
+
+def probes(pool, seeds, names):
+    """Whether a learner with a deliberate habit is accused under the profile that it is given."""
+    chosen = [name for name in names if name in LOOKALIKES] or LOOKALIKES
+    jobs = {job: pool.submit(probing, *job) for job in product(chosen, SHOWN, seeds)}
+    for job, found in jobs.items():
+        print(*job, *found.result(), flush=True)
+    print(
+        f"{sum(not job.result()[1] for job in jobs.values())} of {len(jobs)} are accused of nothing"
+    )
+
+
 def timing(pool, seeds, names):
     for visibility in VISIBILITIES:
         adapter = [sys.executable, SERVE, "--ties", "random", "--visibility", visibility]
@@ -105,7 +124,9 @@ def timing(pool, seeds, names):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (catches, headings, drafts, alarms)} | {"time": timing}
+    parts = {part.__name__: part for part in (catches, headings, drafts, alarms, probes)} | {
+        "time": timing
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("faults", nargs="*", default=list(FAULTS))

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, Final
 
 from reference_tree.shared.wording import plural
 from reference_tree.working.text import columns
 
-from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
+from ..dialects.profile import AXIS_NAMES, LAWS_ALONE, Profile
 from ..dialects.settings import ANY, AXES
 from ..judge.problem import out_of_scope
 from ..protocol.request import Request
@@ -63,6 +63,7 @@ def _example(asker: Asker, profile: Profile, rival: Profile, one: Answered) -> T
 def _evidence(
     asker: Asker, fitter: Fitter, profile: Profile, axis: str, tables: Sequence[Answered]
 ) -> Evidence:
+    tables = [o for o in dict.fromkeys([*tables, *fitter.decisive[axis]]) if not o.fails(profile)]
     own = getattr(profile, axis)
     values = (value for value in fitter.values(axis) if value not in (own.name, ANY))
     rivals = {value: rival for value in values if (rival := _rival(fitter, profile, axis, value))}
@@ -148,12 +149,7 @@ def found_dialect(
     asker: Asker, fitter: Fitter, profile: Profile, strict: dict[str, Any]
 ) -> Dialect:
     """The evidence is counted on a sample of the tables, with those that decided something."""
-    some = fitter.answered[:: 1 + len(fitter.answered) // _MOST_EVIDENCE] + fitter.decisive
-    some = [one for one in dict.fromkeys(some) if not one.fails(profile)]
-    for axis in chain(*TOLERANCES):
-        plain = profile.but({axis: getattr(ARTICLE, axis).name})
-        edges = (one for one in fitter.answered if one.edge and not one.fails(profile))
-        some += islice((one for one in edges if one not in some and one.fails(plain)), 3)
+    some = fitter.answered[:: 1 + len(fitter.answered) // _MOST_EVIDENCE]
     found = {axis: _evidence(asker, fitter, profile, axis, some) for axis in AXIS_NAMES}
     profile = profile.but(strict)
     tables = [one for one in asker.tables if not out_of_scope(one.request, profile)]

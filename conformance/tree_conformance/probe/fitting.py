@@ -4,8 +4,9 @@ The axes are taken a few at a time. Since a free decision excuses itself alone, 
 tested while the later axes are still open.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import chain, islice, product
+from itertools import islice, product
 from typing import Any, Final
 
 from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
@@ -22,6 +23,7 @@ _KEPT: Final[dict[str, tuple[object, ...]]] = {
     "candidates": ("random",),
     "zero_weight": ("undefined",),
     "prepare": ("delete",),
+    "precision": ("float32", "float32-rows"),
 }
 """Values that may rest on no failing table: they claim no limit, or keep tables from being sent."""
 
@@ -37,8 +39,8 @@ class Fitter:
         self.answered, self.progress = sorted(answered, key=lambda one: one.request.size), progress
         self.defects = int(_RARE * len(answered))
         """On so few tables a value may fail, and still be preferred to a free decision."""
-        self.decisive: list[Answered] = []
-        """Tables that ruled out a plainer profile."""
+        self.decisive: dict[str, list[Answered]] = defaultdict(list)
+        """By axis, tables that ruled out a plainer value."""
 
     def _depths(self) -> list[int]:
         """The depth at which the learner's trees were seen to end, or else the usual limits."""
@@ -127,7 +129,7 @@ class Fitter:
     def plainest(self, profile: Profile, tables: Sequence[Answered]) -> Profile:
         """Without a value or a freedom that was needed only while other axes were open."""
         self.progress("checking each value")
-        for axis in [a for a in profile.differences(ARTICLE) if a not in chain(*TOLERANCES)]:
+        for axis in sorted(profile.differences(ARTICLE), key=lambda axis: -FREEING.get(axis, 1)):
             own = getattr(profile, axis)
             # Extreme numbers alone are no reason to set a decision free.
             passing = [o for o in tables if not (own.free and o.edge) and not o.fails(profile)]
@@ -140,7 +142,7 @@ class Fitter:
                 if other.contradiction():
                     continue
                 against = list(islice((one for one in passing if one.fails(other)), 3))
-                self.decisive += against
+                self.decisive[axis] += against
                 if not (against or own.name in _KEPT.get(axis, ())):
                     profile = other
                     break

@@ -1,7 +1,7 @@
 """Holding a fitted profile against a run, and taking in what the run shows to be a habit."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Final
 
 from ..dialects.profile import Profile
@@ -18,8 +18,12 @@ _ROUNDS: Final = 3
 _A_HABIT: Final = 3
 """So many tables must fail alike for a decision to be set free. Fewer are taken for a defect."""
 _CLOSER_LOOK: Final = 3
-_MAY_BE_MEANT: Final = ("dozens-of-rows", "discrete", "many-classes")
-"""Learners take shortcuts on purpose past some number of rows, values or classes."""
+_SHORTCUTS: Final = {
+    "dozens-of-rows": "candidates",
+    "discrete": "discrete",
+    "many-classes": "discrete",
+}
+"""Past some number of rows, values or classes, learners try fewer splits on purpose."""
 
 
 def _amendments(cause: Cause, profile: Profile) -> Iterator[Profile]:
@@ -27,20 +31,26 @@ def _amendments(cause: Cause, profile: Profile) -> Iterator[Profile]:
     changes = cause.explanation.changes if cause.explanation else {}
     if cause.kind == "dialect":
         yield profile.but(changes)
-    named = changes if cause.kind in ("dialect", "unexplained") else cause.freed
+    axes = list(changes) if cause.kind in ("dialect", "unexplained") else cause.freed
+    sizes = [_SHORTCUTS.get(trigger.trait or "") for trigger in cause.triggers]
+    if cause.kind == "lawless" or None in sizes:
+        return
+    if axes == ["zero_weight"]:
+        yield profile.but({"zero_weight": "undefined"})
     # A depth limit would have shown on most tables, so a leaf deep down has another reason.
-    axes = ["stopping" if axis == "max_depth" else axis for axis in named]
-    if cause.kind != "lawless" and all(one.trait in _MAY_BE_MEANT for one in cause.triggers):
-        free = {axis: ANY for axis in axes if ANY in AXES[axis].values}
-        yield profile.but({"zero_weight": "undefined"} if axes == ["zero_weight"] else free)
+    axes = [*filter(None, sizes)] or ["stopping" if a == "max_depth" else a for a in axes]
+    yield profile.but({axis: ANY for axis in axes if ANY in AXES[axis].values})
 
 
 def _recurs(asker: Asker, cause: Cause, profile: Profile, other: Profile, seed: int) -> bool:
     """On ordinary tables. A kind of table that showed it only once or twice is drawn again."""
     checks = [check for check in DRAWING if check in cause.by_check]
-    searches = Search(seed), Search(seed + 1, _CLOSER_LOOK)
-    drawn = (one for s in searches for c in checks for one in asker.of_check(c, profile, s))
-    cleared = (one for one in drawn if not one.edge and one.fails(profile) and not one.fails(other))
+    more = (
+        one for c in checks for one in asker.of_check(c, profile, Search(seed + 1, _CLOSER_LOOK))
+    )
+    known = asker.tables
+    drawn = (one for one in chain(known, (o for o in more if o not in known)) if not one.edge)
+    cleared = (one for one in drawn if one.fails(profile) and not one.fails(other))
     return len(list(islice(cleared, _A_HABIT))) == _A_HABIT
 
 

@@ -76,6 +76,8 @@ def is_moot(changes: Mapping[str, Any], profile: Profile) -> bool:
         moot += ["gap_score", "gap_training", "unseen_gap"]
     if profile.prepare.free:
         moot += ["gap_score", "gap_training", "gap_query", "unseen_gap"]
+    if profile.gap_query.asks_surrogates and profile.gap_training.free:
+        return "gap_query" in changes
     blends = isinstance(profile.gap_query, MultiPath)
     # Leaves with answers of their own can be blended into anything.
     if (

@@ -55,6 +55,8 @@ def _witnesses() -> Iterator[Request]:
     """Tables for the axes that small generated tables stay clear of."""
     for low, gap in ((0, 2**-25), (0, 2**-20), (0, 1), (2**24, 1)):
         yield _one_column([low, low, low + gap, low + gap], "aabb")
+    for size in (4, 8, 12):
+        yield _one_column([n // 2 for n in range(size)], "a" * size)
     yield _one_column([0, 0, 1, 1], "abab", (2, 2, 2 + 2**-9, 2))
     yield _one_column([n // 2 for n in range(140)], "aabb" * 35)
     yield _one_column([0, 0, *range(1, 20), 20, 20], "a" * 21 + "bb", (1, 1, *[0] * 19, 1, 1))
