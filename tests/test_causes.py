@@ -86,3 +86,26 @@ def test_a_failure_that_a_fresh_learner_does_not_repeat_says_so():
     report = run(session_with(Tiring), all_checks(only=["complete-tables"]), Search(budget=0.2))
     assert (report.causes[0].clause, report.causes[0].as_if) == ("D13", None)
     assert "A fresh learner passes this table" in text(report)
+
+
+def test_a_fault_that_needs_its_very_numbers_does_not_take_in_one_that_does_not():
+    class Both(Learner):
+        def middle(self, low, high):
+            return (low + high) / 2 + (high - low) / 8 * (0 < high - low < 1)
+
+        def impurity_after(self, parts):
+            return super().impurity_after(parts) * (1.5 if sum(map(sum, parts)) > 5 else 1)
+
+    session = session_with(lambda: Both(visibility="probabilities"))
+    report = run(session, all_checks(only=["complete-tables"]), Search())
+    assert sorted(len(cause.trial.request.rows) for cause in report.causes)[::-1][0] > 5
+
+
+def test_errors_from_two_lines_are_two_causes_and_each_reruns_alone():
+    class Asserts(Learner):
+        def answer(self, request):
+            line = 10 if "weights" in request else 20
+            raise AssertionError(f"tree.cpp:{line}: failed")
+
+    report = run(session_with(Asserts), all_checks(only=["complete-tables", "weights"]), Search())
+    assert [len(cause.rerun) for cause in report.causes] == [1, 1]

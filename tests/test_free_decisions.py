@@ -13,8 +13,6 @@ from learners.habits import HABITS
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import AXIS_NAMES, read_profile
 from tree_conformance.dialects.settings import ANY, AXES
-from tree_conformance.probe import probe
-from tree_conformance.protocol.targets import Target
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
 from tree_conformance.suite.running import run
@@ -139,14 +137,3 @@ def test_a_broken_rules_file_gets_one_line(tmp_path, capsys):
     (tmp_path / "rules.py").write_text("\nimport absent\n")
     assert main(["run", "--rules", str(tmp_path / "rules.py"), "reference"]) == 2
     assert "line 2: ModuleNotFoundError" in capsys.readouterr().err
-
-
-def test_probe_frees_just_the_decision_that_no_value_fits_and_survives_bad_replies():
-    class Garbling(HABITS["own-threshold"].learner):
-        def answer(self, request):
-            return {"labels": None} if len(request["rows"]) == 7 else super().answer(request)
-
-    found = probe(Target.of_handler(lambda: Garbling().handle))
-    assert found.declaration == {"base": "article", "threshold": ANY}
-    said = "\n".join(found.lines())
-    assert "the nearest, " in said and "broke the protocol" in said

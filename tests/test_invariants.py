@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from judging import fails, session_for, session_with
 from learners.habits import HABITS
+from learners.lookalikes import LOOKALIKES
 from tree_conformance import strategies
 from tree_conformance.judge.findings import Judgement
 from tree_conformance.suite import session as sessions
@@ -101,3 +102,10 @@ def test_a_lifelike_request_is_large():
         assert len(fit.rows) > 1000
 
     check()
+
+
+def test_a_tie_between_classes_is_excused_where_a_leaf_gives_its_label_all():
+    session = session_with(lambda: LOOKALIKES["leaf-gives-its-label-all"]("random"), by="any")
+    assert not fails(
+        session, [one for one in INVARIANTS if one.name == "row-order"], Search(budget=4)
+    )

@@ -188,6 +188,12 @@ def test_a_query_within_rounding_of_a_cut_is_undecided():
     assert judge(one_column([0.25, 0.75], "ab", [0.5]), high, ARTICLE).findings
 
 
+def test_a_query_on_a_cut_is_not_accused_for_how_it_prints():
+    # 2^-24 is the midpoint exactly, but it prints as 5.960464477539063e-08, a little above.
+    request = one_column([0, 2**-23], "ab", [2**-24])
+    assert not judge(request, Reply(labels=(0,)), ARTICLE).findings
+
+
 def test_a_limit_has_slack_only_where_weights_are_inexact():
     stump = Reply((0,), ((0.5, 0.5),))
     inexact = one_column([1, 2], "ab", [1], (0.3, 0.3), min_leaf_weight=0.3)

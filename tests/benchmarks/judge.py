@@ -99,8 +99,13 @@ def alarms(pool, seeds, names):
 
 
 def probing(name, visibility, seed):
+    start = time.process_time()
     dialect, report = probed(lambda: LOOKALIKES[name]("random", visibility), seed)
-    return dialect.profile.differences(ARTICLE), list(map(in_a_line, report.causes))
+    return (
+        dialect.profile.differences(ARTICLE),
+        list(map(in_a_line, report.causes)),
+        f"{time.process_time() - start:.0f} s",
+    )
 
 
 def probes(pool, seeds, names):

@@ -5,7 +5,7 @@ import struct
 from itertools import pairwise
 
 from learners.learner import Learner
-from learners.model import Question, largest, proportions
+from learners.model import Question, largest
 
 LOOKALIKES = {}
 
@@ -119,13 +119,6 @@ class FillsBelow(Lookalike):
 
     def read_query(self, cells):
         return self.filled(super().read_query(cells))
-
-
-@like("light-leaf-answers-as-parent")
-class DistrustsLightLeaves(Lookalike):
-    def leaf_probabilities(self, leaf):
-        light = leaf.parent and sum(leaf.weights) < 2
-        return proportions(leaf.parent.weights if light else leaf.weights)
 
 
 @like("ordered-groups-past-five-values")

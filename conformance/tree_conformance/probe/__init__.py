@@ -10,7 +10,8 @@ from typing import Final
 from ..dialects.profile import ARTICLE, Profile
 from ..errors import CannotRun
 from ..protocol.targets import Target
-from .asking import Asker
+from ..suite.check import Search
+from .asking import DRAWING, Asker
 from .findings import Dialect, found_dialect
 from .fitting import Fitter
 from .settling import by_rounding, settled
@@ -21,7 +22,7 @@ _MOST_EDGES: Final = 40
 
 def _with_tolerances(asker: Asker, fitter: Fitter, profile: Profile, seed: int) -> Profile:
     """A run has more kinds of extreme number than the first tables."""
-    edges = (one for one in asker.of_a_run(profile, seed) if one.edge)
+    edges = (o for check in DRAWING for o in asker.of_check(check, profile, Search(seed)) if o.edge)
     wrong = [one for one in edges if one not in fitter.answered and one.departs_from(profile)]
     fitter.answered += sorted(wrong, key=lambda one: one.request.size)[:_MOST_EDGES]
     return fitter.with_tolerances(profile) if wrong else profile

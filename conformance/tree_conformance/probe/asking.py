@@ -103,11 +103,9 @@ class Asker:
             return self.answered(check.tables(self.under(profile), search))
         return []
 
-    def of_a_run(self, profile: Profile, seed: int) -> list[Answered]:
-        """The very tables that a run under this profile sends."""
-        drawn = [one for check in DRAWING for one in self.of_check(check, profile, Search(seed))]
+    def of_cases(self, profile: Profile) -> list[Answered]:
         cases, scope = (case.request for case in case_checks()), self.scope(profile)
-        return drawn + self.answered(request for request in cases if not scope.obstacle(request))
+        return self.answered(request for request in cases if not scope.obstacle(request))
 
     def minds_zero_weights(self, seed: int) -> bool:
         """Whether rows of weight zero change its answers, or keep it from answering."""

@@ -6,16 +6,26 @@ tested while the later axes are still open.
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice, product
+from itertools import islice
 from typing import Any, Final
 
 from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
 from ..dialects.settings import ANY
 from ..judge.problem import out_of_scope
 from .answered import Answered
-from .stages import FREEING, TOLERANCES, frees, is_moot, stages_for, values_of
+from .stages import (
+    FREEING,
+    TOLERANCES,
+    can_show,
+    frees,
+    is_moot,
+    stages_for,
+    values_of,
+    ways_to_set,
+)
 
 _MOST_RIVALS: Final = 3
+_MOST_FREE_CELLS: Final = 48
 _RARE: Final = 0.02
 _USUAL_DEPTHS: Final = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25]
 _KEPT: Final[dict[str, tuple[object, ...]]] = {
@@ -53,23 +63,23 @@ class Fitter:
         return [*found, *(depth for depth in depths if depth not in found), last]
 
     def combinations(self, profile: Profile, axes: Sequence[str]) -> Iterator[Profile]:
-        """The least free first, then the simplest."""
-        values = list(map(self.values, axes))
-        places = product(*(range(len(one)) for one in values))
-
-        def rank(place: tuple[int, ...]) -> tuple[int, int, tuple[int, ...]]:
-            cost = sum(FREEING.get(a, 1) for a, vs, n in zip(axes, values, place) if vs[n] == ANY)
-            return cost, sum(map(bool, place)), place
-
-        for place in sorted(places, key=rank):
-            changes = {axis: own[n] for axis, own, n in zip(axes, values, place)}
+        values = tuple(tuple(self.values(axis)) for axis in axes)
+        for changes in ways_to_set(tuple(axes), values):
             other = profile.but(changes)
             if not (other.contradiction() or is_moot(changes, other)):
                 yield other
 
+    def _telling(self, profile: Profile, axes: Sequence[str]) -> list[Answered]:
+        """The ordinary tables that pass as things stand, and on which these axes can show."""
+        ordinary = (one for one in self.answered if not one.edge and can_show(axes, one.request))
+        if profile.criterion.free or profile.candidates.anywhere:
+            # Without its tree a larger table then takes long to judge, and is mostly excused.
+            ordinary = (o for o in ordinary if o.reply.nodes or o.request.size <= _MOST_FREE_CELLS)
+        return [one for one in ordinary if not one.fails(profile)]
+
     def fitting(self, profile: Profile, axes: Sequence[str]) -> Iterator[Profile]:
         """The combinations that fail on no table which passes as things stand."""
-        tables = [one for one in self.answered if not one.edge and not one.fails(profile)]
+        tables = self._telling(profile, axes)
         for other in self.combinations(profile, axes):
             if (against := next((one for one in tables if one.fails(other)), None)) is None:
                 yield other
@@ -79,7 +89,7 @@ class Fitter:
 
     def nearly_fitting(self, profile: Profile, axes: Sequence[str]) -> Profile:
         """A combination with nothing free that fails on few tables, which are then defects."""
-        tables = [one for one in self.answered if not one.edge and not one.fails(profile)]
+        tables = self._telling(profile, axes)
         best, most = profile, self.defects + 1
         for other in self.combinations(profile, axes):
             if frees(other, axes):

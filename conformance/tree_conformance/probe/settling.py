@@ -6,9 +6,9 @@ from typing import Any, Final
 
 from ..dialects.profile import Profile
 from ..dialects.settings import ANY, AXES
-from ..suite.cases import case_checks
 from ..suite.causes.sorting import Cause
-from ..suite.check import Search
+from ..suite.check import Check, Search
+from ..suite.generated import Generated
 from ..suite.running import run
 from .answered import Answered
 from .asking import DRAWING, Asker
@@ -54,30 +54,39 @@ def _recurs(asker: Asker, cause: Cause, profile: Profile, other: Profile, seed: 
     return len(list(islice(cleared, _A_HABIT))) == _A_HABIT
 
 
-def _amended(
-    asker: Asker, cause: Cause, profile: Profile, tables: list[Answered], seed: int
-) -> Profile:
+def _amended(asker: Asker, cause: Cause, profile: Profile, seed: int) -> Profile:
     for other in _amendments(cause, profile):
         if other == profile or other.contradiction():
             continue
         if ANY in other.differences(profile).values():
             return other if _recurs(asker, cause, profile, other, seed) else profile
-        if not any(one.fails(other) for one in tables if not one.fails(profile)):
+        if not any(one.fails(other) for one in asker.tables if not one.fails(profile)):
             return other
     return profile
+
+
+def _showing(asker: Asker, profile: Profile, seed: int) -> list[Check]:
+    """The checks that a profile fails, and one more for the other tables that it fails on."""
+    checks: list[Check] = []
+    shown: set[Answered] = set()
+    for check in DRAWING:
+        shown.update(tables := asker.of_check(check, profile, Search(seed)))
+        checks += [check] * any(one.departs_from(profile) for one in tables)
+    asker.of_cases(profile)
+    rest = [o.request for o in asker.tables if o not in shown and o.departs_from(profile)]
+    others = Generated("generated/others", ("P1",), "", len(rest), lambda rng, scope, n: rest[n])
+    return checks + [others] * bool(rest)
 
 
 def settled(asker: Asker, profile: Profile, seed: int) -> Profile:
     """The profile, once a run under it shows no more than defects."""
     for _ in range(_ROUNDS):
-        tables, before = asker.of_a_run(profile, seed), profile
-        if any(one.departs_from(profile) for one in tables):
-            checks = [*DRAWING, *case_checks()]
-            report = run(asker.under(profile), checks, Search(seed), keep_open=True)
-            if report.interrupted:
-                raise KeyboardInterrupt
-            for cause in sorted(report.causes, key=lambda cause: cause.number):
-                profile = _amended(asker, cause, profile, tables, seed)
+        before, checks = profile, _showing(asker, profile, seed)
+        report = run(asker.under(profile), checks, Search(seed), keep_open=True)
+        if report.interrupted:
+            raise KeyboardInterrupt
+        for cause in sorted(report.causes, key=lambda cause: cause.number):
+            profile = _amended(asker, cause, profile, seed)
         if profile == before:
             break
     return profile

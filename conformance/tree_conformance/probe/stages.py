@@ -1,11 +1,14 @@
 """The order in which axes are fitted, and which of their values are worth trying."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+from itertools import product
 from typing import Any, Final
 
 from ..dialects.gap_query import MultiPath
 from ..dialects.profile import ARTICLE, Profile
-from ..dialects.settings import AXES
+from ..dialects.settings import ANY, AXES
+from ..protocol.request import Request
 
 _RATIO_PARTS: Final = (
     "ratio_picks",
@@ -88,6 +91,24 @@ def is_moot(changes: Mapping[str, Any], profile: Profile) -> bool:
     ):
         return True
     return any(changes[axis] != getattr(ARTICLE, axis).name for axis in moot if axis in changes)
+
+
+@cache
+def ways_to_set(axes: tuple[str, ...], values: tuple[tuple[Any, ...], ...]) -> list[dict[str, Any]]:
+    """The combinations of these values that differ: the least free first, then the simplest."""
+
+    def rank(changes: dict[str, Any]) -> tuple[int, int]:
+        cost = sum(FREEING.get(axis, 1) for axis in axes if changes[axis] == ANY)
+        return cost, sum(changes[axis] != own[0] for axis, own in zip(axes, values))
+
+    every = (dict(zip(axes, chosen)) for chosen in product(*values))
+    return sorted((one for one in every if not is_moot(one, ARTICLE.but(one))), key=rank)
+
+
+def can_show(axes: Sequence[str], request: Request) -> bool:
+    """Whether a table has what it takes for a stage's values to differ."""
+    features = {"discrete": {"discrete"}, "prepare": {"missing", "discrete"}}.get(axes[0])
+    return features is None or bool(features & request.needs())
 
 
 def frees(profile: Profile, axes: Sequence[str]) -> int:
