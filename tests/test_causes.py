@@ -109,3 +109,12 @@ def test_errors_from_two_lines_are_two_causes_and_each_reruns_alone():
 
     report = run(session_with(Asserts), all_checks(only=["complete-tables", "weights"]), Search())
     assert [len(cause.rerun) for cause in report.causes] == [1, 1]
+
+
+def test_a_fault_that_needs_a_sign_is_not_blamed_on_tiny_values():
+    class DropsSigns(Learner):
+        def read_number(self, cell):
+            return -float(cell) * 3 if cell < 0 else float(cell)
+
+    (cause, *_) = run(session_with(DropsSigns), all_checks(only=["huge-and-tiny"]), Search()).causes
+    assert not cause.triggers

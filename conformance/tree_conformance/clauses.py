@@ -31,7 +31,7 @@ CLAUSES: Final = {
     "D3": "The label is the likeliest class",
     "D4": "A node is a leaf when it is pure or nothing gains",
     "D5": "A node at max_depth is a leaf",
-    "D6": "Two branches must reach min_leaf_weight",
+    "D6": "Two branches reach min_leaf_weight",
     "D7": "The default limit is the unit",
     "D8": "A discrete split has a branch per value",
     "D9": "A value with no branch counts as missing",

@@ -133,6 +133,15 @@ def numbered(request: Request) -> Request:
     return _recoded(request, columns, code)
 
 
+def _numbered_around_zero(request: Request) -> Request:
+    """As `numbered`, but with 0 where it was, for a fault that needs a sign."""
+    zero = tuple(0 if attribute.continuous else None for attribute in request.attributes)
+    plain = numbered(request.with_queries([*request.queries, zero]))
+    shift: Any = plain.queries[-1]
+    columns = [j for j, cell in enumerate(zero) if cell is not None]
+    return _recoded(plain.with_queries(plain.queries[:-1]), columns, lambda j, x: x - shift[j])
+
+
 def mirrored(request: Request, j: int) -> Request:
     """With a continuous column's order reversed."""
     return _recoded(request, [j], lambda _, x: -x)
@@ -162,6 +171,9 @@ def _plainly_named(part: str, request: Request) -> Request:
 def _plainer(request: Request) -> Iterator[Edit]:
     yield from (partial(_plainly_named, part) for part in ("all", "classes", "titles", "values"))
     yield numbered
+    numbers = [cell for row in request.rows for cell in row if isinstance(cell, int | float)]
+    if any(isinstance(cell, float) or abs(cell) > 99 for cell in numbers) and min(numbers) <= 0:
+        yield _numbered_around_zero
     yield from (
         partial(_as_numbers, j) for j, a in enumerate(request.attributes[:FEW_ROWS]) if a.values
     )
