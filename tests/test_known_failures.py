@@ -14,6 +14,7 @@ from learners import FAULTS
 from reference_tree import InputError
 from tree_conformance.judge import findings
 from tree_conformance.reports.text import text
+from tree_conformance.suite.cases import case_checks
 from tree_conformance.suite.catalogue import all_checks
 from tree_conformance.suite.check import Search
 from tree_conformance.suite.known import KnownFailure, KnownFailures
@@ -132,3 +133,10 @@ def test_a_bad_entry_is_refused(change, says, tmp_path):
     (tmp_path / "list").write_text(json.dumps({"format": 1, "failures": [GOOD | change]}))
     with pytest.raises(InputError, match=f"entry 1: .*{says}"):
         read_known_failures(tmp_path / "list")
+
+
+def test_an_entry_that_a_later_release_mended_fails_only_in_the_users_own_list():
+    entry = KnownFailure("mended", "", ("split",), case_checks()[0].request)
+    for bundled, status in ((False, 1), (True, 0)):
+        known = KnownFailures((entry,), bundled=bundled)
+        assert report_on(only=["known/*"], known=known).status == status

@@ -10,8 +10,8 @@ from typing import Any
 try:
     import c50py
     import numpy as np
-except ImportError:
-    print("c50py is missing: install it with `pip install c50py`", file=sys.stderr)
+except ImportError as error:
+    print(f"c50py is missing: install it with `pip install c50py` ({error})", file=sys.stderr)
     sys.exit(2)
 
 Json = dict[str, Any]

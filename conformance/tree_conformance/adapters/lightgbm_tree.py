@@ -14,8 +14,8 @@ from typing import Any
 try:
     import lightgbm
     import numpy as np
-except ImportError:
-    print("lightgbm is missing: install it with `pip install lightgbm`", file=sys.stderr)
+except ImportError as error:
+    print(f"lightgbm is missing: install it with `pip install lightgbm` ({error})", file=sys.stderr)
     sys.exit(2)
 
 Json = dict[str, Any]

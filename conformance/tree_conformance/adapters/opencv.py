@@ -10,9 +10,10 @@ try:
     import cv2
     import numpy as np
     from cv2 import ml
-except ImportError:
+except ImportError as error:
     print(
         "OpenCV's ml module is missing: install it with `pip install 'opencv-python-headless<5'`",
+        f"({error})",
         file=sys.stderr,
     )
     sys.exit(2)

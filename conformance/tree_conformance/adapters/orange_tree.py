@@ -11,8 +11,8 @@ try:
     import Orange
     from Orange.classification import TreeLearner
     from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
-except ImportError:
-    print("Orange is missing: install it with `pip install Orange3`", file=sys.stderr)
+except ImportError as error:
+    print(f"Orange is missing: install it with `pip install Orange3` ({error})", file=sys.stderr)
     sys.exit(2)
 
 Json = dict[str, Any]

@@ -11,8 +11,11 @@ try:
     import numpy as np
     import sklearn
     from sklearn.tree import DecisionTreeClassifier
-except ImportError:
-    print("scikit-learn is missing: install it with `pip install scikit-learn`", file=sys.stderr)
+except ImportError as error:
+    print(
+        f"scikit-learn is missing: install it with `pip install scikit-learn` ({error})",
+        file=sys.stderr,
+    )
     sys.exit(2)
 
 Json = dict[str, Any]

@@ -15,8 +15,10 @@ from typing import Any
 try:
     import numpy as np
     import xgboost
-except ImportError:
-    print("xgboost is missing: install it with `pip install xgboost-cpu`", file=sys.stderr)
+except ImportError as error:
+    print(
+        f"xgboost is missing: install it with `pip install xgboost-cpu` ({error})", file=sys.stderr
+    )
     sys.exit(2)
 
 Json = dict[str, Any]

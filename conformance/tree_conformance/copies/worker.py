@@ -83,6 +83,8 @@ def _versioned(package: str) -> str:
     try:
         return f"{import_module(package).__version__}"
     except ImportError as error:
+        if not isinstance(error, ModuleNotFoundError) or "." in str(error.name):
+            sys.exit(f"{package} does not work with what else is installed: {error}")
         wanted = {"sklearn": "scikit-learn"}.get(missing := str(error.name), missing)
         sys.exit(f"{wanted} is missing: install it with `pip install {wanted}`")
 

@@ -123,7 +123,8 @@ class Fitter:
         for number, axes in enumerate(self.stages):
             self.progress(f"fitting {', '.join(axes)}")
             profile = next(self.fitting(profile, axes), profile)
-            if frees(profile, axes):
+            # Once the score is free, so little is checked that no earlier value is to blame.
+            if frees(profile, axes) and ("criterion" in axes or not profile.criterion.free):
                 profile = self._reconsidered(profile, axes, self.stages[:number])
             if frees(profile, axes):
                 profile = self.nearly_fitting(profile, axes)

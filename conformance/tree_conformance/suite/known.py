@@ -64,6 +64,8 @@ class KnownFailures:
     """The ids of the fixed cases that pass. No entry excuses them."""
     tables: tuple[Request, ...] = ()
     """Likewise other tables that pass."""
+    bundled: bool = False
+    """Whether it came with the suite, so that the user's release may have mended an entry."""
     borrowed: bool = False
     """Whether it was written for another profile than the run's, so that it need not all apply."""
 

@@ -130,4 +130,4 @@ def list_in_force(
 ) -> KnownFailures:
     """A bundled target's own list was written for its own profile, which a run may override."""
     known = read_known_failures(path) if (path := given or bundled) else KnownFailures()
-    return replace(known, borrowed=overridden and not given)
+    return replace(known, bundled=not given, borrowed=overridden and not given)

@@ -27,6 +27,8 @@ class StillFailing(Check):
             if self.entry.id in trial.known or trial.judgement.findings:
                 return
             obstacle = trial.judgement.refused or trial.judgement.undecided
+        if session.known.bundled and not obstacle:
+            raise Skip(GONE)
         raise Stale(f"this known failure cannot be replayed: {obstacle}" if obstacle else GONE)
 
 
