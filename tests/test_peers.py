@@ -105,7 +105,7 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
         assert fails(Session(target, known=known), all_checks(known, ["known/passing-tables"]))
 
 
-@pytest.mark.parametrize("name", ["scikit-learn", "weka-j48"])
+@pytest.mark.parametrize("name", ["scikit-learn", "weka-j48", "xgboost"])
 def test_the_probe_recovers_a_profile(name):
     with Target.named(name) as target:
         assert probe(target).profile.differences(PROFILES[name]) == {}

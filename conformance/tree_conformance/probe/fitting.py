@@ -24,7 +24,6 @@ from .stages import (
     ways_to_set,
 )
 
-_MOST_RIVALS: Final = 3
 _MOST_FREE_CELLS: Final = 48
 _RARE: Final = 0.02
 _USUAL_DEPTHS: Final = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25]
@@ -72,7 +71,8 @@ class Fitter:
     def _telling(self, profile: Profile, axes: Sequence[str]) -> list[Answered]:
         """The ordinary tables that pass as things stand, and on which these axes can show."""
         ordinary = (one for one in self.answered if not one.edge and can_show(axes, one.request))
-        if profile.criterion.free or profile.candidates.anywhere:
+        no_limit = profile.min_leaf_weight.free and "gap_query" in axes
+        if profile.criterion.free or profile.candidates.anywhere or no_limit:
             # Without its tree a larger table then takes long to judge, and is mostly excused.
             ordinary = (o for o in ordinary if o.reply.nodes or o.request.size <= _MOST_FREE_CELLS)
         return [one for one in ordinary if not one.fails(profile)]
@@ -120,12 +120,9 @@ class Fitter:
     def fit(self) -> Profile:
         idle = set(AXIS_NAMES).difference(*self.stages, *TOLERANCES)
         profile = LAWS_ALONE.but({axis: getattr(ARTICLE, axis).name for axis in idle})
-        for number, axes in enumerate(self.stages):
+        for axes in self.stages:
             self.progress(f"fitting {', '.join(axes)}")
             profile = next(self.fitting(profile, axes), profile)
-            # Once the score is free, so little is checked that no earlier value is to blame.
-            if frees(profile, axes) and ("criterion" in axes or not profile.criterion.free):
-                profile = self._reconsidered(profile, axes, self.stages[:number])
             if frees(profile, axes):
                 profile = self.nearly_fitting(profile, axes)
         return self.with_tolerances(profile)
@@ -157,25 +154,6 @@ class Fitter:
                 if not (against or own.name in _KEPT.get(axis, ())):
                     profile = other
                     break
-        return profile
-
-    def _reconsidered(
-        self, profile: Profile, axes: Sequence[str], earlier: Sequence[Sequence[str]]
-    ) -> Profile:
-        """An earlier value may have fitted only because these axes were free. Try its rivals."""
-        loose = profile.but(dict.fromkeys(axes, ANY))
-        for before in reversed(earlier):
-            rivals = (
-                p
-                for p in self.fitting(loose, before)
-                if p != loose and frees(p, before) <= frees(profile, before)
-            )
-            for rival in islice(rivals, _MOST_RIVALS):
-                found = next(self.fitting(rival, axes), rival)
-                if frees(found, axes) < frees(profile, axes):
-                    profile = found
-            if not frees(profile, axes):
-                break
         return profile
 
 
