@@ -77,15 +77,15 @@ class Fitter:
             ordinary = (o for o in ordinary if o.reply.nodes or o.request.size <= _MOST_FREE_CELLS)
         return [one for one in ordinary if not one.fails(profile)]
 
-    def fitting(self, profile: Profile, axes: Sequence[str]) -> Iterator[Profile]:
-        """The combinations that fail on no table which passes as things stand."""
+    def fitting(self, profile: Profile, axes: Sequence[str]) -> Profile:
+        """The first combination that fails on no table which passes as things stand."""
         tables = self._telling(profile, axes)
         for other in self.combinations(profile, axes):
             if (against := next((one for one in tables if one.fails(other)), None)) is None:
-                yield other
-            else:
-                # What ruled out one combination is likely to rule out the next.
-                tables.insert(0, tables.pop(tables.index(against)))
+                return other
+            # What ruled out one combination is likely to rule out the next.
+            tables.insert(0, tables.pop(tables.index(against)))
+        return profile
 
     def nearly_fitting(self, profile: Profile, axes: Sequence[str]) -> Profile:
         """A combination with nothing free that fails on few tables, which are then defects."""
@@ -122,7 +122,7 @@ class Fitter:
         profile = LAWS_ALONE.but({axis: getattr(ARTICLE, axis).name for axis in idle})
         for axes in self.stages:
             self.progress(f"fitting {', '.join(axes)}")
-            profile = next(self.fitting(profile, axes), profile)
+            profile = self.fitting(profile, axes)
             if frees(profile, axes):
                 profile = self.nearly_fitting(profile, axes)
         return self.with_tolerances(profile)
@@ -141,12 +141,8 @@ class Fitter:
             own = getattr(profile, axis)
             # Extreme numbers alone are no reason to set a decision free.
             passing = [o for o in tables if not (own.free and o.edge) and not o.fails(profile)]
-            rivals = (
-                [v for v in self.values(axis) if v != ANY]
-                if own.free
-                else [getattr(ARTICLE, axis).name]
-            )
-            for other in (profile.but({axis: value}) for value in rivals):
+            rivals = self.values(axis) if own.free else [getattr(ARTICLE, axis).name]
+            for other in (profile.but({axis: value}) for value in rivals if value != ANY):
                 if other.contradiction():
                     continue
                 against = list(islice((one for one in passing if one.fails(other)), 3))

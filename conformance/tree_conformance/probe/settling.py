@@ -1,11 +1,12 @@
 """Holding a fitted profile against a run, and taking in what the run shows to be a habit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, Final
 
 from ..dialects.profile import Profile
 from ..dialects.settings import ANY, AXES
+from ..protocol.request import Request
 from ..suite.causes.sorting import Cause
 from ..suite.check import Check, Search
 from ..suite.generated import Generated
@@ -92,24 +93,22 @@ def settled(asker: Asker, profile: Profile, seed: int) -> Profile:
     return profile
 
 
-def by_rounding(asker: Asker, profile: Profile) -> dict[str, Any]:
-    """The strict value of each axis whose lenient one is needed only as rounding falls: a defect.
+def _is_sporadic(
+    asker: Asker, kinds: list[list[Request]], does: Callable[[Answered], bool]
+) -> bool:
+    """A learner that means to do something does it on most tables of some kind."""
+    answered = [*filter(None, map(asker.answered, kinds))]
+    return bool(answered) and all(2 * sum(map(does, kind)) <= len(kind) for kind in answered)
 
-    A learner that means it does so on most tables of some kind.
-    """
-    scope, found = asker.scope(profile), {}
-    for axis, strict, lenient, tables in (
-        (
-            "zero_gain",
-            "stop",
-            profile.zero_gain.splits and not profile.criterion.free,
-            without_gain,
-        ),
-        ("least_gap", 0, profile.least_gap.adjacent, of_neighbours),
-    ):
-        other = profile.but({axis: strict})
-        kinds = [*filter(None, map(asker.answered, tables(scope) if lenient else []))]
-        needs = [[one.fails(other) and not one.fails(profile) for one in kind] for kind in kinds]
-        if needs and all(2 * sum(kind) <= len(kind) for kind in needs):
-            found[axis] = strict
+
+def by_rounding(asker: Asker, profile: Profile) -> dict[str, Any]:
+    """The strict value of each axis whose lenient one is needed only as rounding falls."""
+    scope, strict = asker.scope(profile), profile.but({"zero_gain": "stop"})
+    found: dict[str, Any] = {}
+    splits = profile.zero_gain.splits and not profile.criterion.free
+    if splits and _is_sporadic(asker, without_gain(scope), lambda one: one.fails(strict)):
+        found["zero_gain"] = "stop"
+    joins = profile.least_gap.adjacent
+    if joins and _is_sporadic(asker, [of_neighbours(scope)], lambda o: len({*o.reply.labels}) < 2):
+        found["least_gap"] = 0
     return found

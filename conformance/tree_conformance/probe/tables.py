@@ -78,12 +78,12 @@ def without_gain(scope: Scope) -> list[list[Request]]:
     return [kind for kind in kinds if not scope.obstacle(kind[0])]
 
 
-def of_neighbours(scope: Scope) -> list[list[Request]]:
+def of_neighbours(scope: Scope) -> list[Request]:
     """Two values with no float between them. Every other midpoint is rounded up."""
     step = 2.0 ** (1 - scope.profile.precision.bits)
     lows = (1 + n * step for n in range(8))
     pairs = (_one_column([low] * 8 + [low + step] * 8, "a" * 8 + "b" * 8) for low in lows)
-    return [[r.with_queries(r.queries[:2]) for r in pairs if not scope.obstacle(r)]]
+    return [r.with_queries(r.queries[:2]) for r in pairs if not scope.obstacle(r)]
 
 
 def first_tables(scope: Scope, seed: int) -> list[Request]:
