@@ -36,6 +36,7 @@ def found_in(learner):
         ("bins-past-128-values", [], {"candidates": ANY}),
         ("limit-after-the-best-split", ["min_leaf_weight"], {"stopping": ANY}),
         ("root-is-never-a-leaf", [], {"zero_gain": ANY}),
+        ("thresholds-in-float32", [], {"threshold": ANY}),
         ("depth-of-twelve", [], {"max_depth": 12}),
     ],
 )

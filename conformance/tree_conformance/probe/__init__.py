@@ -11,6 +11,7 @@ from ..dialects.profile import ARTICLE, Profile
 from ..errors import CannotRun
 from ..protocol.targets import Target
 from ..suite.check import Search
+from ..suite.traits import REQUEST_TRAITS
 from .asking import DRAWING, Asker
 from .findings import Dialect, found_dialect
 from .fitting import Fitter
@@ -22,9 +23,13 @@ _MOST_EDGES: Final = 40
 
 def _with_tolerances(asker: Asker, fitter: Fitter, profile: Profile, seed: int) -> Profile:
     """A run has more kinds of extreme number than the first tables."""
-    edges = (o for check in DRAWING for o in asker.of_check(check, profile, Search(seed)) if o.edge)
-    wrong = [one for one in edges if one not in fitter.answered and one.departs_from(profile)]
-    fitter.answered += sorted(wrong, key=lambda one: one.request.size)[:_MOST_EDGES]
+    drawn = (one for check in DRAWING for one in asker.of_check(check, profile, Search(seed)))
+    edges = [one for one in drawn if one.edge and one not in fitter.answered]
+    edges.sort(key=lambda one: one.request.size)
+    wrong = [one for one in edges if one.departs_from(profile)]
+    close = (one for one in edges if REQUEST_TRAITS["neighbouring-singles"](one.request))
+    right = [one for one in close if not one.fails(profile)]
+    fitter.answered += wrong[:_MOST_EDGES] + right[:_MOST_EDGES]
     return fitter.with_tolerances(profile) if wrong else profile
 
 

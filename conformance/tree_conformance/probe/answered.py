@@ -11,8 +11,9 @@ from ..protocol.reply import Reply
 from ..protocol.request import Request
 from ..suite.traits import REQUEST_TRAITS
 
+_HUGE: Final = ("huge-values", "huge-for-float32")
 _EDGES: Final = (
-    *("huge-values", "huge-for-float32", "tiny-values", "far-from-zero"),
+    *(*_HUGE, "tiny-values", "far-from-zero"),
     *("neighbouring-doubles", "neighbouring-singles"),
     *("inexact-weights", "tiny-weights", "huge-weights", "lopsided-weights"),
 )
@@ -28,6 +29,11 @@ class Answered:
     def edge(self) -> bool:
         """Such tables find bugs, and say little of a dialect but how finely it computes."""
         return any(REQUEST_TRAITS[trait](self.request) for trait in _EDGES)
+
+    def speaks_to(self, axis: str) -> bool:
+        """Whether it is reason to free an axis. A rounded threshold shows on long numbers only."""
+        huge = (REQUEST_TRAITS[trait](self.request) for trait in _HUGE)
+        return not self.edge or (axis == "threshold" and not any(huge))
 
     def fails(self, profile: Profile) -> bool:
         if (failed := self._failed.get(profile)) is None:

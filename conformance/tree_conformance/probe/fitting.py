@@ -25,6 +25,7 @@ from .stages import (
 )
 
 _MOST_FREE_CELLS: Final = 48
+_CONTRADICTING: Final = 3
 _RARE: Final = 0.02
 _USUAL_DEPTHS: Final = [1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25]
 _KEPT: Final[dict[str, tuple[object, ...]]] = {
@@ -114,8 +115,13 @@ class Fitter:
             other = other if "epsilon" in axes else other.but({"epsilon": 0})
             return sum(one.fails(other) + _is_denied(other, one) for one in edges)
 
-        fitting = (o for o in sorted(others, key=faults) if not any(one.fails(o) for one in plain))
-        return next(fitting, profile)
+        def fits(other: Profile) -> bool:
+            """A learner that holds less than float64 never does what only float64 can."""
+            upset = (one for one in edges if one.fails(other) and not one.fails(others[0]))
+            contradicted = "precision" in axes and len(list(upset)) >= _CONTRADICTING
+            return not (contradicted or any(one.fails(other) for one in plain))
+
+        return next(filter(fits, sorted(others, key=faults)), profile)
 
     def fit(self) -> Profile:
         idle = set(AXIS_NAMES).difference(*self.stages, *TOLERANCES)
@@ -139,8 +145,8 @@ class Fitter:
         self.progress("checking each value")
         for axis in sorted(profile.differences(ARTICLE), key=lambda axis: -FREEING.get(axis, 1)):
             own = getattr(profile, axis)
-            # Extreme numbers alone are no reason to set a decision free.
-            passing = [o for o in tables if not (own.free and o.edge) and not o.fails(profile)]
+            telling = (one for one in tables if not own.free or one.speaks_to(axis))
+            passing = [one for one in telling if not one.fails(profile)]
             rivals = self.values(axis) if own.free else [getattr(ARTICLE, axis).name]
             for other in (profile.but({axis: value}) for value in rivals if value != ANY):
                 if other.contradiction():

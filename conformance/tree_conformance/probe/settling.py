@@ -34,7 +34,7 @@ def _amendments(cause: Cause, profile: Profile) -> Iterator[Profile]:
         yield profile.but(changes)
     axes = list(changes) if cause.kind in ("dialect", "unexplained") else cause.freed
     sizes = [_SHORTCUTS.get(trigger.trait or "") for trigger in cause.triggers]
-    if cause.kind == "lawless" or None in sizes:
+    if cause.kind == "lawless" or (None in sizes and axes != ["threshold"]):
         return
     if axes == ["zero_weight"]:
         yield profile.but({"zero_weight": "undefined"})
@@ -50,7 +50,8 @@ def _recurs(asker: Asker, cause: Cause, profile: Profile, other: Profile, seed: 
         one for c in checks for one in asker.of_check(c, profile, Search(seed + 1, _CLOSER_LOOK))
     )
     known = asker.tables
-    drawn = (one for one in chain(known, (o for o in more if o not in known)) if not one.edge)
+    axis = next(iter(other.differences(profile)))
+    drawn = (o for o in chain(known, (o for o in more if o not in known)) if o.speaks_to(axis))
     cleared = (one for one in drawn if one.fails(profile) and not one.fails(other))
     return len(list(islice(cleared, _A_HABIT))) == _A_HABIT
 
