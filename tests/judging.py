@@ -1,15 +1,15 @@
 """Running the judge on the float learner, in this process."""
 
 import learners
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search, Skip
+from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
+from tree_conformance.known.drafting import draft
+from tree_conformance.known.entries import KnownFailures
 from tree_conformance.probe import probe
 from tree_conformance.protocol.targets import Target
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search, Skip
-from tree_conformance.suite.drafting import draft
-from tree_conformance.suite.known import KnownFailures
-from tree_conformance.suite.running import run
-from tree_conformance.suite.session import Session
+from tree_conformance.running import run
 
 
 def session_with(make, known=KnownFailures(), by=None):

@@ -14,13 +14,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tree_conformance.adapters import reference
+from tree_conformance.checks.cases import case_checks
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import PROFILES
 from tree_conformance.errors import AdapterError
 from tree_conformance.judge import judge
 from tree_conformance.protocol import process
 from tree_conformance.protocol.reply import read_reply
-from tree_conformance.suite.cases import case_checks
 
 ADAPTER = """
 import json, os, subprocess, sys, time
@@ -114,9 +114,7 @@ def left_running():
 def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
     code, status, says = MISBEHAVIOUR[name]
     monkeypatch.setattr(process, "MAX_REPLY", 2**20)
-    monkeypatch.setattr(
-        "tree_conformance.suite.causes.sorting.shrink", lambda session, trial, _: trial
-    )
+    monkeypatch.setattr("tree_conformance.diagnose.sorting.shrink", lambda session, trial, _: trial)
     timeout = "3" if name == "hangs" else "30"
     assert (
         main(["run", "--only", "boundary-goes-left", "--timeout", timeout, *adapter(code)])

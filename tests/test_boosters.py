@@ -5,14 +5,14 @@ from fractions import Fraction
 import pytest
 
 from reference_tree import Attribute
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search
+from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge
 from tree_conformance.protocol.reply import read_reply
 from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import Target
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.session import Session
 
 EDGE = 1.0000000180025095e-35
 

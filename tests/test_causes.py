@@ -5,10 +5,10 @@ import pytest
 from judging import report_on, session_with
 from learners import FAULTS
 from learners.learner import Learner
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search
 from tree_conformance.reports.text import text
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.running import run
+from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

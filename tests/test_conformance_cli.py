@@ -16,16 +16,16 @@ import pytest
 
 from judging import report_on, session_for
 from test_cases import validator
+from tree_conformance.checks.cases import Case
+from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
+from tree_conformance.generate.traits import NODE_TRAITS
 from tree_conformance.judge.findings import FAULTS
+from tree_conformance.known.files import read_known_failures
 from tree_conformance.protocol.targets import BUNDLED
 from tree_conformance.reports.machine import as_junit
 from tree_conformance.reports.page import as_html
 from tree_conformance.reports.text import text
-from tree_conformance.suite.cases import Case
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.known_file import read_known_failures
-from tree_conformance.suite.traits import NODE_TRAITS
 
 ROOT = Path(__file__).parent.parent
 README, MANUAL = ((ROOT / p / "README.md").read_text("utf-8") for p in (".", "conformance"))

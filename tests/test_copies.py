@@ -18,6 +18,7 @@ import toy_forest
 from reference_tree import InputError
 from toy_forest import RULES, ToyForest, copy_by, faithful
 from tree_conformance import check_copy, conformance_tests
+from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
 from tree_conformance.copies import converters
 from tree_conformance.copies.checks import REPORTED, copy_checks
@@ -26,8 +27,7 @@ from tree_conformance.copies.models import READERS, read_model
 from tree_conformance.copies.session import BLAME, CopySession
 from tree_conformance.copies.sources import SOURCES, Recipe
 from tree_conformance.copies.target import CopyTarget
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.known_file import read_known_failures
+from tree_conformance.known.files import read_known_failures
 
 ROOT = Path(__file__).parent.parent
 PAIRS = [(source, via) for via, sources in CONVERTERS.items() for source in sources]

@@ -11,9 +11,9 @@ from reference_tree import Attribute, InputError
 from tree_conformance.dialects.profile import AXIS_NAMES, PROFILES, read_profile
 from tree_conformance.dialects.settings import ANY, AXES, Amount
 from tree_conformance.judge import judge
-from tree_conformance.judge.problem import Problem, out_of_scope
+from tree_conformance.judge.routing.walking import Queries, Walk
+from tree_conformance.judge.table.problem import Problem, out_of_scope
 from tree_conformance.judge.trees import Trees
-from tree_conformance.judge.walking import Asked, Walk
 from tree_conformance.protocol.reply import Reply
 from tree_conformance.protocol.request import Request
 
@@ -53,7 +53,7 @@ def request_of(rows, depth, query):
 def reply_under(request, profile):
     problem = Problem(request, profile)
     trees = Trees(problem)
-    due = Walk(Asked(problem), trees.first_junction).answers([0], trees.root)[0]
+    due = Walk(Queries(problem), trees.first_query_node).answers([0], trees.root)[0]
     return Reply((due.index(max(due)),), (tuple(due),))
 
 

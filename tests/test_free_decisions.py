@@ -10,12 +10,12 @@ import pytest
 
 from judging import fails, session_for, session_with
 from learners.habits import HABITS
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import AXIS_NAMES, read_profile
 from tree_conformance.dialects.settings import ANY, AXES
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.running import run
+from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

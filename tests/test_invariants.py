@@ -8,11 +8,11 @@ from judging import fails, session_for, session_with
 from learners.habits import HABITS
 from learners.lookalikes import LOOKALIKES
 from tree_conformance import strategies
+from tree_conformance.checks import session as sessions
+from tree_conformance.checks.check import Search
+from tree_conformance.checks.invariants.kinds import Invariant
+from tree_conformance.checks.invariants.listed import INVARIANTS
 from tree_conformance.judge.findings import Judgement
-from tree_conformance.suite import session as sessions
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.invariants.kinds import Invariant
-from tree_conformance.suite.invariants.listed import INVARIANTS
 
 pytestmark = pytest.mark.proof
 

@@ -14,17 +14,17 @@ from learners import FAULTS, PROFILES, TIES, VISIBILITIES
 from reference_tree import Attribute
 from reference_tree.missing import METHODS
 from tree_conformance.adapters import reference
+from tree_conformance.checks.cases import case_checks
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search
+from tree_conformance.checks.generated import GENERATED
+from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge, trees
 from tree_conformance.protocol.reply import Reply, read_reply
 from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import Target
-from tree_conformance.suite.cases import case_checks
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.generated import GENERATED
-from tree_conformance.suite.running import run
-from tree_conformance.suite.session import Session
+from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

@@ -12,13 +12,13 @@ import tree_conformance
 from judging import drafted_for, fails, report_on, session_for, session_with
 from learners import FAULTS
 from reference_tree import InputError
+from tree_conformance.checks.cases import case_checks
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search
 from tree_conformance.judge import findings
+from tree_conformance.known.entries import KnownFailure, KnownFailures
+from tree_conformance.known.files import known_failures_text, read_known_failures
 from tree_conformance.reports.text import text
-from tree_conformance.suite.cases import case_checks
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search
-from tree_conformance.suite.known import KnownFailure, KnownFailures
-from tree_conformance.suite.known_file import known_failures_text, read_known_failures
 
 pytestmark = pytest.mark.proof
 

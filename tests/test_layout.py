@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 import sys
-from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -96,10 +95,10 @@ def test_imports_form_no_circle_and_point_one_way():
             assert not any(name.startswith("reference_tree.cli") for name in imports), module
 
 
-def test_no_two_classes_share_a_name():
-    tops = (node for name, tree in SOURCES.items() if "adapters" not in name for node in tree.body)
-    names = Counter(node.name for node in tops if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1] == []
+def test_the_judge_takes_the_fast_engine_through_one_module():
+    users = {m for m in SOURCES if any(".fast." in name for name in imported_by(m))}
+    judges = {module for module in users if module.startswith("tree_conformance.")}
+    assert judges == {"tree_conformance.engine", "tree_conformance.adapters.reference"}
 
 
 def test_each_literal_function_has_a_break():

@@ -7,9 +7,9 @@ import pytest
 
 import reference_tree as rt
 from reference_tree.fast import grow
+from tree_conformance.checks.cases import case_checks
 from tree_conformance.errors import AdapterError
 from tree_conformance.protocol import reply
-from tree_conformance.suite.cases import case_checks
 
 
 def test_a_tree_past_the_node_limit_is_refused(monkeypatch):

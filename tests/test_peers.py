@@ -23,6 +23,8 @@ from benchmarks.libraries import (
 )
 from judging import fails, report_on
 from reference_tree import Attribute, build_table, fit
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import PROFILES
 from tree_conformance.probe import probe
@@ -30,8 +32,6 @@ from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import WEKA_JAR, Target
 from tree_conformance.reports.page import as_html
 from tree_conformance.reports.text import text
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.session import Session
 
 pytestmark = pytest.mark.peers
 

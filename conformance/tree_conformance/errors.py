@@ -21,5 +21,9 @@ class Undecided(Exception):
     """The judge cannot tell whether an answer is right. It is neither a pass nor a failure."""
 
 
+class TooLarge(Undecided):
+    """There is too much to try. Any other table is undecided because of rounding."""
+
+
 class Excused(Exception):
     """A free decision, or a tie, may have decided an answer. The argument is its clause."""

@@ -12,12 +12,12 @@ from typing import Final
 from hypothesis import strategies as st
 
 from .dialects.profile import read_profile
+from .generate.lifelike import lifelike_table
+from .generate.scope import Scope
+from .generate.tables import Shape, table
+from .generate.tie_free import tie_free_table
+from .generate.variants import VARIANTS
 from .protocol.request import INPUTS, Request
-from .suite.drawing.dresses import DRESSES
-from .suite.drawing.lifelike import lifelike_table
-from .suite.drawing.tables import Shape, table
-from .suite.drawing.tie_free import tie_free_table
-from .suite.scope import Scope
 
 __all__ = ["Shape", "dressed_requests", "lifelike_requests", "requests", "tie_free_requests"]
 
@@ -42,10 +42,12 @@ def dressed_requests(
 ) -> st.SearchStrategy[Request]:
     """A small table with one awkward thing added: a size, a scale, or names."""
     scope = Scope(supports, read_profile(profile))
-    dresses = [dress for dress, needs in DRESSES.items() if needs is None or needs in supports]
+    variants = [
+        variant for variant, needs in VARIANTS.items() if needs is None or needs in supports
+    ]
     return st.builds(
-        lambda dress, rng, request, turn: dress(rng, request, scope, turn),
-        st.sampled_from(dresses),
+        lambda variant, rng, request, turn: variant(rng, request, scope, turn),
+        st.sampled_from(variants),
         _SEEDED,
         requests(supports, profile),
         _TURNS,

@@ -7,20 +7,20 @@ from typing import Any
 from reference_tree.errors import InputError
 
 from .adapters.python_class import ClassAdapter
+from .checks.catalogue import all_checks
+from .checks.check import Check, Search
+from .checks.session import Session
 from .copies.checks import copy_checks
 from .copies.converters import Converter
 from .copies.session import session_with
 from .copies.target import CopyTarget
 from .dialects.own import load_rules
 from .dialects.profile import read_profile
+from .known.files import list_in_force
 from .protocol.process import command_line
 from .protocol.targets import Target
 from .reports.text import text
-from .suite.catalogue import all_checks
-from .suite.check import Check, Search
-from .suite.known_file import list_in_force
-from .suite.running import run
-from .suite.session import Session
+from .running import run
 
 
 def _target(target: type | str | Sequence[str], arguments: Mapping[str, Any] | None) -> Target:
@@ -58,8 +58,7 @@ def conformance_tests(
 
     if via and (profile or rules or arguments):
         raise InputError("via goes by the model's own answers: no profile, rules or arguments")
-    if rules:
-        load_rules(rules)
+    own = load_rules(rules)
     adapter = _copy_target(target, via) if via else _target(target, arguments)
     known = list_in_force(known_failures, adapter.known_failures, profile is not None)
     checks = copy_checks(str(target), known, only) if via else all_checks(known, only)
@@ -69,8 +68,8 @@ def conformance_tests(
     def test(check: Check, request: pytest.FixtureRequest) -> None:
         if not sessions:
             request.config.add_cleanup(adapter.close)
-            declared = None if profile is None else read_profile(profile)
-            sessions.append(session_with(adapter, declared, known))
+            declared = None if profile is None else read_profile(profile, own)
+            sessions.append(session_with(adapter, declared, known, own))
         rerun = command_line(["pytest", request.node.nodeid])
         report = run(sessions[0], [check], Search(seed, budget), lambda ids: rerun, keep_open=True)
         if report.interrupted:

@@ -18,10 +18,10 @@ sys.path[0] = str(Path(__file__).parent.parent)
 from judging import drafted_for, fails, probed, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
 from learners.lookalikes import LOOKALIKES
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import Search
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.reports.causes import in_a_line
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import Search
 
 SERVE = Path(__file__).parent.parent / "learners" / "serve.py"
 SHOWN = ("tree", "probabilities")

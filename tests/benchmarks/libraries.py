@@ -14,18 +14,18 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import tree_conformance
+from tree_conformance.checks.catalogue import all_checks
+from tree_conformance.checks.check import VERDICTS, Search
+from tree_conformance.checks.session import Session
 from tree_conformance.clauses import CLAUSES
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import ARTICLE
+from tree_conformance.known.drafting import with_passing
+from tree_conformance.known.entries import KnownFailures
+from tree_conformance.known.files import known_failures_text, read_known_failures
 from tree_conformance.protocol.targets import BUNDLED, Target
 from tree_conformance.reports.text import text
-from tree_conformance.suite.catalogue import all_checks
-from tree_conformance.suite.check import VERDICTS, Search
-from tree_conformance.suite.drafting import with_passing
-from tree_conformance.suite.known import KnownFailures
-from tree_conformance.suite.known_file import known_failures_text, read_known_failures
-from tree_conformance.suite.running import run
-from tree_conformance.suite.session import Session
+from tree_conformance.running import run
 
 CONFORMANCE = Path(__file__).parents[2] / "conformance"
 PAGE, REPRODUCERS = CONFORMANCE / "libraries.md", CONFORMANCE / "reproducers"

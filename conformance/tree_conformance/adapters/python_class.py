@@ -44,6 +44,27 @@ def _crash(error: Exception) -> str:
     return f"{type(error).__name__}: {error}\nTraceback (most recent call last):\n{shown}"
 
 
+class _Unreadable(Exception):
+    """The learner returned something other than classes or their probabilities."""
+
+
+def _class_at(code: Any, names: list[str], method: str) -> str:
+    if code not in range(len(names)):
+        raise _Unreadable(f"{method} gave the class {code}, but y ran from 0 to {len(names) - 1}")
+    return names[int(code)]
+
+
+def _in_code_order(request: Json) -> list[str]:
+    """The classes that occur, then the others, for which a learner may keep a column."""
+    return sorted(request["classes"], key=lambda name: name not in request["labels"])
+
+
+def _unit(request: Json) -> float:
+    """[D7] The article's default leaf limit."""
+    weights = [weight for weight in request.get("weights", [1]) if weight]
+    return min(1, math.fsum(weights) / len(weights))
+
+
 class ClassAdapter:
     """A gap is NaN, and the classes that occur are numbered from 0."""
 
@@ -54,22 +75,41 @@ class ClassAdapter:
         self.takes = {n: p for n, p in _parameters(learner).items() if n not in self.arguments}
         modules = (sys.modules.get(base.__module__) for base in learner.__mro__)
         self.uses_numpy = any(_from_numpy(v) for m in modules if m for v in list(vars(m).values()))
+        self.criteria: list[str] = []
+        self.criteria = self._criteria()
         model = learner(**self._keywords({}))
         self.asks = [method for method in ("predict_proba", "predict") if hasattr(model, method)]
         if not self.asks:
             raise TypeError(f"{learner!r} has no method predict or predict_proba")
 
-    def _keywords(self, options: Json) -> Json:
-        """An absent option takes the article's default, unless the class declares a profile."""
-        defaults = {"criterion": "gini", "random_state": 0, "max_depth": _DEEP}
-        defaults = {name: value for name, value in defaults.items() if name in self.takes}
-        if "max_depth" in defaults and self.takes["max_depth"].default is None:
-            del defaults["max_depth"]
-        if isinstance(profile := getattr(self.learner, "profile", None), Mapping):
-            defaults = {name: v for name, v in defaults.items() if name not in profile}
+    def _criteria(self) -> list[str]:
+        """Those of the article's that it takes. A booster's `criterion` means something else."""
+        if "criterion" not in self.takes:
+            return []
+        taken = [name for name in ("gini", "entropy") if self._fits(criterion=name)]
+        # What a class that fails on any table seems to reject says nothing.
+        return taken if taken or self._fits() else ["gini", "entropy"]
+
+    def _defaults(self, request: Json) -> Json:
+        """The article's, in place of the class's own, unless its profile states those."""
+        profile = getattr(self.learner, "profile", "article")
+        stated = profile if isinstance(profile, Mapping) else {"base": profile}
+        defaults: Json = {"random_state": 0, "max_depth": _DEEP}
+        if "gini" in self.criteria:
+            defaults["criterion"] = "gini"
+        if stated.get("base", "article") == "article":
+            defaults["min_leaf_weight"] = _unit(request)
+        # A limit whose default is None is taken to be the article's already.
+        for limit in {"max_depth", "min_leaf_weight"} & self.takes.keys():
+            if self.takes[limit].default is None:
+                defaults.pop(limit, None)
+        return {n: v for n, v in defaults.items() if n in self.takes and n not in stated}
+
+    def _keywords(self, request: Json) -> Json:
         open_ended = any(p.kind is p.VAR_KEYWORD for p in self.takes.values())
+        options = request.get("options", {})
         taken = {name: v for name, v in options.items() if open_ended or name in self.takes}
-        return {**defaults, **self.arguments, **taken}
+        return {**self._defaults(request), **self.arguments, **taken}
 
     def _matrix(self, rows: list[list[Any]]) -> Any:
         cells = [
@@ -86,7 +126,7 @@ class ClassAdapter:
     def _fits(self, cell: Any = 2, **options: Any) -> bool:
         try:
             X, y = self._matrix([[0], [1], [cell], [3]]), self._array([0, 0, 1, 1], int)
-            self.learner(**self._keywords(options)).fit(X, y)
+            self.learner(**self._keywords({"options": options})).fit(X, y)
         except Exception:
             return False
         return True
@@ -95,8 +135,8 @@ class ClassAdapter:
         # What a class that fails on any table seems to reject says nothing.
         works = self._fits()
         found = {
-            "gini": "criterion" in self.takes,
-            "entropy": "criterion" in self.takes,
+            "gini": "gini" in self.criteria,
+            "entropy": "entropy" in self.criteria,
             "max_depth": "max_depth" in self.takes,
             "no-depth-0": "max_depth" in self.takes and works and not self._fits(max_depth=0),
             "min_leaf_weight": "min_leaf_weight" in self.takes,
@@ -127,44 +167,56 @@ class ClassAdapter:
             "queries": self._matrix(request["queries"]),
         }
 
-    def answer(self, request: Json) -> Json:
-        present = [name for name in request["classes"] if name in request["labels"]]
-        inputs, model = (
-            self._inputs(request, present),
-            self.learner(**self._keywords(request["options"])),
-        )
-        queries = inputs.pop("queries")
+    def _fitted_answers(self, request: Json, inputs: Json) -> Json:
+        """What each of its methods returns. Only the learner's own code runs here."""
         # So that a learner which draws on these gives the same report twice.
         for module in filter(None, (random, sys.modules.get("numpy.random"))):
             module.seed(0)
+        model, queries = self.learner(**self._keywords(request)), inputs.pop("queries")
         model.fit(inputs.pop("X"), inputs.pop("y"), **inputs)
-        if not request["queries"]:
-            return {"labels": []}
-        reply: Json = {}
-        if "predict_proba" in self.asks:
-            order = getattr(model, "classes_", range(len(present)))
-            rows = (
-                p if isinstance(p, Mapping) else dict(zip(order, p))
-                for p in model.predict_proba(queries)
-            )
-            named = [{present[int(k)]: float(p) for k, p in row.items()} for row in rows]
-            reply["probabilities"] = [
-                [row.get(name, 0) for name in request["classes"]] for row in named
-            ]
-            reply["labels"] = [max(row, key=row.__getitem__) for row in named]
-        if "predict" in self.asks:
-            reply["labels"] = [present[int(k)] for k in model.predict(queries)]
+        asks = self.asks if request["queries"] else []
+        answers = {method: list(getattr(model, method)(queries)) for method in asks}
+        return answers | {"classes_": getattr(model, "classes_", None)}
+
+    def _reply(self, request: Json, answers: Json) -> Json:
+        names, order = _in_code_order(request), answers["classes_"]
+        reply: Json = {"labels": []}
+        if "predict_proba" in answers:
+            reply["probabilities"] = []
+            for row in answers["predict_proba"]:
+                codes = range(len(row)) if order is None else order
+                pairs = row.items() if isinstance(row, Mapping) else zip(codes, row)
+                named = {_class_at(k, names, "predict_proba"): float(p) for k, p in pairs if p}
+                reply["probabilities"].append([named.get(name, 0) for name in request["classes"]])
+                reply["labels"].append(max(names, key=lambda name: named.get(name, 0)))
+        if "predict" in answers:
+            reply["labels"] = [_class_at(k, names, "predict") for k in answers["predict"]]
         return reply
+
+    def answer(self, request: Json) -> Json:
+        inputs = self._inputs(request, _in_code_order(request))
+        try:
+            answers = self._fitted_answers(request, inputs)
+        except Exception as error:
+            return {"error": _crash(error)}
+        try:
+            return self._reply(request, answers)
+        except _Unreadable as error:
+            return {"error": str(error)}
+        except (TypeError, ValueError):
+            asked = " or ".join(self.asks)
+            return {"error": f"{asked} did not give a class, or a row of numbers, for each query"}
 
     def script(self, request: Json) -> str:
         """Python that does what `answer` does."""
         present = [name for name in request["classes"] if name in request["labels"]]
         inputs, name = self._inputs(request, present), self.learner.__qualname__
-        keywords = ", ".join(f"{k}={v!r}" for k, v in self._keywords(request["options"]).items())
-        lines = ["from math import nan"] * any(
-            None in r for r in request["rows"] + request["queries"]
-        )
-        lines += ["from numpy import array"] * self.uses_numpy
+        keywords = ", ".join(f"{k}={v!r}" for k, v in self._keywords(request).items())
+        lines = []
+        if any(None in row for row in request["rows"] + request["queries"]):
+            lines.append("from math import nan")
+        if self.uses_numpy:
+            lines.append("from numpy import array")
         lines += [f"from {self._home()} import {name.partition('.')[0]}"]
         for key, value in inputs.items():
             kind = ", dtype=object" * (str(getattr(value, "dtype", "")) == "object")
@@ -188,12 +240,9 @@ class ClassAdapter:
         return next(found, str(self.learner.__module__))
 
     def handle(self, message: Json) -> Json:
-        if message["op"] != "fit":
-            return self.hello() if message["op"] == "hello" else {"script": self.script(message)}
-        try:
+        if message["op"] == "fit":
             return self.answer(message)
-        except Exception as error:
-            return {"error": _crash(error)}
+        return self.hello() if message["op"] == "hello" else {"script": self.script(message)}
 
 
 def _arguments(text: str) -> Json:

@@ -15,12 +15,21 @@ from reference_tree.terminal.arguments import options_from, table_from
 from reference_tree.terminal.console import Progress, tell
 from reference_tree.working.text import columns
 
+from .. import running
+from ..checks import export as exporting
+from ..checks.catalogue import all_checks
+from ..checks.check import Check, Search
+from ..checks.own_table import OwnTable
+from ..checks.session import Session
 from ..copies.checks import copy_checks
 from ..copies.listing import draft_for_copy
 from ..copies.session import session_with
 from ..copies.target import CopyTarget
 from ..dialects.own import blaming, load_rules
 from ..dialects.profile import PROFILES, Profile, read_profile
+from ..known.drafting import draft
+from ..known.entries import KnownFailures
+from ..known.files import known_failures_text, list_in_force, read_json
 from ..probe import probe as probing
 from ..protocol.process import command_line
 from ..protocol.request import plain
@@ -28,16 +37,7 @@ from ..protocol.targets import TIMEOUT, Target
 from ..reports.machine import as_json, as_junit
 from ..reports.page import as_html
 from ..reports.text import text
-from ..suite import export as exporting
-from ..suite import running
-from ..suite.catalogue import all_checks
-from ..suite.check import Check, Search
-from ..suite.drafting import draft
-from ..suite.known import KnownFailures
-from ..suite.known_file import known_failures_text, list_in_force, read_json
-from ..suite.own_table import OwnTable
-from ..suite.running import Report
-from ..suite.session import Session
+from ..running import Report
 
 _FORMATS: Final[dict[str, Callable[[Report], str]]] = {
     "json": as_json,
@@ -49,8 +49,8 @@ _FORMATS: Final[dict[str, Callable[[Report], str]]] = {
 @contextmanager
 def own_rules(args: Namespace) -> Iterator[None]:
     """Load `--rules`, and blame that file for what goes wrong within it."""
-    if rules := getattr(args, "rules", None):
-        load_rules(rules)
+    rules = getattr(args, "rules", None)
+    args.own = load_rules(rules)
     with blaming(rules):
         yield
 
@@ -73,13 +73,15 @@ def _target(args: Namespace) -> Target:
     return Target.named(args.target, args.python, args.timeout)
 
 
-def _profile(given: str | None) -> Profile | None:
-    if given is None:
+def _profile(args: Namespace) -> Profile | None:
+    if (given := args.profile) is None:
         return None
     if given not in PROFILES and (given.endswith(".json") or os.path.isfile(given)):
-        return read_profile(read_json(given))
+        return read_profile(read_json(given), args.own)
     try:
-        return read_profile(json.loads(given) if given.lstrip().startswith("{") else given)
+        return read_profile(
+            json.loads(given) if given.lstrip().startswith("{") else given, args.own
+        )
     except json.JSONDecodeError as error:
         raise InputError(f"--profile is not JSON: {error}") from None
 
@@ -145,14 +147,14 @@ def run(args: Namespace) -> int:
         return _list(
             _checks(args, _known(args, _target(args) if args.target or args.via else None))
         )
-    target, profile, listing = _target(args), _profile(args.profile), args.write_known_failures
+    target, profile, listing = _target(args), _profile(args), args.write_known_failures
     known = _known(args, target)
     checks, stage = _checks(args, known), [""]
     _check_outputs(args, listing)
     if listing:
         _check_listing(args, listing)
     with target, Progress(logged=True) as progress:
-        session, sent = session_with(target, profile, known), count(1)
+        session, sent = session_with(target, profile, known, args.own), count(1)
         session.on_request = lambda: progress(f"table {next(sent):,}: {inert(stage[-1]):.60}")
         search = Search(args.seed, args.budget)
         report = running.run(session, checks, search, lambda ids: _rerun(args, ids), stage.append)
@@ -164,7 +166,7 @@ def run(args: Namespace) -> int:
 
 
 def audit(args: Namespace) -> int:
-    target, profile = _target(args), _profile(args.profile)
+    target, profile = _target(args), _profile(args)
     known = _known(args, target)
     _check_outputs(args, args.data)
     grown = options_from(Namespace(**vars(args) | {"criterion": "gini", "missing": "fractional"}))
@@ -177,7 +179,7 @@ def audit(args: Namespace) -> int:
             {name: value for name, value in options.items() if value is not None},
             lambda done, total: progress(f"auditing node {done:,} of {total:,}"),
         )
-        session = Session(target, profile, known)
+        session = Session(target, profile, known, args.own)
         report = running.run(session, [check], Search(shrink=False), lambda check: args.line)
     for trial in report.trials:
         if (reply := trial.answers) is not None:

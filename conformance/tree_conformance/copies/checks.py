@@ -7,21 +7,21 @@ from typing import Final
 
 from reference_tree.table import Attribute
 
+from ..checks.catalogue import picked
+from ..checks.check import Check, Search
+from ..checks.generated import Generated
+from ..checks.session import Session, Trial
+from ..generate import variants
+from ..generate.queries import with_queries
+from ..generate.scope import Scope
+from ..generate.tables import Shape, table, using
+from ..known.entries import KnownFailures
+from ..known.replays import replays
 from ..protocol.request import Request
-from ..suite.catalogue import picked
-from ..suite.check import Check, Search
-from ..suite.drawing import dresses
-from ..suite.drawing.queries import with_queries
-from ..suite.drawing.tables import Shape, table, using
-from ..suite.generated import Generated
-from ..suite.known import KnownFailures
-from ..suite.replays import replays
-from ..suite.scope import Scope
-from ..suite.session import Session, Trial
 from .sources import SOURCES, Recipe
 
 _COMPLETE: Final = Shape((6, 24), (1, 3), (2, 2), never=using("missing"))
-_ODD_NUMBERS: Final = (dresses.offset, dresses.scale, dresses.neighbours)
+_ODD_NUMBERS: Final = (variants.offset, variants.scale, variants.neighbours)
 
 
 def _thresholds(rng: Random, scope: Scope, turn: int) -> Request:

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..suite.check import Check
-from ..suite.drafting import fresh_id, on_more_seeds, still_current, with_passing
-from ..suite.known import KnownFailure, KnownFailures
-from ..suite.running import Report
-from ..suite.session import Session, Trial
+from ..checks.check import Check
+from ..checks.session import Session, Trial
+from ..known.drafting import fresh_id, on_more_seeds, still_current, with_passing
+from ..known.entries import KnownFailure, KnownFailures
+from ..running import Report
 
 
 def _entry(trial: Trial, entries: Sequence[KnownFailure]) -> KnownFailure:

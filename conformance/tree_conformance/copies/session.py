@@ -4,14 +4,15 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Final
 
+from ..checks.session import Session, Trial
 from ..dialects.profile import ARTICLE, Profile
+from ..dialects.settings import Setting
+from ..generate.scope import Scope
 from ..judge.audit import Watcher
-from ..judge.findings import Finding, Judgement, Ledger
+from ..judge.findings import Coverage, Finding, Judgement
+from ..known.entries import KnownFailures
 from ..protocol.request import Request, plain
 from ..protocol.targets import Target
-from ..suite.known import KnownFailures
-from ..suite.scope import Scope
-from ..suite.session import Session, Trial
 from .differences import CopyComparison
 from .sources import PLAINEST, SOURCES
 from .target import Compared, CopyTarget
@@ -68,7 +69,7 @@ class CopySession(Session):
         }
         checked = Counter({"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}})
         trial = self.sifted(
-            replace(asked, judgement=Judgement(tuple(found), ledger=Ledger(checked)))
+            replace(asked, judgement=Judgement(tuple(found), coverage=Coverage(checked)))
         )
         if not trial.judgement.findings:
             return trial
@@ -76,8 +77,10 @@ class CopySession(Session):
         return replace(trial, request=replace(trial.request, queries=(query,)))
 
 
-def session_with(target: Target, profile: Profile | None, known: KnownFailures) -> Session:
+def session_with(
+    target: Target, profile: Profile | None, known: KnownFailures, own: tuple[Setting, ...] = ()
+) -> Session:
     """The session that suits a target."""
     if isinstance(target, CopyTarget):
         return CopySession(target, known)
-    return Session(target, profile, known)
+    return Session(target, profile, known, own)

@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
 from .settings import ANY, Freedom, Setting, Situation
 
@@ -48,7 +47,7 @@ class OfTheTableAndZero(OfTheTable):
 
 class AnyCandidates(Candidates):
     name, says, anywhere = ANY, "it tried only some of the splits", True
-    voids: tuple[str, ...] = (
+    waives: tuple[str, ...] = (
         "best-split",
         "order-preserving-map",
         "weight-is-copies",
@@ -61,8 +60,8 @@ class AnyCandidates(Candidates):
 
 class RandomCandidates(AnyCandidates):
     name, says = "random", "it tried splits at random"
-    voids = (
-        *AnyCandidates.voids,
+    waives = (
+        *AnyCandidates.waives,
         *("perfect-split", "row-order", "column-order", "class-names", "weight-scale"),
         *("constant-column", "all-missing-column", "earlier-request"),
     )
@@ -84,9 +83,6 @@ class LowerValue(Placement):
     def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
         return low
 
-    def conflict(self, profile: Any) -> str | None:
-        return f"threshold {self.name} needs equality low" if profile.equality.strict else None
-
 
 class TrainingValue(LowerValue):
     name, says = "training-value", "the midpoint were lowered to a value of the training table"
@@ -100,10 +96,6 @@ class UpperValue(Placement):
 
     def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
         return high
-
-    def conflict(self, profile: Any) -> str | None:
-        fits = profile.equality.strict or profile.equality.free
-        return None if fits else "threshold upper-value needs equality high"
 
 
 class AnyPlacement(Placement):
@@ -125,4 +117,4 @@ class EqualGoesHigh(Equality):
 
 
 class AnyEquality(Equality):
-    name, says, voids = ANY, "a value equal to the threshold took either branch", ("best-split",)
+    name, says, waives = ANY, "a value equal to the threshold took either branch", ("best-split",)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, Final
+from typing import Final
 
-from reference_tree.fast.rows import NodeRows
-
-from ..errors import Undecided
+from ..engine import NodeRows
+from ..errors import TooLarge
 from .settings import ANY, Freedom, Setting, Situation
 
 MOST_GROUPED_VALUES: Final = 12
@@ -39,24 +38,17 @@ class MultiwayOverLimit(Branching):
     """As Orange has it."""
 
     name, says = "multiway-over-limit", "only a value that reached the leaf limit had a branch"
-    drops_light, voids = True, ("best-split-by-value", "conserved-by-value")
+    drops_light, waives = True, ("best-split-by-value", "conserved-by-value")
     departs = ("D8", "D6")
-
-    def conflict(self, profile: Any) -> str | None:
-        gaps = profile.gap_training
-        fits = (gaps.name == "dropped" or gaps.free) and not profile.min_leaf_weight.free
-        return (
-            None if fits else f"discrete {self.name} needs gap_training dropped, and a leaf limit"
-        )
 
 
 class TwoGroups(Branching):
     name, says, grouped = "two-groups", "values were split into two groups", True
-    voids = ("best-split-by-value",)
+    waives = ("best-split-by-value",)
 
     def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
         if (count := len(values)) > MOST_GROUPED_VALUES:
-            raise Undecided(f"an attribute has more than {MOST_GROUPED_VALUES} values to group")
+            raise TooLarge(f"an attribute has more than {MOST_GROUPED_VALUES} values to group")
         for mask in range(2, 2**count, 2):
             yield [[v for v in range(count) if mask >> v & 1 == side] for side in (0, 1)], True
 
@@ -82,14 +74,6 @@ class SortedGroups(TwoGroups):
             yield sides, not in_order or max(a) < min(b) or max(b) < min(a)
 
 
-class GroupsByCount(SortedGroups):
-    name, mistake = "groups-by-count", True
-    says = "values were sorted into two groups by one class's weight, not its share"
-
-    def key(self, last_class: int, whole: int) -> Fraction:
-        return Fraction(last_class)
-
-
 class OneAgainstRest(TwoGroups):
     name, says = "one-against-rest", "one value were split from the rest"
 
@@ -101,7 +85,7 @@ class OneAgainstRest(TwoGroups):
 
 class AnyBranching(Branching):
     name, says = ANY, "it split discrete attributes in a way of its own"
-    voids = (*TwoGroups.voids, "conserved-by-value")
+    waives = (*TwoGroups.waives, "conserved-by-value")
 
     def objection(self, groups: Listed) -> str | None:
         return None
@@ -131,12 +115,6 @@ class EmptyLeaf(AbsentValue):
     def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
         return [(*groups, absent)]
 
-    def conflict(self, profile: Any) -> str | None:
-        shape = profile.discrete
-        return (
-            f"absent_value empty-leaf cannot go with discrete {shape.name}" * shape.grouped or None
-        )
-
 
 class EitherGroup(AbsentValue):
     name, says = "either-group", "values that the node never saw joined one of the two groups"
@@ -147,10 +125,6 @@ class EitherGroup(AbsentValue):
             tuple(group + absent * (b == to) for b, group in enumerate(groups))
             for to in reversed(range(len(groups)))
         ]
-
-    def conflict(self, profile: Any) -> str | None:
-        fits = profile.discrete.grouped or profile.discrete.free
-        return None if fits else "absent_value either-group cannot go with discrete multiway"
 
 
 class AnyAbsentValue(AbsentValue):

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from .settings import ANY, Setting
 
@@ -33,7 +32,7 @@ class Fork:
 class QueryRule(Setting, axis="gap_query", clause="F4"):
     """A value of your own needs `name` and `shares`."""
 
-    voids: tuple[str, ...] = ("all-missing-query",)
+    waives: tuple[str, ...] = ("all-missing-query",)
     asks_surrogates = False
     pools = False
     """Whether leaves count by their training weight, not by the weight of their paths."""
@@ -50,7 +49,7 @@ class QueryRule(Setting, axis="gap_query", clause="F4"):
 
 
 class MultiPath(QueryRule):
-    name, says, voids = "multi-path", "a query with a gap followed every path", ()
+    name, says, waives = "multi-path", "a query with a gap followed every path", ()
 
     def shares(self, fork: Fork) -> Shares:
         return fork.weights
@@ -108,19 +107,6 @@ class LikeTraining(QueryRule):
     def shares(self, fork: Fork) -> Shares:
         return fork.only(fork.side)
 
-    def conflict(self, profile: Any) -> str | None:
-        fits = profile.gap_training.has_surrogates or profile.gap_training.free
-        return None if fits else f"gap_query {self.name} needs surrogates in gap_training"
-
-
-class SurrogatesThenRows(LikeTraining):
-    name, mistake = "surrogate-then-rows", True
-    says = "a query that no surrogate places took the child with more rows"
-
-    def shares(self, fork: Fork) -> Shares:
-        most = max(fork.rows)
-        return None if fork.rows.count(most) > 1 else fork.only(fork.rows.index(most))
-
 
 class StoredSide(QueryRule):
     name, says = "stored-side", "a query with a gap took the side that rows with a gap took"
@@ -138,7 +124,7 @@ class AnyQueryRule(QueryRule):
 class UnseenGap(Setting, axis="unseen_gap", clause="F4"):
     """The side for a query's gap at a node where no training row had one."""
 
-    voids: tuple[str, ...] = ("all-missing-query",)
+    waives: tuple[str, ...] = ("all-missing-query",)
     open_elsewhere = False
     """Whether any way is right where `child` names none."""
 
@@ -148,7 +134,7 @@ class UnseenGap(Setting, axis="unseen_gap", clause="F4"):
 
 
 class AsUsual(UnseenGap):
-    name, says, voids = "usual", "a gap that training never saw went like any other", ()
+    name, says, waives = "usual", "a gap that training never saw went like any other", ()
 
 
 class GoesLow(UnseenGap):

@@ -1,14 +1,11 @@
 """What rows with a gap do to a split's score."""
 
-from typing import Any
-
-from reference_tree.fast.sweeps import Sweep
-
+from ..engine import Sweep
 from .settings import ANY, Freedom, Setting, Situation
 
 
 class GapScore(Setting, axis="gap_score", clause="F2"):
-    voids: tuple[str, ...] = ("best-split-with-gaps",)
+    waives: tuple[str, ...] = ("best-split-with-gaps",)
     keeps_order = False
     """Whether `rate` gives back the gain that it is given."""
     tries_sides = False
@@ -26,7 +23,7 @@ def known_share(sweep: Sweep, branches: list[list[int]]) -> float:
 
 
 class Rho(GapScore):
-    name, says, voids, keeps_order = "rho", "gain were discounted by rho", (), True
+    name, says, waives, keeps_order = "rho", "gain were discounted by rho", (), True
 
 
 class KnownOnly(GapScore):
@@ -36,17 +33,6 @@ class KnownOnly(GapScore):
         self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
     ) -> tuple[float, float]:
         return gain, known_share(sweep, branches)
-
-
-class RhoLostInGroups(GapScore):
-    name, mistake = "rho-lost-in-groups", True
-    says = "rho were left out for discrete attributes that declare three values or more"
-
-    def rate(
-        self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
-    ) -> tuple[float, float]:
-        grouped = len(sweep.node.table.attributes[j].values) > 2
-        return gain, known_share(sweep, branches) if grouped else 1.0
 
 
 class SharedFirst(GapScore):
@@ -64,10 +50,6 @@ class SharedFirst(GapScore):
 class EachSide(GapScore):
     name, says, departs = "each-side", "rows with a gap were tried on each side", ("F1", "F2")
     keeps_order = tries_sides = True
-
-    def conflict(self, profile: Any) -> str | None:
-        fits = profile.gap_training.learns_side or profile.gap_training.free
-        return None if fits else "gap_score each-side and gap_training learned-side go together"
 
 
 class AnyGapScore(GapScore):

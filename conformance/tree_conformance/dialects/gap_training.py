@@ -1,15 +1,23 @@
 """Where a training row goes that a split cannot place."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, Final
+from typing import Final
 
-from reference_tree.fast.parts import Ratio, least_reaching, shares
-from reference_tree.fast.rows import NodeRows
-from reference_tree.fast.surrogates import Imitation, Taken, best_cuts, sent, value_imitation
 from reference_tree.routing import Surrogate
 
+from ..engine import (
+    Imitation,
+    NodeRows,
+    Ratio,
+    Taken,
+    best_cuts,
+    least_reaching,
+    sent,
+    shares,
+    value_imitation,
+)
 from .settings import ANY, Setting
 
 _LEAST_ROWS: Final = 2
@@ -23,7 +31,7 @@ def heaviest_within(sizes: Sequence[int], slack: Fraction) -> list[int]:
 
 
 class TrainingRule(Setting, axis="gap_training", clause="F3"):
-    voids: tuple[str, ...] = ()
+    waives: tuple[str, ...] = ()
     shares_out = False
     learns_side = False
     has_surrogates = False
@@ -60,14 +68,14 @@ class BySurrogates(ToHeaviest):
     name, says, has_surrogates = "surrogate", "a row with a gap followed surrogates", True
     departs: tuple[str, ...] = ("S1", "F3")
 
-    def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Any, int]:
+    def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Callable[[int], int], int]:
         """What a row counts for on a side of a continuous surrogate, and how much a side needs."""
         return node.parts.__getitem__, node.parts_for(least_reaching(2 * unit))
 
     def imitations(
         self, node: NodeRows, taken: Taken, j: int, unit: Fraction, shown: Iterable[Surrogate]
     ) -> Iterator[Imitation]:
-        """An attribute's tied-best stand-ins. Where the rule leaves a choice, `shown` decides."""
+        """An attribute's tied-best surrogates. Where the rule leaves a choice, `shown` decides."""
         if node.table.attributes[j].continuous:
             return best_cuts(node, taken, j, *self.side_limit(node, unit))
         return iter([value_imitation(node, taken, j)])
@@ -77,7 +85,7 @@ class BySurrogatesOfRows(BySurrogates):
     """As rpart has them."""
 
     name, says = "surrogate-by-rows", "a row with a gap followed surrogates sized in rows"
-    departs, voids = ("S2", "F3", "S3", "S5"), _LOSES_ROWS
+    departs, waives = ("S2", "F3", "S3", "S5"), _LOSES_ROWS
 
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         tied = heaviest_within(sizes, slack)
@@ -85,7 +93,7 @@ class BySurrogatesOfRows(BySurrogates):
             return [None, *(tied if slack else ())]
         return [*tied, *[None] * (len(tied) > 1)]
 
-    def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Any, int]:
+    def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Callable[[int], int], int]:
         return (lambda row: 1), _LEAST_ROWS
 
     def imitations(
@@ -120,10 +128,6 @@ class LearnedSide(TrainingRule):
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return range(len(sizes))
 
-    def conflict(self, profile: Any) -> str | None:
-        fits = profile.gap_score.tries_sides or profile.gap_score.free
-        return None if fits else "gap_score each-side and gap_training learned-side go together"
-
 
 class ToFirst(TrainingRule):
     name, says = "first-child", "a row with a gap went to the first child, or the low side"
@@ -140,8 +144,8 @@ class ToLast(TrainingRule):
 
 
 class Dropped(TrainingRule):
-    name, says, voids = "dropped", "a row with a gap went down no branch", _LOSES_ROWS
+    name, says, waives = "dropped", "a row with a gap went down no branch", _LOSES_ROWS
 
 
 class AnyTrainingRule(TrainingRule):
-    name, says, voids = ANY, "rows with a gap went a way of its own", Dropped.voids
+    name, says, waives = ANY, "rows with a gap went a way of its own", Dropped.waives

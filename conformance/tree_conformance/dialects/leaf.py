@@ -8,7 +8,7 @@ from .settings import ANY, Setting
 class LeafRule(Setting, axis="leaf", clause="F5"):
     """A value of your own needs `name` and `answer`."""
 
-    voids: tuple[str, ...] = (
+    waives: tuple[str, ...] = (
         "all-missing-query",
         "weight-scale",
         "weight-is-copies",
@@ -22,12 +22,12 @@ class LeafRule(Setting, axis="leaf", clause="F5"):
 
 
 class ClassShares(LeafRule):
-    name, says, voids = "shares", "a leaf answered with its class shares", ()
+    name, says, waives = "shares", "a leaf answered with its class shares", ()
 
 
 class Laplace(LeafRule):
     name, says = "laplace", "a leaf added 1 to each class's weight"
-    voids = ("all-missing-query", "weight-scale")
+    waives = ("all-missing-query", "weight-scale")
 
     def answer(self, weights: Sequence[float]) -> Sequence[float]:
         return super().answer([weight + 1 for weight in weights])

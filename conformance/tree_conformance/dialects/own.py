@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reference_tree.errors import InputError
 
-from .settings import AXES
+from .settings import Setting
 
 
 @contextmanager
@@ -24,16 +24,23 @@ def blaming(path: str | Path | None) -> Iterator[None]:
         raise InputError(f"{path}, line {lines[-1]}: {type(error).__name__}: {error}") from None
 
 
-def load_rules(path: str | Path) -> None:
-    """Run a file, whose classes register themselves."""
-    before = list(AXES.values()), [dict(axis.values) for axis in AXES.values()]
+def load_rules(path: str | Path | None) -> tuple[Setting, ...]:
+    """The values that a file states: one for each of its classes that has a `name`."""
+    if path is None:
+        return ()
     try:
         with blaming(path):
-            runpy.run_path(str(path), run_name="rules")
+            defined = runpy.run_path(str(path), run_name="rules").values()
     except (SyntaxError, ValueError) as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{path} is not Python: {error}") from None
-    pairs = ((a.values[n], old.get(n)) for a, old in zip(*before) for n in a.values)
-    if all(new is old for new, old in pairs):
+    classes = [one for one in defined if isinstance(one, type) and issubclass(one, Setting)]
+    named = [one() for one in classes if "name" in vars(one)]
+    own = tuple(one for one in named if one != one.axis.values.get(one.name))
+    for one in own:
+        if one.name in one.axis.values:
+            raise InputError(f"{path}: {one.axis.name} already has a value named {one.name!r}")
+    if not own:
         raise InputError(f"{path} states no value: subclass Score, Fill or QueryRule, with a name")
+    return own

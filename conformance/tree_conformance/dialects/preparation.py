@@ -7,12 +7,10 @@ from itertools import product
 from typing import Any
 
 from reference_tree.arithmetic import exact
-from reference_tree.fast.preparation import filled, level_sizes, prepared
-from reference_tree.fast.ranks import RankedTable
-from reference_tree.fast.rows import NodeRows
 from reference_tree.missing import filling
 from reference_tree.table import Row, Value
 
+from ..engine import NodeRows, RankedTable, filled, level_sizes, prepared
 from .settings import ANY, Amount, Setting
 
 
@@ -25,8 +23,11 @@ class Preparation(Setting, axis="prepare", clause="M1"):
     def usable(self, row: Sequence[object]) -> bool:
         return True
 
-    def fills(self, root: NodeRows, profile: Any, slack: Fraction) -> Iterator[Row]:
-        """Each right choice of fills, the reference's first. Weights tie within `slack`."""
+    def fills(self, root: NodeRows, constant: Value, slack: Fraction) -> Iterator[Row]:
+        """Each right choice of fills, the reference's first.
+
+        `constant` is the profile's `fill_value`. Weights tie within `slack`.
+        """
         yield (None,) * len(root.table.attributes)
 
     def apply(self, table: RankedTable, fills: Row) -> RankedTable:
@@ -39,7 +40,7 @@ class AsGiven(Preparation):
 
 class Deletion(Preparation):
     name, says, departs = "delete", "incomplete rows were left out", ("M2",)
-    method, keeps_gaps, voids = "delete", False, ("all-missing-column",)
+    method, keeps_gaps, waives = "delete", False, ("all-missing-column",)
 
     def usable(self, row: Sequence[object]) -> bool:
         return None not in row
@@ -52,15 +53,15 @@ class Fill(Preparation):
     """A value of your own needs `name` and `fill`. Discrete gaps take the mode."""
 
     method, keeps_gaps, departs = "mean", False, ("M4",)
-    voids: tuple[str, ...] = ("all-missing-query", "best-split-with-gaps", "all-missing-column")
+    waives: tuple[str, ...] = ("all-missing-query", "best-split-with-gaps", "all-missing-column")
     sums = True
     """Whether the fill comes of adding many numbers, and so is rounded more."""
 
-    def fill(self, values: list[Fraction], weights: list[Fraction]) -> Any:
+    def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction | float:
         """The fill of a continuous attribute, from its known values and their rows' weights."""
         raise NotImplementedError
 
-    def _continuous(self, root: NodeRows, j: int, profile: Any) -> Value:
+    def _continuous(self, root: NodeRows, j: int, constant: Value) -> Value:
         table, known = root.table, root.known(j)
         values: list[Any] = [table.rows[i][j] for i in known]
         return exact(self.fill(values, [table.weights[i] for i in known])) if known else None
@@ -71,10 +72,10 @@ class Fill(Preparation):
         modes = [(size, name) for size, name in zip(sizes, root.table.levels[j]) if size >= least]
         return [name for size, name in sorted(modes, key=lambda m: -m[0]) if size] or [None]
 
-    def fills(self, root: NodeRows, profile: Any, slack: Fraction) -> Iterator[Row]:
+    def fills(self, root: NodeRows, constant: Value, slack: Fraction) -> Iterator[Row]:
         return product(
             *(
-                [self._continuous(root, j, profile)]
+                [self._continuous(root, j, constant)]
                 if a.continuous
                 else self._discrete(root, j, slack)
                 for j, a in enumerate(root.table.attributes)
@@ -87,7 +88,7 @@ class Fill(Preparation):
 
 class Mean(Fill):
     name, says = "mean", "gaps were filled with the mean"
-    voids = Fill.voids[:2]
+    waives = Fill.waives[:2]
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         return filling.mean(values, weights)
@@ -95,7 +96,7 @@ class Mean(Fill):
 
 class Median(Fill):
     name, says, departs = "median", "gaps were filled with the median", ("M5",)
-    method, sums, voids = "median", False, Fill.voids[:2]
+    method, sums, waives = "median", False, Fill.waives[:2]
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         return filling.median(values, weights)
@@ -107,24 +108,19 @@ class Constant(Fill):
     name, says, departs = "constant", "a gap were the number in `fill_value`", ("M1",)
     method, keeps_gaps, sums = "", True, False
 
-    def _continuous(self, root: NodeRows, j: int, profile: Any) -> Value:
-        number = profile.fill_value
-        return None if number.free else exact(profile.precision.held(number.name))
+    def _continuous(self, root: NodeRows, j: int, constant: Value) -> Value:
+        return constant
 
     def _discrete(self, root: NodeRows, j: int, slack: Fraction) -> list[Value]:
         return [None]
 
 
 class AnyPreparation(Preparation):
-    name, says, voids = (
+    name, says, waives = (
         ANY,
         "it prepared gaps in a way of its own",
-        (*Fill.voids, "conserved-with-gaps"),
+        (*Fill.waives, "conserved-with-gaps"),
     )
-
-    def usable(self, row: Sequence[object]) -> bool:
-        """It may be deleting."""
-        return None not in row
 
 
 class FillValue(Setting, axis="fill_value", clause="M1"):
@@ -150,8 +146,10 @@ class Absent(ZeroWeight):
 
 class Undefined(ZeroWeight):
     name, says = "undefined", "rows of weight zero had some other effect"
-    sent, lenient, voids = False, True, ("zero-weight",)
+    sent, lenient, waives = False, True, ("zero-weight",)
 
 
 class AnyZeroWeight(Undefined):
-    name, says = ANY, Undefined.says
+    """Such rows are still sent, since the laws hold of them too."""
+
+    name, says, sent = ANY, Undefined.says, True

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -11,11 +11,12 @@ from typing import Any, Final
 from reference_tree.errors import InputError
 from reference_tree.shared.fields import among
 
-from .cuts import Candidates, Equality, Placement
-from .discrete import AbsentValue, Branching
+from . import mistakes  # noqa: F401 (its classes register themselves)
+from .cuts import Candidates, Equality, LowerValue, Placement, UpperValue
+from .discrete import AbsentValue, Branching, EitherGroup
 from .gap_query import QueryRule, UnseenGap
 from .gap_score import GapScore
-from .gap_training import TrainingRule
+from .gap_training import Dropped, TrainingRule
 from .leaf import LeafRule
 from .numbers import Epsilon, EpsilonOf, LeastGap, Precision, Sums
 from .preparation import Constant, FillValue, Preparation, ZeroWeight
@@ -55,6 +56,8 @@ class Profile:
     max_depth: DepthLimit
     zero_weight: ZeroWeight
     leaf: LeafRule
+    own: tuple[Setting, ...] = field(default=(), compare=False, kw_only=True)
+    """The values that the run's rules file adds to the built-in ones."""
 
     def __iter__(self) -> Iterator[Setting]:
         return (getattr(self, name) for name in AXIS_NAMES)
@@ -65,10 +68,15 @@ class Profile:
         by_tree = "surrogate" if self.gap_training.has_surrogates else "fractional"
         return self.prepare.method or by_tree
 
+    @property
+    def tolerance(self) -> float:
+        """How far a probability may be off, and a weight relatively."""
+        return float(self.sums.tolerance + self.epsilon.name)
+
     @cached_property
-    def voids(self) -> dict[str, Setting]:
+    def waives(self) -> dict[str, Setting]:
         """The invariants that need not hold, each with the value that sets it aside."""
-        return {name: setting for setting in self for name in setting.voids}
+        return {name: setting for setting in self for name in setting.waives}
 
     @cached_property
     def freeing(self) -> list[Setting]:
@@ -89,12 +97,35 @@ class Profile:
 
     def contradiction(self) -> str | None:
         """Why these values cannot hold together, if they cannot."""
-        return next(filter(None, (setting.conflict(self) for setting in self)), None)
+        return next(self._conflicts(), None)
 
-    def but(self, changes: Mapping[str, Any]) -> "Profile":
+    def _conflicts(self) -> Iterator[str]:
+        equality, training, discrete = self.equality, self.gap_training, self.discrete
+        if isinstance(self.threshold, LowerValue) and equality.strict:
+            yield f"threshold {self.threshold.name} needs equality low"
+        if isinstance(self.threshold, UpperValue) and not (equality.strict or equality.free):
+            yield "threshold upper-value needs equality high"
+        drops_gaps = isinstance(training, Dropped) or training.free
+        if discrete.drops_light and (self.min_leaf_weight.free or not drops_gaps):
+            yield f"discrete {discrete.name} needs gap_training dropped, and a leaf limit"
+        if self.absent_value.must_list and discrete.grouped:
+            yield f"absent_value empty-leaf cannot go with discrete {discrete.name}"
+        if isinstance(self.absent_value, EitherGroup) and not (discrete.grouped or discrete.free):
+            yield "absent_value either-group cannot go with discrete multiway"
+        both_stated = not (self.gap_score.free or training.free)
+        if both_stated and self.gap_score.tries_sides != training.learns_side:
+            yield "gap_score each-side and gap_training learned-side go together"
+        if self.gap_query.asks_surrogates and not (training.has_surrogates or training.free):
+            yield f"gap_query {self.gap_query.name} needs surrogates in gap_training"
+
+    def setting(self, axis: str, name: object) -> Setting:
+        """The value of this name: one of the run's own, or a built-in one."""
+        own = (one for one in self.own if one.axis.name == axis and one.name == name)
+        return next(own, None) or AXES[among(axis, "an axis of a profile", AXIS_NAMES)].value(name)
+
+    def but(self, changes: Mapping[str, object]) -> "Profile":
         """This profile with other values, by name, on some axes."""
-        axes = (AXES[among(name, "an axis of a profile", AXIS_NAMES)] for name in changes)
-        values: dict[str, Any] = {axis.name: axis.value(changes[axis.name]) for axis in axes}
+        values: dict[str, Any] = {axis: self.setting(axis, name) for axis, name in changes.items()}
         return replace(self, **values)
 
     def differences(self, base: "Profile") -> dict[str, Any]:
@@ -115,7 +146,7 @@ class Profile:
         return declared if isinstance(declared, str) else json.dumps(declared)
 
 
-AXIS_NAMES: Final = tuple(one.name for one in fields(Profile))
+AXIS_NAMES: Final = tuple(one.name for one in fields(Profile) if one.compare)
 
 _firsts: dict[str, Any] = {name: next(iter(AXES[name].values.values())) for name in AXIS_NAMES}
 ARTICLE: Final = Profile(**_firsts)
@@ -139,7 +170,7 @@ PROFILES: Final = {
 }
 
 
-def read_profile(declared: object) -> Profile:
+def read_profile(declared: object, own: tuple[Setting, ...] = ()) -> Profile:
     """A profile from its name, or from `{"base": NAME, AXIS: VALUE, ...}`."""
     if isinstance(declared, Profile):
         return declared
@@ -147,7 +178,12 @@ def read_profile(declared: object) -> Profile:
     base = changes.pop("base", "article")
     if not isinstance(base, str) or base not in PROFILES:
         raise InputError(f"no profile is named {base!r:.40}; choose from {', '.join(PROFILES)}")
-    return changed(PROFILES[base], changes)
+    profile = changed(replace(PROFILES[base], own=own), changes)
+    for setting in profile:
+        if setting.mistake:
+            mistake = f"{setting.axis.name} {setting.name} is a mistake, which no profile states"
+            raise InputError(f"{mistake}; list it as a known failure")
+    return profile
 
 
 def changed(base: Profile, changes: Mapping[str, Any]) -> Profile:

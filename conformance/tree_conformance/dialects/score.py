@@ -6,12 +6,9 @@ from math import inf, log2
 from operator import add
 
 from reference_tree import impurity
-from reference_tree.fast.limits import admissible_cuts
-from reference_tree.fast.rough import RoughSweep
-from reference_tree.fast.rows import NodeRows
-from reference_tree.fast.sweeps import EntropySweep, GiniSweep, Scored, Sweep
 from reference_tree.gain import gain
 
+from ..engine import EntropySweep, GiniSweep, NodeRows, RoughSweep, Scored, Sweep, admissible_cuts
 from .settings import ANY, Freedom, Setting, Situation
 
 Branches = Sequence[Sequence[float]]
@@ -20,7 +17,7 @@ Branches = Sequence[Sequence[float]]
 class Score(Setting, axis="criterion", clause="C6"):
     """A value of your own needs `name` and `score`."""
 
-    voids: tuple[str, ...] = (
+    waives: tuple[str, ...] = (
         "weight-is-copies",
         "weight-scale",
         "class-order",
@@ -78,7 +75,7 @@ class _OneByOne(Sweep):
 
 class Gini(Score):
     name, says = "gini", "splits were scored by Gini unless told otherwise"
-    voids: tuple[str, ...] = ()
+    waives: tuple[str, ...] = ()
     departs: tuple[str, ...] = ("C4",)
     measure, exact = "gain", "gini"
 
@@ -94,7 +91,7 @@ class Gini(Score):
 
 class Entropy(Score):
     name, says = "entropy", "splits were scored by entropy unless told otherwise"
-    voids: tuple[str, ...] = ()
+    waives: tuple[str, ...] = ()
     departs: tuple[str, ...] = ("C4",)
     measure, exact = "gain", "entropy"
 
@@ -107,20 +104,20 @@ class Entropy(Score):
 
 class GainRatio(Entropy):
     name, says = "gain-ratio", "attributes were compared by gain ratio"
-    voids: tuple[str, ...] = ("best-split",)
+    waives: tuple[str, ...] = ("best-split",)
     departs: tuple[str, ...] = ("C6", "C7")
     measure, ratio = "gain ratio", True
 
 
 class C45(GainRatio):
     name, says = "c4.5", "attributes were compared by gain ratio, with C4.5's filters"
-    voids, departs = ("best-split", "weight-is-copies", "weight-scale"), ("C6", "C7", "D6", "D10")
+    waives, departs = ("best-split", "weight-is-copies", "weight-scale"), ("C6", "C7", "D6", "D10")
     filtered = True
 
 
 class AnyScore(Gini):
     name, says, departs = ANY, "it had a score of its own", ("C7", "C6")
-    voids = ("best-split", *Score.voids)
+    waives = ("best-split", *Score.waives)
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.CHOICE
@@ -178,11 +175,12 @@ class _Filter(Setting):
     def __init_subclass__(cls, axis: str = "", clause: str = "") -> None:
         super().__init_subclass__(axis, clause)
         if axis:
-            voids, rule = ("best-split", "weight-is-copies", "weight-scale"), cls.says
+            here = {"__module__": __name__}
+            waives, rule = ("best-split", "weight-is-copies", "weight-scale"), cls.says
             for name, says in (("off", f"it were not so that {rule}"), ("on", rule)):
-                traits = {"on": True, "voids": voids} if name == "on" else {}
-                type(name, (cls,), {"name": name, "says": says, **traits})
-            type(ANY, (cls,), {"name": ANY, "voids": voids})
+                traits = {"on": True, "waives": waives} if name == "on" else {}
+                type(name, (cls,), {"name": name, "says": says, **traits, **here})
+            type(ANY, (cls,), {"name": ANY, "waives": waives, **here})
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.CHOICE | Freedom.STOP if self.free else Freedom.NONE

@@ -72,24 +72,23 @@ class Setting:
     name: Any
     says = ""
     """The words that complete "as if ..."."""
-    voids: tuple[str, ...] = ()
+    waives: tuple[str, ...] = ()
     """The invariants that need not hold under it."""
     departs: tuple[str, ...] = ()
     """The clauses that it departs from, the main one first, if not just its axis's."""
     lenient = False
     """Whether it allows all that a value before it does, and more."""
     mistake = False
-    """Whether it only describes a fault, so that `probe` never proposes it."""
+    """Whether it only describes a fault, so that no profile may state it."""
 
     def __init_subclass__(cls, axis: str = "", clause: str = "") -> None:
         if axis:
             cls.axis = AXES[axis] = Axis(axis, clause)
         if "name" in vars(cls):
-            taken = cls.axis.values.get(cls.name)
-            if taken and type(taken).__module__ != cls.__module__:
-                raise InputError(f"{cls.axis.name} already has a value named {cls.name!r}")
             cls.says = vars(cls).get("says", f"its {cls.axis.name} were {cls.name}")
-            cls.axis.values[cls.name] = cls()
+            # A maintainer's own values belong to the run that loads them.
+            if cls.__module__.startswith(f"{__package__}."):
+                cls.axis.values[cls.name] = cls()
 
     @property
     def free(self) -> bool:
@@ -108,12 +107,8 @@ class Setting:
         """What it excuses at a node."""
         return Freedom.NONE
 
-    def conflict(self, profile: Any) -> str | None:
-        """Why it cannot go with the rest of a profile, if it cannot."""
-        return None
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Setting) and self.axis is other.axis and self.name == other.name
+        return isinstance(other, Setting) and type(self) is type(other) and self.name == other.name
 
     def __hash__(self) -> int:
         return hash((self.axis.name, self.name))

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
 
 from reference_tree.arithmetic import exact
-from reference_tree.fast.rows import NodeRows
 
+from ..engine import NodeRows
 from .settings import ANY, Amount, Freedom, Setting, Situation
 
 _ABSOLUTE = ("weight-scale",)
@@ -16,7 +15,7 @@ _BY_ROWS = ("weight-is-copies", "weight-scale")
 class Stopping(Setting, axis="stopping", clause="D4"):
     """A value of your own needs `name` and `stops`."""
 
-    voids: tuple[str, ...] = _BY_ROWS
+    waives: tuple[str, ...] = (*_BY_ROWS, "perfect-split")
     adds = True
     """Whether `stops` can be true."""
 
@@ -26,11 +25,12 @@ class Stopping(Setting, axis="stopping", clause="D4"):
 
 
 class WhenNothingGains(Stopping):
-    name, says, voids, adds = "no-gain", "it stopped only when nothing gained", (), False
+    name, says, waives, adds = "no-gain", "it stopped only when nothing gained", (), False
 
 
 class AnyStopping(Stopping):
     name, says, adds = ANY, "it stopped early by a rule of its own", False
+    waives = _BY_ROWS
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.STOP
@@ -64,11 +64,11 @@ class KeepAll(Collapse):
 
 class ByTrainingErrors(Collapse):
     name, says = "training-errors", "subtrees that mend no training error were collapsed"
-    least_mended, voids = Fraction(1, 1000), _ABSOLUTE
+    least_mended, waives = Fraction(1, 1000), _ABSOLUTE
 
 
 class AnyCollapse(Collapse):
-    name, says, voids = ANY, "subtrees were collapsed by a rule of its own", _BY_ROWS
+    name, says, waives = ANY, "subtrees were collapsed by a rule of its own", _BY_ROWS
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.STOP
@@ -91,7 +91,7 @@ class CountsWeight(LimitCounts):
 
 class CountsRows(LimitCounts):
     name, says, weight = "rows", "the leaf limit counted rows", False
-    departs, voids = ("D6", "D1", "D10"), ("limits",)
+    departs, waives = ("D6", "D1", "D10"), ("limits",)
 
     def ruler(self, node: NodeRows) -> Ruler:
         return (lambda row: 1), 1
@@ -106,7 +106,7 @@ class AnyLimitCounts(CountsRows):
 
 
 class LeafLimit(Setting, axis="min_leaf_weight", clause="D7"):
-    def limit(self, named: Any, unit: Fraction) -> Fraction:
+    def limit(self, named: float | None, unit: Fraction) -> Fraction:
         """The limit in force, given the one that the request names."""
         return unit if named is None else exact(named)
 
@@ -120,17 +120,17 @@ class LimitOf(LeafLimit, Amount):
 
     def __init__(self, number: float) -> None:
         super().__init__(number)
-        self.voids = (*_BY_ROWS, "best-split") if number > 1 else ()
+        self.waives = (*_BY_ROWS, "best-split") if number > 1 else ()
 
-    def limit(self, named: Any, unit: Fraction) -> Fraction:
+    def limit(self, named: float | None, unit: Fraction) -> Fraction:
         return exact(self.name if named is None else named)
 
 
 class AnyLeafLimit(LeafLimit):
-    name, says, voids = ANY, "it had a leaf limit of its own", ("best-split", *_BY_ROWS)
+    name, says, waives = ANY, "it had a leaf limit of its own", ("best-split", *_BY_ROWS)
     departs = ("D7", "D6")
 
-    def limit(self, named: Any, unit: Fraction) -> Fraction:
+    def limit(self, named: float | None, unit: Fraction) -> Fraction:
         return Fraction(0)
 
     def frees(self, at: Situation) -> Freedom:

@@ -5,15 +5,15 @@ from itertools import islice
 from typing import Final
 
 from ..dialects.profile import Profile
-from ..errors import Undecided
+from ..errors import TooLarge, Undecided
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .audit import Audit, Watcher
 from .enumeration import check_answers
-from .fills import check_fills, followed
-from .findings import Finding, Judgement, Ledger
+from .findings import Finding, Judgement
 from .laws import LAWS
-from .problem import Problem
+from .table.fills import check_fills, followed
+from .table.problem import Problem
 
 _MOST_READINGS: Final = 32
 
@@ -31,22 +31,36 @@ def _readings(request: Request, reply: Reply, profile: Profile) -> Iterator[Prob
         )
 
 
-def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool) -> Judgement:
+def _left_open(problem: Problem) -> str | None:
+    """The clause of a free decision that hides what table the learner grew its tree on."""
     if problem.profile.fills_freely and any(problem.gappy):
-        problem.ledger.free["M1"] += 1
-        return Judgement(ledger=problem.ledger)
-    doubt = None
+        return "M1"
+    if problem.profile.zero_weight.free and 0 in problem.request.row_weights:
+        return "D11"
+    return None
+
+
+def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool) -> Judgement:
+    if clause := _left_open(problem):
+        problem.coverage.free[clause] += 1
+        return Judgement(coverage=problem.coverage)
+    doubt, too_large = None, False
     try:
         if not (findings := check_fills(problem, reply)):
             if reply.nodes:
-                findings, doubt = Audit(problem, reply).run(watcher, thorough)
+                audit = Audit(problem, reply)
+                findings, doubt, too_large = (
+                    audit.run(watcher, thorough),
+                    audit.doubt,
+                    audit.too_large,
+                )
             else:
                 findings = check_answers(problem, reply)
     except Undecided as reason:
-        return Judgement(undecided=str(reason))
+        return Judgement(undecided=str(reason), too_large=isinstance(reason, TooLarge))
     if findings and (reason_for_doubt := problem.doubt()):
         return Judgement(undecided=reason_for_doubt)
-    return Judgement(findings, doubt, ledger=problem.ledger)
+    return Judgement(findings, doubt, too_large=too_large, coverage=problem.coverage)
 
 
 def _by_profile(
@@ -55,7 +69,7 @@ def _by_profile(
     judgements: list[Judgement] = []
     for problem in _readings(request, reply, profile):
         if len(judgements) == _MOST_READINGS:
-            return Judgement(undecided="too many tied modes to try")
+            return Judgement(undecided="too many tied modes to try", too_large=True)
         judgements.append(_by_reading(problem, reply, watcher, thorough))
         if not judgements[-1].findings:
             return judgements[-1]
@@ -77,11 +91,13 @@ def judge(
         return Judgement(refused=reply.refused)
     if reply.error is not None:
         message = f"the learner failed on a valid request: {reply.error}"
-        return Judgement((Finding("error", "P1", message),), ledger=Ledger())
+        return Judgement((Finding("error", "P1", message),))
     judgement = _by_profile(request, reply, profile, watcher, thorough)
-    judgement.ledger.checked["P1"] += 1
-    slack = profile.sums.tolerance + profile.epsilon.name
-    for law, fault, clause in () if judgement.findings else LAWS:
+    judgement.coverage.checked["P1"] += 1
+    slack = profile.tolerance
+    if judgement.findings:
+        return judgement
+    for law, fault, clause in LAWS:
         if breach := law(request, reply, slack):
-            return Judgement((Finding(fault, clause, breach),), ledger=judgement.ledger)
+            return Judgement((Finding(fault, clause, breach),), coverage=judgement.coverage)
     return judgement

@@ -8,24 +8,32 @@ free decision hides which rows went where.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from reference_tree.fast.collector import collector_paused
-
 from ..dialects.settings import Freedom
-from ..errors import Undecided
+from ..engine import collector_paused
+from ..errors import TooLarge, Undecided
 from ..protocol.reply import Reply, ReportedNode
 from ..protocol.splits import Groups
-from . import choice, counting, shapes, stand_ins, words
-from .answers import clause_met, close, count_answers, disagreement, is_excused, wrong_answer
+from . import counting, words
 from .findings import Finding
-from .junctions import Junction, fork, hidden, leaf
-from .offers import Offer
-from .place import Place
-from .problem import Problem
-from .ranking import must_stop
-from .reading import as_meant, divisions
-from .steering import Steering
+from .routing import surrogates
+from .routing.answers import (
+    clause_met,
+    close,
+    count_answers,
+    disagreement,
+    is_excused,
+    wrong_answer,
+)
+from .routing.partition import Partition
+from .routing.query_nodes import QueryNode, fork, hidden, leaf
+from .routing.walking import Queries, Walk
+from .splits import choice, freedom, shapes
+from .splits.candidates import Candidate
+from .splits.ranking import must_stop
+from .splits.reading import as_meant, divisions
+from .table.node import Node
+from .table.problem import Problem
 from .trees import Trees
-from .walking import Asked, Walk
 
 Watcher = Callable[[int, int], None]
 """Told how many nodes are done, out of how many."""
@@ -34,10 +42,10 @@ Watcher = Callable[[int, int], None]
 @dataclass(frozen=True)
 class _Visit:
     index: int
-    place: Place
+    node: Node
     clause: str
     """The rule that sent its rows here."""
-    ties: tuple[Steering, ...] = ()
+    ties: tuple[Partition, ...] = ()
     """The nodes above, at which a tie that was not shown may have sent rows another way."""
 
 
@@ -48,23 +56,24 @@ class Audit:
         self.problem, self.reply, self.nodes = problem, reply, reply.nodes or ()
         self.findings: list[Finding] = []
         self.doubt: str | None = None
-        self.junctions: dict[int, Junction[int]] = {}
-        self.parents = {c: i for i, node in enumerate(self.nodes) for c in node.children}
+        self.too_large = False
+        self.query_nodes: dict[int, QueryNode[int]] = {}
+        self.parents = {c: i for i, reported in enumerate(self.nodes) for c in reported.children}
         self.trees, self.lost = Trees(problem), False
 
     @collector_paused()
-    def run(self, watcher: Watcher, thorough: bool) -> tuple[tuple[Finding, ...], str | None]:
-        """The findings, and a reason for doubt."""
+    def run(self, watcher: Watcher, thorough: bool) -> tuple[Finding, ...]:
+        """The findings. `doubt` is then set if some node could not be judged."""
         method = self.problem.profile.prepare.method
-        waiting = [_Visit(0, Place.root(self.problem), "M2" if method == "delete" else "D1")]
+        waiting = [_Visit(0, Node.root(self.problem), "M2" if method == "delete" else "D1")]
         while waiting and (thorough or not self.findings):
             waiting += reversed(self._visit(waiting.pop()))
-            watcher(len(self.junctions), len(self.nodes))
+            watcher(len(self.query_nodes), len(self.nodes))
         if not (waiting or self.lost):
             self._check_answers()
         # Rows in the wrong child also upset their parent's figures, so they are named first.
         self.findings.sort(key=lambda finding: finding.fault != "weights")
-        return tuple(self.findings), self.doubt
+        return tuple(self.findings)
 
     def _report(self, index: int, complaint: shapes.Complaint, **traits: bool) -> None:
         fault, clause, says = complaint
@@ -73,8 +82,8 @@ class Audit:
         self.findings.append(Finding(fault, clause, f"node {index} {says}", index, frozenset(held)))
 
     def _hide(self, index: int, clause: str) -> list[_Visit]:
-        self.junctions[index] = hidden(clause)
-        self.problem.ledger.free[clause] += 1
+        self.query_nodes[index] = hidden(clause)
+        self.problem.coverage.free[clause] += 1
         return []
 
     def _visit(self, at: _Visit) -> list[_Visit]:
@@ -86,36 +95,40 @@ class Audit:
         return below
 
     def _check(self, at: _Visit) -> list[_Visit]:
-        index, place, node = at.index, at.place, self.nodes[at.index]
-        if node.weights is not None:
-            self.problem.ledger.checked[at.clause] += 1
-            if not self._weighs_right(node.weights, place):
-                self._wrong_weights(at, node.weights)
+        index, node, reported = at.index, at.node, self.nodes[at.index]
+        if reported.weights is not None:
+            self.problem.coverage.checked[at.clause] += 1
+            if not self._weighs_right(reported.weights, node):
+                self._wrong_weights(at, reported.weights)
                 return []
-        if node.question is None:
-            self.junctions[index] = leaf(place)
-            self._undecidable(lambda: self._check_leaf(index, place))
+        if reported.question is None:
+            self.query_nodes[index] = leaf(node)
+            self._undecidable(lambda: self._check_leaf(index, node))
             return []
-        if (read := as_meant(place, node, self.nodes)) is None:
+        if (read := as_meant(node, reported, self.nodes)) is None:
             return self._hide(index, "C3")
         return self._check_split(at, read)
+
+    def _leave_undecided(self, reason: Undecided) -> None:
+        self.doubt = str(reason)
+        self.too_large |= isinstance(reason, TooLarge)
 
     def _undecidable(self, check: Callable[[], None]) -> None:
         try:
             check()
         except Undecided as reason:
-            self.doubt = str(reason)
+            self._leave_undecided(reason)
 
-    def _weighs_right(self, got: tuple[float, ...], place: Place) -> bool:
+    def _weighs_right(self, got: tuple[float, ...], node: Node) -> bool:
         problem = self.problem
         # A learner may find a light node's weights by subtracting from a heavy one's.
         subtraction = (
-            float(problem.weight) * 2.0 ** (7 - problem.profile.sums.bits) if place.slack else 0
+            float(problem.weight) * 2.0 ** (7 - problem.profile.sums.bits) if node.slack else 0
         )
-        slack = problem.profile.sums.tolerance * place.weight + min(
+        slack = problem.profile.sums.tolerance * node.weight + min(
             subtraction, 1e-6 * float(problem.weight)
         )
-        return close(got, place.class_weights, slack + problem.profile.epsilon.name)
+        return close(got, node.class_weights, slack + problem.profile.epsilon.name)
 
     def _wrong_weights(self, at: _Visit, got: tuple[float, ...]) -> None:
         self.lost = True
@@ -124,116 +137,124 @@ class Audit:
             if parent.surrogates is None or parent.missing_to is None:
                 self.doubt = "inexact weights may have changed a routing that was not shown"
                 return
-        due = words.figures(at.place.class_weights)
+        due = words.figures(at.node.class_weights)
         says = f"reports class weights {words.figures(got)}, but the rows that reach it weigh {due}"
         self._report(at.index, ("weights", at.clause, says))
 
-    def _check_leaf(self, index: int, place: Place) -> None:
-        if not place.rows.size:
+    def _check_leaf(self, index: int, node: Node) -> None:
+        if not node.rows.size:
             return
         profile, excuse = self.problem.profile, None
-        if not (must_stop(place) or place.rows.pure):
-            at_limit = profile.max_depth.free and 0 < place.depth == self.reply.depth
-            excuse = "D5" if at_limit else place.excuses.get(Freedom.STOP)
+        if not (must_stop(node) or node.rows.pure):
+            at_limit = profile.max_depth.free and 0 < node.depth == self.reply.depth
+            excuse = "D5" if at_limit else node.excuses.get(Freedom.STOP)
             # Under a free depth limit, a leaf below the root may lie at it.
-            wrong = None if profile.max_depth.free and place.depth else choice.unlearnt(place)
+            wrong = None if profile.max_depth.free and node.depth else choice.unlearnt(node)
             if not (wrong or excuse):
                 wrong = choice.wrong_leaf(
-                    place, self.nodes[self.parents[index]].gain if index else None
+                    node, self.nodes[self.parents[index]].gain if index else None
                 )
-                if wrong and profile.collapse.least_mended and self.trees.collapse(place)[1]:
+                if wrong and profile.collapse.least_mended and self.trees.collapse(node)[1]:
                     wrong = None
             if wrong:
                 self._report(index, wrong.complaint, **wrong.traits)
-        counting.count_leaf(place, excuse)
+        counting.count_leaf(node, excuse)
 
-    def _complaints(self, place: Place, node: ReportedNode, offer: Offer) -> Iterator[choice.Wrong]:
-        assert node.question is not None
-        if must_stop(place):
-            yield choice.Wrong(choice.went_on(place), {"pure": place.rows.pure})
-        elif misshapen := shapes.complaint(place, node.question, offer):
-            repeats = choice.mixed_repeats(place, {offer.attribute})
+    def _complaints(
+        self, node: Node, reported: ReportedNode, candidate: Candidate
+    ) -> Iterator[choice.Wrong]:
+        assert reported.question is not None
+        if must_stop(node):
+            yield choice.Wrong(choice.went_on(node), {"pure": node.rows.pure})
+        elif misshapen := shapes.complaint(node, reported.question, candidate):
+            repeats = choice.mixed_repeats(node, {candidate.attribute})
             yield choice.Wrong(misshapen, {"mixed_repeats": repeats})
-        elif sum(map(bool, offer.scored_branches(place))) > 1:
+        elif sum(map(bool, candidate.scored_branches(node))) > 1:
             try:
-                wrongs = list(choice.wrong_split(place, node.question, offer, node.gain))
+                wrongs = list(choice.wrong_split(node, reported.question, candidate, reported.gain))
                 yield from wrongs
                 collapses = self.problem.profile.collapse.least_mended and not wrongs
-                if collapses and not self.trees.collapse(place)[0]:
+                if collapses and not self.trees.collapse(node)[0]:
                     yield choice.Wrong(
                         ("split", "D4", "was kept, though it mends no training error"), {}
                     )
             except Undecided as reason:
-                self.doubt = str(reason)
+                self._leave_undecided(reason)
 
-    def _check_split(self, at: _Visit, node: ReportedNode) -> list[_Visit]:
-        index, place, split, profile = at.index, at.place, node.question, self.problem.profile
+    def _check_split(self, at: _Visit, reported: ReportedNode) -> list[_Visit]:
+        index, node, split, profile = at.index, at.node, reported.question, self.problem.profile
         assert split is not None
-        if not place.rows.size:
+        if not node.rows.size:
             self.lost = True
             self._report(index, ("split", "D4", "was split, though no row reaches it"))
             return []
-        ways = divisions(place, node, split, self.nodes)
-        judged = [(list(self._complaints(place, node, way)), way) for way in ways]
-        wrongs, offer = min(judged, key=lambda pair: len(pair[0]))
+        ways = divisions(node, reported, split, self.nodes)
+        judged = [(list(self._complaints(node, reported, way)), way) for way in ways]
+        wrongs, candidate = min(judged, key=lambda pair: len(pair[0]))
         for wrong in wrongs:
             self._report(index, wrong.complaint, **wrong.traits)
-        counting.count_split(place, split)
-        placed, gaps = sum(map(len, offer.branches)), place.rows.gaps(split.attribute)
-        strays = placed < len(place.rows.known(split.attribute))
+        counting.count_split(node, split)
+        if not (wrongs or self.too_large) and freedom.choice_is_ruled(node):
+            self.problem.coverage.best_splits.add(index)
+        placed, gaps = sum(map(len, candidate.branches)), node.rows.gaps(split.attribute)
+        strays = placed < len(node.rows.known(split.attribute))
         if not placed or (strays and (wrongs or not profile.discrete.drops_light)):
             self.lost |= bool(wrongs)
             return self._hide(index, "D8")
         if gaps and (profile.gap_training.free or sum(not found for found, _ in judged) > 1):
             return self._hide(index, "F3")
         return self._go_on(
-            at, node, Steering(place, split, offer, node.surrogates, node.missing_to)
+            at,
+            reported,
+            Partition(node, split, candidate, reported.surrogates, reported.missing_to),
         )
 
-    def _go_on(self, at: _Visit, node: ReportedNode, steering: Steering) -> list[_Visit]:
-        if node.surrogates is not None and steering.training.has_surrogates:
-            self._check_surrogates(at.index, steering)
-        below = steering.children()
-        self.junctions[at.index] = junction = fork(steering, below, node.children)
-        self._check_missing_to(at.index, node, junction)
-        clause = "D8" if isinstance(node.question, Groups) else "C3"
-        if steering.gaps:
-            clause = "S5" if steering.training.has_surrogates else "F3"
-        ties = at.ties + (steering,) * bool(steering.gaps and steering.can_tie)
-        return [_Visit(child, place, clause, ties) for child, place in zip(node.children, below)]
+    def _go_on(self, at: _Visit, reported: ReportedNode, partition: Partition) -> list[_Visit]:
+        if reported.surrogates is not None and partition.training.has_surrogates:
+            self._check_surrogates(at.index, partition)
+        below = partition.children()
+        self.query_nodes[at.index] = query_node = fork(partition, below, reported.children)
+        self._check_missing_to(at.index, reported, query_node)
+        clause = "D8" if isinstance(reported.question, Groups) else "C3"
+        if partition.gaps:
+            clause = "S5" if partition.training.has_surrogates else "F3"
+        ties = at.ties + (partition,) * bool(partition.gaps and partition.can_tie)
+        return [_Visit(child, node, clause, ties) for child, node in zip(reported.children, below)]
 
-    def _check_surrogates(self, index: int, steering: Steering) -> None:
-        self.problem.ledger.checked.update(["S1", "S2", "S3", "S4"])
-        if wrong := stand_ins.wrong_surrogate(steering):
-            if stand_ins.within_rounding(steering):
+    def _check_surrogates(self, index: int, partition: Partition) -> None:
+        self.problem.coverage.checked.update(["S1", "S2", "S3", "S4"])
+        if wrong := surrogates.wrong_surrogate(partition):
+            if surrogates.within_rounding(partition):
                 self.doubt = "a surrogate's agreement or size is within rounding of a tie"
             else:
                 self._report(index, wrong[0], discrete_surrogate=wrong[1])
 
-    def _check_missing_to(self, index: int, node: ReportedNode, junction: Junction[int]) -> None:
-        way = junction.gap
-        if node.missing_to is None or way.free or way.tied or 1 not in (way.shares or ()):
+    def _check_missing_to(
+        self, index: int, reported: ReportedNode, query_node: QueryNode[int]
+    ) -> None:
+        way = query_node.gap
+        if reported.missing_to is None or way.free or way.tied or 1 not in (way.shares or ()):
             return
-        if (due := list(way.shares or ()).index(1)) != node.missing_to:
-            got, right = node.children[node.missing_to], node.children[due]
+        if (due := list(way.shares or ()).index(1)) != reported.missing_to:
+            got, right = reported.children[reported.missing_to], reported.children[due]
             says = f"sends a query that nothing places to node {got}, where node {right} is due"
             self._report(index, ("missing-to", way.clause, says))
 
     def _check_answers(self) -> None:
-        problem, meet, faults = self.problem, self.junctions.__getitem__, set()
-        walk = Walk(asked := Asked(problem), meet)
+        problem, meet, faults = self.problem, self.query_nodes.__getitem__, set()
+        walk = Walk(asked := Queries(problem), meet)
         answers = walk.answers(range(len(problem.queries)), 0)
-        count_answers(problem, self.reply, walk.ledger, answers)
+        count_answers(problem, self.reply, walk.coverage, answers)
         for query, due in answers.items():
             fault = disagreement(problem, self.reply, query, due)
             if due is None or fault is None or fault in faults:
                 continue
             try:
                 if excuse := is_excused(asked, query, 0, meet):
-                    problem.ledger.free[excuse] += 1
+                    problem.coverage.free[excuse] += 1
                     continue
             except Undecided as reason:
-                self.doubt = str(reason)
+                self._leave_undecided(reason)
                 continue
             faults.add(fault)
             clause = clause_met(asked, query, 0, meet) or self._plain_clause(query)
@@ -246,6 +267,6 @@ class Audit:
         if not self.reply.probabilities or self.problem.profile.leaf.free:
             return "F5"
         got, size = self.reply.probabilities[query], len(self.problem.table.classes)
-        leaves = (dict(j.answer) for j in self.junctions.values() if j.rule is None)
+        leaves = (dict(j.answer) for j in self.query_nodes.values() if j.rule is None)
         answers = ([answer.get(k, 0.0) for k in range(size)] for answer in leaves)
         return "C3" if any(close(got, a, self.problem.tolerance) for a in answers) else "F5"

@@ -2,38 +2,40 @@
 
 from ..dialects.settings import Freedom
 from ..protocol.splits import Groups, Question
-from .place import Place
+from .table.node import Node
 
 
-def _of_scoring(place: Place) -> list[str]:
-    problem = place.problem
+def _of_scoring(node: Node) -> list[str]:
+    problem = node.problem
     impurity = {"gini": ["C4"], "entropy": ["C5"]}.get(problem.criterion.exact or "", [])
     weighted = ["D1"] * (problem.request.weights is not None)
-    return ["C7", "C6", *impurity, *weighted, *["F1", "F2"] * place.has_gaps]
+    return ["C7", "C6", *impurity, *weighted, *["F1", "F2"] * node.has_gaps]
 
 
-def _count_limit(place: Place) -> None:
-    problem = place.problem
+def _count_limit(node: Node) -> None:
+    problem = node.problem
     clause = "D6" if "min_leaf_weight" in problem.request.options else "D7"
     free = problem.profile.min_leaf_weight.free
-    (problem.ledger.free if free else problem.ledger.checked)[clause] += 1
+    (problem.coverage.free if free else problem.coverage.checked)[clause] += 1
 
 
-def count_leaf(place: Place, excuse: str | None) -> None:
-    ledger = place.problem.ledger
-    if place.depth == place.problem.max_depth and not place.rows.pure:
-        ledger.checked["D5"] += 1
-    elif excuse and not place.rows.pure:
-        ledger.free[excuse] += 1
-    elif not place.problem.profile.zero_gain.free:
-        ledger.checked["D4"] += 1
+def count_leaf(node: Node, excuse: str | None) -> None:
+    coverage = node.problem.coverage
+    if node.depth == node.problem.max_depth and not node.rows.pure:
+        coverage.checked["D5"] += 1
+    elif excuse and not node.rows.pure:
+        coverage.free[excuse] += 1
+    elif not node.problem.profile.zero_gain.free:
+        coverage.checked["D4"] += 1
 
 
-def count_split(place: Place, split: Question) -> None:
-    problem, ledger = place.problem, place.problem.ledger
-    (ledger.free if Freedom.CHOICE in place.excuses else ledger.checked).update(_of_scoring(place))
-    _count_limit(place)
+def count_split(node: Node, split: Question) -> None:
+    problem, coverage = node.problem, node.problem.coverage
+    (coverage.free if Freedom.CHOICE in node.excuses else coverage.checked).update(
+        _of_scoring(node)
+    )
+    _count_limit(node)
     if isinstance(split, Groups):
-        (ledger.free if problem.profile.discrete.free else ledger.checked).update(["C1", "D8"])
+        (coverage.free if problem.profile.discrete.free else coverage.checked).update(["C1", "D8"])
     else:
-        (ledger.free if problem.places_freely else ledger.checked)["C2"] += 1
+        (coverage.free if problem.places_freely else coverage.checked)["C2"] += 1

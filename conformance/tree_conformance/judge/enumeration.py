@@ -5,20 +5,20 @@ only the ties that this query passed can be to blame. So the search returns to t
 and tries its next option (conflict-directed backjumping). If no tie is left to blame, no tree fits.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
 from ..dialects.settings import Freedom
 from ..errors import Excused, Undecided
 from ..protocol.reply import Reply
 from . import counting
-from .answers import clause_met, count_answers, disagreement, wrong_answer
 from .findings import Finding
-from .junctions import Junction
-from .place import Place
-from .problem import Problem
+from .routing.answers import clause_met, count_answers, disagreement, wrong_answer
+from .routing.query_nodes import QueryNode
+from .routing.walking import Answers, Queries, Walk
+from .table.node import Node
+from .table.problem import Problem
 from .trees import Option, Trees
-from .walking import Answers, Asked, Walk
 
 
 @dataclass
@@ -28,33 +28,33 @@ class _Tie:
     step: int
     """How many queries had been answered when it was first met."""
     tried: int = 1
-    blame: set[Place] = field(default_factory=set)
+    blame: set[Node] = field(default_factory=set)
     """The earlier ties that shared in its options' failures."""
 
 
 class _Search:
     """If `lenient`, a query that rounding may have sent another way is let be."""
 
-    def __init__(self, trees: Trees, asked: Asked, reply: Reply, lenient: bool) -> None:
+    def __init__(self, trees: Trees, asked: Queries, reply: Reply, lenient: bool) -> None:
         self.trees, self.asked, self.reply, self.lenient = trees, asked, reply, lenient
-        self.ties: dict[Place, _Tie] = {}
+        self.ties: dict[Node, _Tie] = {}
         # Kept when a tie is undone: the option that worked before is the likeliest to work again.
-        self.choice: dict[Place, int] = {}
+        self.choice: dict[Node, int] = {}
         self.step = 0
-        self.passed: list[Place] = []
+        self.passed: list[Node] = []
         self.excused: dict[int, str] = {}
 
-    def option(self, place: Place) -> Option:
-        options = self.trees.options(place)
-        return options[self.choice.get(place, 0) % len(options)]
+    def option(self, node: Node) -> Option:
+        options = self.trees.options(node)
+        return options[self.choice.get(node, 0) % len(options)]
 
-    def _meet(self, place: Place) -> Junction[Place]:
+    def _meet(self, node: Node) -> QueryNode[Node]:
         self.trees.spend(1)
-        if len(self.trees.options(place)) > 1:
-            self.passed.append(place)
-            if place not in self.ties:
-                self.ties[place] = _Tie(self.step)
-        return self.trees.junction(place, self.option(place))
+        if len(self.trees.options(node)) > 1:
+            self.passed.append(node)
+            if node not in self.ties:
+                self.ties[node] = _Tie(self.step)
+        return self.trees.query_node(node, self.option(node))
 
     def _agrees(self, query: int) -> bool:
         self.passed, root = [], self.trees.root
@@ -74,14 +74,14 @@ class _Search:
     def _backjump(self) -> bool:
         blame = set(self.passed)
         while blame:
-            place, tie = self.ties.popitem()
-            if place not in blame:
+            node, tie = self.ties.popitem()
+            if node not in blame:
                 continue
-            blame = tie.blame = (tie.blame | blame) - {place}
-            if tie.tried < len(self.trees.options(place)):
+            blame = tie.blame = (tie.blame | blame) - {node}
+            if tie.tried < len(self.trees.options(node)):
                 tie.tried += 1
-                self.ties[place], self.step = tie, tie.step
-                self.choice[place] = self.choice.get(place, 0) + 1
+                self.ties[node], self.step = tie, tie.step
+                self.choice[node] = self.choice.get(node, 0) + 1
                 return True
         return False
 
@@ -98,38 +98,47 @@ class _Search:
 
 
 def _walked(
-    trees: Trees, asked: Asked, option: Callable[[Place], Option]
-) -> tuple[Walk[Place], Answers]:
+    trees: Trees, asked: Queries, option: Callable[[Node], Option]
+) -> tuple[Walk[Node], Answers]:
     """All the queries' answers in one tree."""
-    walk = Walk(asked, lambda place: trees.junction(place, option(place)))
+    walk = Walk(asked, lambda node: trees.query_node(node, option(node)))
     return walk, walk.answers(range(len(asked.rows)), trees.root)
 
 
-def _count(trees: Trees, asked: Asked, reply: Reply, option: Callable[[Place], Option]) -> None:
+def _count(
+    trees: Trees,
+    asked: Queries,
+    reply: Reply,
+    option: Callable[[Node], Option],
+    excused: Collection[int] = (),
+) -> None:
     """Count the decisions that the queries passed in the tree that gives the answers."""
 
-    def counted(place: Place) -> Option:
-        if (taken := option(place)).split:
-            counting.count_split(place, taken.split)
-            steering = trees.problem.profile.gap_training
-            if place.rows.gaps(taken.split.attribute) and not steering.free:
-                clauses = ["S1", "S2", "S3", "S4", "S5"] if steering.has_surrogates else ["F3"]
-                trees.problem.ledger.checked.update(clauses)
-        elif place.rows.size and not trees.junction(place, taken).excuse:
-            counting.count_leaf(place, None if place.rows.pure else place.excuses.get(Freedom.STOP))
+    def counted(node: Node) -> Option:
+        if (taken := option(node)).split:
+            counting.count_split(node, taken.split)
+            partition = trees.problem.profile.gap_training
+            if node.rows.gaps(taken.split.attribute) and not partition.free:
+                clauses = ["S1", "S2", "S3", "S4", "S5"] if partition.has_surrogates else ["F3"]
+                trees.problem.coverage.checked.update(clauses)
+        elif node.rows.size and not trees.query_node(node, taken).excuse:
+            counting.count_leaf(node, None if node.rows.pure else node.excuses.get(Freedom.STOP))
         return taken
 
     walk, answers = _walked(trees, asked, counted)
-    count_answers(trees.problem, reply, walk.ledger, answers)
+    count_answers(trees.problem, reply, walk.coverage, answers)
+    if answers and all(due is None or query in excused for query, due in answers.items()):
+        # Without the tree, only an answer that was compared can have put a decision to the test.
+        trees.problem.coverage.checked.clear()
 
 
-def _in_order(trees: Trees, asked: Asked) -> list[int]:
+def _in_order(trees: Trees, asked: Queries) -> list[int]:
     """Queries with few gaps pin ties down one at a time, and neighbours keep jumps short."""
-    numbers, routes = dict[Place, int](), {}
+    numbers, routes = dict[Node, int](), {}
 
-    def meet(place: Place) -> Junction[Place]:
-        route.append(numbers.setdefault(place, len(numbers)))
-        return trees.first_junction(place)
+    def meet(node: Node) -> QueryNode[Node]:
+        route.append(numbers.setdefault(node, len(numbers)))
+        return trees.first_query_node(node)
 
     for query, cells in enumerate(asked.rows):
         route: list[int] = []
@@ -138,14 +147,14 @@ def _in_order(trees: Trees, asked: Asked) -> list[int]:
     return sorted(routes, key=routes.__getitem__)
 
 
-def _searched(trees: Trees, asked: Asked, reply: Reply) -> int | None:
+def _searched(trees: Trees, asked: Queries, reply: Reply) -> int | None:
     """The query that no right tree gets past, if there is one."""
     order, problem = _in_order(trees, asked), trees.problem
     trees.begin_search()
     if (search := _Search(trees, asked, reply, lenient=False)).unexplained(order) is None:
         trees.end_search()
-        _count(trees, asked, reply, search.option)
-        problem.ledger.free.update(search.excused.values())
+        _count(trees, asked, reply, search.option, search.excused)
+        problem.coverage.free.update(search.excused.values())
         return None
     if (stuck := _Search(trees, asked, reply, lenient=True).unexplained(order)) is None:
         raise Undecided("a query lies within rounding of a threshold")
@@ -157,14 +166,14 @@ def _searched(trees: Trees, asked: Asked, reply: Reply) -> int | None:
 
 def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
     """Nothing if a right tree gives these answers. Raises `Undecided` if it cannot tell."""
-    trees, asked, passed = Trees(problem), Asked(problem), list[Place]()
+    trees, asked, passed = Trees(problem), Queries(problem), list[Node]()
 
-    def first(place: Place) -> Option:
-        return trees.options(place)[0]
+    def first(node: Node) -> Option:
+        return trees.options(node)[0]
 
-    def meet(place: Place) -> Junction[Place]:
-        passed.append(place)
-        return trees.first_junction(place)
+    def meet(node: Node) -> QueryNode[Node]:
+        passed.append(node)
+        return trees.first_query_node(node)
 
     try:
         answers = _walked(trees, asked, first)[1]
@@ -176,11 +185,11 @@ def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
         if not wrong or (stuck := _searched(trees, asked, reply)) is None:
             return ()
     except Excused as clause:
-        problem.ledger.free[str(clause)] += 1
+        problem.coverage.free[str(clause)] += 1
         return ()
     query = stuck if stuck in wrong else next(iter(wrong))
     clause_or_leaf = clause_met(asked, query, trees.root, meet) or "F5"
-    tied = any(len(trees.options(place)) > 1 for place in passed)
+    tied = any(len(trees.options(node)) > 1 for node in passed)
     source = "no right tree gives all its answers; the first has" if tied else "its tree must give"
     finding = wrong_answer(problem, reply, query, wrong[query], source, clause_or_leaf)
-    return (replace(finding, located=finding.clause == "D3"),)
+    return (replace(finding, located=finding.clause == "D3", tied=tied),)

@@ -20,9 +20,11 @@ FAULTS: Final = {
     "unlearnt": "unlearnt",
     "error": "error",
     "protocol": "protocol",
+    "crash": "crash",
+    "hang": "hang",
 }
 """Each kind of fault, with its family. One cause usually shows within one family."""
-CRASHES: Final = ("error", "protocol")
+CRASHES: Final = ("error", "protocol", "crash", "hang")
 
 
 @dataclass(frozen=True)
@@ -39,14 +41,25 @@ class Finding:
     """False if `clause` is only where the fault showed, since the tree above it was not seen."""
     by_case: bool = False
     """Whether it comes of comparing with a case's listed answers, and not from the judge."""
+    tied: bool = False
+    """Whether it is of the answers together, since no one of several tied trees gives them all."""
+    keys: frozenset[tuple[str, str]] = frozenset()
+    """Names for known failures to match: an `invariant`, or a copy's `model` and `cause`."""
 
 
 @dataclass
-class Ledger:
+class Coverage:
     """By clause, how many decisions were checked, and how many a free decision or a tie excused."""
 
     checked: Counter[str] = field(default_factory=Counter)
     free: Counter[str] = field(default_factory=Counter)
+    best_splits: set[int] = field(default_factory=set)
+    """The reported nodes whose split was found to be among the best."""
+
+    @property
+    def checks_nothing(self) -> bool:
+        """Whether all was excused, but that the request got an answer."""
+        return any(self.free.values()) and not any(n for c, n in self.checked.items() if c != "P1")
 
 
 @dataclass(frozen=True)
@@ -56,7 +69,9 @@ class Judgement:
     findings: tuple[Finding, ...] = ()
     undecided: str | None = None
     refused: str | None = None
-    ledger: Ledger = field(default_factory=Ledger, compare=False)
+    coverage: Coverage = field(default_factory=Coverage, compare=False)
+    too_large: bool = False
+    """Whether it is undecided for having too much to try, and not because of rounding."""
 
     @property
     def passed(self) -> bool:

@@ -3,7 +3,7 @@
 from ..protocol.reply import Reply
 from ..protocol.request import Cells, Request
 from . import words
-from .answers import close
+from .routing.answers import close
 
 
 def not_a_distribution(request: Request, reply: Reply, slack: float) -> str | None:

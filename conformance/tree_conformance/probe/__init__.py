@@ -7,11 +7,11 @@ tables fail again and again, the decision is set free, so that a run is told of 
 from collections.abc import Callable
 from typing import Final
 
+from ..checks.check import Search
 from ..dialects.profile import ARTICLE, Profile
 from ..errors import CannotRun
+from ..generate.traits import REQUEST_TRAITS
 from ..protocol.targets import Target
-from ..suite.check import Search
-from ..suite.traits import REQUEST_TRAITS
 from .asking import DRAWING, Asker
 from .findings import Dialect, found_dialect
 from .fitting import Fitter

@@ -5,11 +5,11 @@ from functools import cached_property
 from typing import Final
 
 from ..dialects.profile import LAWS_ALONE, Profile
+from ..generate.traits import REQUEST_TRAITS
 from ..judge import judge
-from ..judge.problem import out_of_scope
+from ..judge.table.problem import out_of_scope
 from ..protocol.reply import Reply
 from ..protocol.request import Request
-from ..suite.traits import REQUEST_TRAITS
 
 _HUGE: Final = ("huge-values", "huge-for-float32")
 _EDGES: Final = (

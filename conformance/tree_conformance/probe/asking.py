@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Final
 
+from ..checks.cases import case_checks
+from ..checks.check import Search, Skip
+from ..checks.generated import GENERATED, Generated
+from ..checks.invariants.kinds import Invariant
+from ..checks.invariants.listed import INVARIANTS
+from ..checks.invariants.restatements import Pair, difference
+from ..checks.session import Session, Trial
+from ..diagnose.triggers import triggers
 from ..dialects.profile import ARTICLE, Profile
 from ..errors import Hung
+from ..generate.scope import Scope
+from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import Judgement
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 from ..protocol.targets import Target
-from ..suite.cases import case_checks
-from ..suite.causes.triggers import triggers
-from ..suite.check import Search, Skip
-from ..suite.generated import GENERATED, Generated
-from ..suite.invariants.kinds import Invariant
-from ..suite.invariants.listed import INVARIANTS
-from ..suite.invariants.restatements import Pair, difference
-from ..suite.scope import Scope
-from ..suite.session import Session, Trial
-from ..suite.traits import REQUEST_TRAITS
 from .answered import Answered
 from .tables import MANY_GROUPS
 

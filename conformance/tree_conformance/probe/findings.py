@@ -9,13 +9,13 @@ from typing import Any, Final
 from reference_tree.shared.wording import plural
 from reference_tree.working.text import columns
 
+from ..checks.session import Trial
+from ..diagnose.shrinking import shrink
 from ..dialects.profile import AXIS_NAMES, LAWS_ALONE, Profile
 from ..dialects.settings import ANY, AXES
-from ..judge.problem import out_of_scope
+from ..judge.table.problem import out_of_scope
 from ..protocol.request import Request
 from ..reports.causes import table_lines
-from ..suite.causes.shrinking import shrink
-from ..suite.session import Trial
 from .answered import Answered
 from .asking import Asker
 from .fitting import Fitter

@@ -11,7 +11,7 @@ from typing import Any, Final
 
 from ..dialects.profile import ARTICLE, AXIS_NAMES, LAWS_ALONE, Profile
 from ..dialects.settings import ANY
-from ..judge.problem import out_of_scope
+from ..judge.table.problem import out_of_scope
 from .answered import Answered
 from .stages import (
     FREEING,

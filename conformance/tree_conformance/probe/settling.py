@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, Final
 
+from ..checks.check import Check, Search
+from ..checks.generated import Generated
+from ..diagnose.sorting import Cause
 from ..dialects.profile import Profile
 from ..dialects.settings import ANY, AXES
 from ..protocol.request import Request
-from ..suite.causes.sorting import Cause
-from ..suite.check import Check, Search
-from ..suite.generated import Generated
-from ..suite.running import run
+from ..running import run
 from .answered import Answered
 from .asking import DRAWING, Asker
 from .tables import of_neighbours, without_gain

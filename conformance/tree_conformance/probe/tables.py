@@ -8,11 +8,11 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
+from ..checks.cases import case_checks
+from ..checks.generated import Generated
+from ..generate.scope import Scope
+from ..generate.tables import Shape, table, using
 from ..protocol.request import Request
-from ..suite.cases import case_checks
-from ..suite.drawing.tables import Shape, table, using
-from ..suite.generated import Generated
-from ..suite.scope import Scope
 
 _TABLES_PER_SHAPE: Final = 30
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")

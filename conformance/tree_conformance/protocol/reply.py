@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -58,6 +58,10 @@ class Reply:
     fills: tuple[Fraction | str | None, ...] | None = None
     refused: str | None = None
     error: str | None = None
+    message: Mapping[str, Any] = field(
+        default_factory=dict, compare=False, repr=False, kw_only=True
+    )
+    """The reply as it was sent, for a recording to store."""
 
     @cached_property
     def depth(self) -> int:

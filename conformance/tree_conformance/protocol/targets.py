@@ -5,7 +5,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final, Protocol
 
@@ -160,7 +160,7 @@ class Target:
             raise AdapterError(self._broken(error)) from None
         self._answered = True
         try:
-            return self._read(message, request)
+            return replace(self._read(message, request), message=message)
         except AdapterError as error:
             # It is still in step, and a restart can take seconds.
             raise AdapterError(_blame(error, self._connection)) from None

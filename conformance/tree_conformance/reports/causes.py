@@ -8,12 +8,12 @@ from typing import Final
 from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
+from ..checks.check import Check
 from ..clauses import CLAUSES
+from ..diagnose.sorting import Cause
 from ..judge import words
 from ..protocol.request import Request
-from ..suite.causes.sorting import Cause
-from ..suite.check import Check
-from ..suite.running import Report
+from ..running import Report
 
 _MOST_ROWS: Final = 30
 _MOST_COLUMNS: Final = 12
@@ -80,7 +80,7 @@ def in_a_line(cause: Cause) -> str:
 
 
 def _why(report: Report, cause: Cause) -> Iterator[str]:
-    if cause.trial.fickle:
+    if cause.trial.flaky:
         yield "A fresh learner passes this table, so earlier requests or chance must play a part."
     elif cause.as_if:
         yield f"Its answers are as if {cause.as_if}."

@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 from reference_tree.shared.wording import inert
 
+from ..checks.check import VERDICTS, Result
 from ..clauses import CLAUSES
-from ..suite.causes.sorting import Cause
-from ..suite.check import VERDICTS, Result
-from ..suite.running import EXCUSES, Report
+from ..diagnose.sorting import Cause
+from ..running import EXCUSES, Report
 from .causes import request_lines, table_lines, title
 from .text import verdict
 

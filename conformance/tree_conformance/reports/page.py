@@ -8,14 +8,14 @@ from typing import Final
 from reference_tree.pictures import Box, Edge, diagram
 from reference_tree.shared.wording import inert
 
+from ..checks.check import VERDICTS, Result
 from ..clauses import CLAUSES
+from ..diagnose.sorting import Cause
 from ..judge import words
 from ..protocol.reply import ReportedNode
 from ..protocol.request import Request
 from ..protocol.splits import Groups
-from ..suite.causes.sorting import Cause
-from ..suite.check import VERDICTS, Result
-from ..suite.running import EXCUSES, Report
+from ..running import EXCUSES, Report
 from . import text
 from .causes import cause_lines
 

@@ -8,12 +8,12 @@ from typing import Final
 from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
+from ..checks.check import VERDICTS
+from ..checks.invariants.kinds import NO_ANSWER
 from ..clauses import CLAUSES
+from ..diagnose.sorting import Cause, Kind
 from ..protocol.process import command_line
-from ..suite.causes.sorting import Cause, Kind
-from ..suite.check import VERDICTS
-from ..suite.invariants.kinds import NO_ANSWER
-from ..suite.running import EXCUSES, Report
+from ..running import EXCUSES, Report
 from .causes import cause_lines, check_line, in_a_line, listed, request_lines, table_lines
 
 KINDS: Final[dict[Kind, str]] = {

@@ -1,0 +1,286 @@
+"""Generated tables, each kind aimed at where one sort of bug lives."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Final
+
+from ..generate import variants
+from ..generate.lifelike import lifelike_table
+from ..generate.scope import Scope
+from ..generate.tables import Shape, table, using
+from ..generate.variants import VARIANTS, Variant
+from ..protocol.request import Request
+from .check import Check, Search, Skip
+from .session import Session, Trial
+
+_TO_VARY: Final = Shape((4, 10), (1, 3), (2, 3), levels=(4, 8, 3))
+_MOST_CELLS: Final = 10_000
+
+
+@dataclass(frozen=True)
+class Generated(Check):
+    id: str
+    clauses: tuple[str, ...]
+    about: str
+    count: int
+    draw: Callable[[Random, Scope, int], Request]
+    needs: frozenset[str] = frozenset()
+    unless: frozenset[str] = frozenset()
+    """The words in `supports` that rule its tables out."""
+
+    def tables(self, session: Session, search: Search) -> Iterator[Request]:
+        if lacking := sorted(self.needs - session.hello.supports):
+            raise Skip(f"needs {', '.join(lacking)}")
+        if barring := sorted(self.unless & session.hello.supports):
+            raise Skip(f"the target declares {barring[0]}")
+        scope = session.scope
+        return self.drawn(session, search, self.count, lambda rng, n: self.draw(rng, scope, n))
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        return map(session.trial, self.tables(session, search))
+
+
+def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Generated:
+    def draw(rng: Random, scope: Scope, turn: int) -> Request:
+        return table(rng, scope, shape)
+
+    unless = using(*["two-classes-only"] * (shape.classes[0] > 2))
+    return Generated(
+        f"generated/{name}", tuple(clauses.split()), about, count, draw, shape.always, unless
+    )
+
+
+def _awkward(name: str, clauses: str, about: str, count: int, variant: Variant) -> Generated:
+    needs = using(*filter(None, [VARIANTS[variant]]))
+    shape = replace(_TO_VARY, always=needs)
+    if variant is variants.awkward_names:
+        # A value's name matters only if the tree splits on it.
+        shape = replace(
+            shape, rows=(8, 14), columns=(1, 2), always=using("discrete"), values=(3, 4)
+        )
+
+    def draw(rng: Random, scope: Scope, turn: int) -> Request:
+        return variant(rng, table(rng, scope, shape), scope, turn)
+
+    numeric = variant in (variants.offset, variants.scale, variants.extremes, variants.neighbours)
+    unless = using(*["discrete-only"] * numeric)
+    return Generated(f"generated/{name}", tuple(clauses.split()), about, count, draw, needs, unless)
+
+
+def _two_variants(rng: Random, scope: Scope, turn: int) -> Request:
+    """Every feature that the learner takes is likely too, so that rare things meet."""
+    usable = [
+        variant for variant, needs in VARIANTS.items() if needs is None or needs in scope.supports
+    ]
+    pairs = [(one, other) for n, one in enumerate(usable) for other in usable[n + 1 :]]
+    always = using(*(f for f in ("missing", "weights", "discrete") if rng.random() < 0.6))
+    while True:
+        request = table(rng, scope, replace(_TO_VARY, always=always))
+        for variant in pairs[turn % len(pairs)]:
+            request = variant(rng, request, scope, rng.randrange(60))
+        if request.size <= _MOST_CELLS:
+            return request
+
+
+_STRIPES: Final = Shape(
+    (24, 30),
+    (1, 1),
+    (2, 2),
+    levels=(4096,),
+    noise=(0,),
+    never=using("discrete", "weights", "missing", "min_leaf_weight"),
+    stripes=True,
+)
+
+GENERATED: Final = (
+    _check(
+        "complete-tables",
+        "C2 C3 C4 C6 C7 D2 D3 D4 F5",
+        "Small tables of numbers, with no gap or weight.",
+        60,
+        Shape(never=using("missing", "discrete", "weights")),
+    ),
+    _check(
+        "tiny-tables", "C7 D4 P1", "One to six rows, with any features.", 120, Shape((1, 6), (1, 3))
+    ),
+    _check(
+        "gaps",
+        "M1 F1 F2 F3 F4",
+        "Gaps in several columns, in rows and in queries.",
+        140,
+        Shape((4, 16), (2, 4), always=using("missing")),
+    ),
+    _check(
+        "discrete",
+        "C1 D8 D9",
+        "Discrete attributes, and queries with values that training never saw.",
+        80,
+        Shape((4, 20), always=using("discrete")),
+    ),
+    _check(
+        "groupings",
+        "D8 C7",
+        "One split of discrete attributes, with no gap and nothing below it to go wrong first.",
+        24,
+        Shape(
+            (12, 30),
+            (1, 2),
+            (2, 3),
+            values=(4, 5, 6),
+            always=using("discrete", "max_depth"),
+            never=using("missing"),
+            depths=(1,),
+        ),
+    ),
+    _check(
+        "weights",
+        "D1 D7 D11",
+        "Whole, fractional, light, heavy and zero weights.",
+        100,
+        Shape((3, 16), always=using("weights")),
+    ),
+    _check(
+        "entropy", "C5", "Entropy as the criterion.", 40, Shape((5, 20), always=using("entropy"))
+    ),
+    _check("max-depth", "D5", "A limit on depth.", 30, Shape((5, 20), always=using("max_depth"))),
+    _check(
+        "min-leaf-weight",
+        "D6",
+        "A limit on the weight of branches.",
+        70,
+        Shape((5, 20), always=using("min_leaf_weight")),
+    ),
+    _check(
+        "many-classes",
+        "C4 D3",
+        "Five to twelve classes.",
+        25,
+        Shape((10, 30), (1, 3), classes=(5, 12)),
+    ),
+    _check(
+        "many-columns",
+        "C7 S1 S2 S3 S4 S5",
+        "Seven to twelve columns that mostly agree, as surrogates do.",
+        35,
+        Shape((8, 20), (7, 12), (2, 3), noise=(0.125, 0.06, 0.25, 0)),
+    ),
+    _check(
+        "dozens-of-rows",
+        "C7 F3 F4",
+        "Twenty-four to seventy rows, so that rows are shared out again and again.",
+        50,
+        Shape((24, 70), (2, 5), levels=(8, 64, 4, 256, 16)),
+    ),
+    _check(
+        "hundreds-of-rows",
+        "C2 C7",
+        "Hundreds of rows with hundreds of distinct values, where shortcuts begin.",
+        5,
+        Shape(
+            (260, 400), (1, 2), (2, 3), (4096,), (0.03, 0.1), never=using("discrete", "max_depth")
+        ),
+    ),
+    _check(
+        "dozens-of-columns",
+        "C7",
+        "Seventeen to seventy columns, any of which may be the best.",
+        7,
+        Shape((12, 16), (17, 70), (2, 2), noise=(1,), never=using("min_leaf_weight", "discrete")),
+    ),
+    _check(
+        "many-values",
+        "D8",
+        "Discrete attributes with up to seventy values.",
+        10,
+        Shape((30, 90), (1, 2), values=(12, 40, 20, 70), always=using("discrete")),
+    ),
+    _check(
+        "lopsided-weights",
+        "D1 F3",
+        "Weights thousands of times apart, which make tiny shares and fragments.",
+        30,
+        Shape(
+            (4, 12),
+            (1, 3),
+            weights=((1, 2**12, 1, 2), (1, 2**16, 2**-4, 1)),
+            always=using("weights"),
+        ),
+    ),
+    _check(
+        "deep-trees",
+        "D4",
+        "Classes in stripes, which make a tree dozens of levels deep.",
+        4,
+        replace(_STRIPES, rows=(40, 80), never=_STRIPES.never | using("max_depth")),
+    ),
+    _check(
+        "deep-limits",
+        "D5",
+        "Striped classes, cut off by a limit of five to twenty levels.",
+        8,
+        replace(_STRIPES, always=using("max_depth"), depths=(5, 6, 8, 10, 12, 16, 20)),
+    ),
+    _awkward(
+        "heavy-and-light",
+        "D10 D1",
+        "Weights that are all huge, or all tiny.",
+        32,
+        variants.weight_scale,
+    ),
+    _awkward(
+        "skewed-weights",
+        "D1",
+        "Inexact weights, a few of them very heavy.",
+        16,
+        variants.skewed_weights,
+    ),
+    _awkward(
+        "far-from-zero",
+        "D12",
+        "Close values from 2^16 to 1e14, as ids and times are.",
+        21,
+        variants.offset,
+    ),
+    _awkward("huge-and-tiny", "D12", "Values that are all huge, or all tiny.", 14, variants.scale),
+    _awkward(
+        "overflow", "D12", "Values whose sums and differences overflow.", 12, variants.extremes
+    ),
+    _awkward(
+        "neighbouring-floats",
+        "D12",
+        "Values with no float32 or float64 between them.",
+        16,
+        variants.neighbours,
+    ),
+    _awkward(
+        "awkward-names",
+        "D13",
+        "Names that are empty, long, or easily taken for others.",
+        64,
+        variants.awkward_names,
+    ),
+    _awkward(
+        "declared-values",
+        "D8",
+        "Up to 260 more values in a discrete attribute.",
+        16,
+        variants.more_values,
+    ),
+    _awkward("declared-classes", "D3", "Up to 260 more classes.", 16, variants.more_classes),
+    _awkward(
+        "repeated-rows", "D10", "Up to a thousand copies of a few rows.", 12, variants.more_rows
+    ),
+    _awkward("idle-columns", "C7", "Up to a thousand constant columns.", 10, variants.more_columns),
+    _awkward("long-batches", "D13", "Up to four thousand queries.", 8, variants.more_queries),
+    Generated(
+        "generated/two-oddities", ("P1",), "Two of those oddities in one table.", 66, _two_variants
+    ),
+    Generated(
+        "generated/lifelike",
+        ("C7", "D12"),
+        "Over a thousand rows, with decimals, timestamps and skewed weights.",
+        3,
+        lifelike_table,
+    ),
+)

@@ -1,0 +1,184 @@
+"""How an invariant is tried: on one reply, on a table said twice, or after another request."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+from typing import Final
+
+from ...dialects.profile import Profile
+from ...generate.scope import Scope
+from ...generate.tables import Shape, table
+from ...generate.tie_free import is_tie_free, tie_free_table
+from ...judge.findings import Coverage, Finding, Judgement
+from ...protocol.reply import Reply
+from ...protocol.request import Request
+from ..check import Check, Search, Skip
+from ..session import Session, Trial
+from . import properties, restatements
+from .restatements import Pair, Restate, difference
+
+NO_ANSWER: Final = "there was no answer to compare"
+
+_SMALL: Final = Shape((3, 12))
+
+
+@dataclass(frozen=True)
+class Invariant(Check):
+    name: str
+    clauses: tuple[str, ...]
+    about: str
+    needs: frozenset[str] = field(default=frozenset(), kw_only=True)
+    count: int = field(default=20, kw_only=True)
+    fault: str = field(default="invariant", kw_only=True)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "id", f"invariant/{self.name}")
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        raise NotImplementedError
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        raise NotImplementedError
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        """Whether it speaks of a table that was not drawn for it."""
+        return True
+
+    def check_applies(self, scope: Scope) -> None:
+        if setting := scope.profile.waives.get(self.name):
+            raise Skip(f"it need not hold where {setting.axis.name} is {setting.name}")
+        if lacking := sorted(self.needs.difference(scope.supports)):
+            raise Skip(f"needs {', '.join(lacking)}")
+
+    def tables(self, session: Session, search: Search) -> Iterator[Request]:
+        self.check_applies(scope := session.scope)
+        return self.drawn(session, search, self.count, lambda rng, n: self.draw(rng, scope, n))
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        return (self.attempt(session, request) for request in self.tables(session, search))
+
+    def retry(self, session: Session, request: Request) -> Trial | None:
+        usable = not session.scope.obstacle(request) and self.applies_to(request, session.scope)
+        return self.attempt(session, request) if usable else None
+
+    def verdict(
+        self, session: Session, asked: list[Trial], compare: Callable[..., str | None]
+    ) -> Trial:
+        """Without the replies there is nothing to compare. Other checks say why they lack."""
+        if not all(trial.answers for trial in asked):
+            return replace(asked[-1], judgement=Judgement(refused=NO_ANSWER))
+        if (how := compare(*(trial.answers for trial in asked))) is None:
+            return replace(
+                asked[-1], judgement=Judgement(coverage=Coverage(Counter(self.clauses[:1])))
+            )
+        message = f"it does not hold that {self.about[0].lower()}{self.about[1:-1]}: {how}"
+        return session.breach(Finding(self.fault, self.clauses[0], message), asked)
+
+
+@dataclass(frozen=True)
+class Property(Invariant):
+    """An invariant of one reply."""
+
+    breach: Callable[[Request, Reply, Profile], str | None]
+    adjust: Callable[[Request], Request] = lambda request: request
+    spares: tuple[tuple[str, str], ...] = ()
+    """Words in a profile's `waives`, each with a feature that the tables must then be without."""
+    never: frozenset[str] = frozenset()
+    weighs: bool = False
+    """Whether it compares the nodes' weights, which a tree need not show."""
+
+    def _never(self, scope: Scope) -> frozenset[str]:
+        return self.never | {
+            feature for word, feature in self.spares if word in scope.profile.waives
+        }
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return self.adjust(table(rng, scope, replace(_SMALL, never=self._never(scope))))
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return self.adjust(request) == request and not request.needs() & self._never(scope)
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        asked = [session.ask(request)]
+        nodes = asked[0].reply and asked[0].reply.nodes
+        if self.weighs and nodes and any(node.weights is None for node in nodes):
+            return replace(asked[0], judgement=Judgement(refused=NO_ANSWER))
+        return self.verdict(
+            session, asked, lambda reply: self.breach(request, reply, session.profile)
+        )
+
+
+@dataclass(frozen=True)
+class Steadiness(Property):
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        if "probabilities" in scope.supports:
+            return properties.with_queries_twice(super().draw(rng, scope, turn))
+        return properties.with_queries_twice(tie_free_table(rng, scope))
+
+
+@dataclass(frozen=True)
+class PerfectSplit(Property):
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return properties.parted_table(rng, scope, turn)
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return properties.is_parted(request)
+
+
+@dataclass(frozen=True)
+class Restatement(Invariant):
+    """An invariant of two tables that say the same thing."""
+
+    restate: Restate
+    count: int = field(default=8, kw_only=True)
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return tie_free_table(rng, scope)
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return is_tie_free(request)
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        pair = self.restate(request, Random(repr(request.rows)), session.scope)
+        if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
+            return Trial(request, Reply(refused=reason), Judgement(refused=reason))
+        asked, slack = (
+            [session.ask(pair.original), session.ask(pair.variant)],
+            session.profile.tolerance,
+        )
+        trial = self.verdict(session, asked, partial(difference, request, pair, slack))
+        return replace(trial, request=request)
+
+
+@dataclass(frozen=True)
+class Independence(Invariant):
+    """Each table is sent after another of its shape, and then to a learner started afresh."""
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return tie_free_table(rng, scope).with_options(max_depth=None)
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        # No two have one shape, so that a single restart serves them all.
+        shapes = {len(request.rows): request for request in self.tables(session, search)}
+        later = []
+        for turn, request in enumerate(shapes.values()):
+            session.ask(restatements.same_shape(request, Random(turn), session.scope, turn))
+            later.append(session.ask(request))
+        session.restart()
+        for after in later:
+            yield self._compared(session, session.ask(after.request), after)
+
+    def _compared(self, session: Session, fresh: Trial, after: Trial) -> Trial:
+        request, slack = after.request, session.profile.tolerance
+        pair = Pair(request, request)
+        return self.verdict(session, [fresh, after], partial(difference, request, pair, slack))
+
+    def attempt(self, session: Session, request: Request) -> Trial:
+        after = session.ask(request)
+        session.restart()
+        return self._compared(session, session.ask(request), after)
+
+    def applies_to(self, request: Request, scope: Scope) -> bool:
+        return is_tie_free(request)

@@ -1,0 +1,59 @@
+"""Judging the tree that a target grows on a user's own table."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, Final
+
+from reference_tree.errors import InputError
+from reference_tree.table import Table
+
+from ..engine import RankedTable
+from ..judge.audit import Watcher
+from ..protocol.request import Cell, Cells, Request, plain
+from .check import Check, Search
+from .session import Session, Trial
+
+_BLANKED_QUERIES: Final = 200
+
+
+def _column(table: RankedTable, j: int) -> list[Cell]:
+    attribute, levels = table.attributes[j], table.levels[j]
+    sent: list[Cell] = list(map(plain, levels) if attribute.continuous else levels)
+    if len(set(sent)) < len(sent):
+        raise InputError(f"{attribute.name!r} has values that float64 cannot tell apart")
+    return list(map([*sent, None].__getitem__, table.ranks[j]))
+
+
+def request_for(table: Table, options: Mapping[str, Any], gaps: bool) -> Request:
+    """The queries are the training rows and, with `gaps`, some that have a cell blanked."""
+    if not table.attributes:
+        raise InputError("the table has no attribute to split on")
+    ranked, width = RankedTable.of(table), len(table.attributes)
+    rows: tuple[Cells, ...] = tuple(zip(*(_column(ranked, j) for j in range(width))))
+    some = rows[:: 1 + len(rows) // _BLANKED_QUERIES] if gaps else ()
+    blanked = [(*row[: n % width], None, *row[n % width + 1 :]) for n, row in enumerate(some)]
+    return Request(
+        table.attributes,
+        table.classes,
+        rows,
+        tuple(table.classes[k] for k in table.labels),
+        tuple(map(plain, table.weights)) if set(table.weights) != {1} else None,
+        options,
+        tuple(dict.fromkeys([*rows, *blanked])),
+    )
+
+
+class OwnTable(Check):
+    """The one check of `tree-conformance audit`."""
+
+    def __init__(self, table: Table, options: Mapping[str, Any], watcher: Watcher) -> None:
+        self.id, self.clauses, self.about = "audit/table", (), "The tree grown on the given table."
+        self.table, self.options, self.watcher = table, options, watcher
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        request = request_for(self.table, self.options, "missing" in session.hello.supports)
+        if reason := session.scope.obstacle(request):
+            names = ", ".join(a.name for a in request.attributes if not a.continuous)
+            hint = f" (--ignore drops a column: {names:.200})" if "discrete" in reason else ""
+            raise InputError(f"{session.hello.name} cannot take this table: {reason}{hint}")
+        yield replace(session.judged(session.ask(request), self.watcher), earlier=None)

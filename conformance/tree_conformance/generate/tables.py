@@ -1,0 +1,154 @@
+"""Drawing small tables.
+
+Every value, weight and query is a small multiple of a power of two. Floats hold such numbers, their
+sums and their midpoints exactly, so a right learner is never accused over rounding.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any, Final
+
+from reference_tree.table import Attribute
+
+from ..protocol.request import INPUTS, Cell, Request, plain
+from .queries import with_queries
+from .scope import Scope
+
+# Declared out of sorted order, and alike but for case, as users' names are.
+_CLASSES: Final = (
+    [*"abcdefghijkl"],
+    ["yes", "no", "Yes", "10", "9", "maybe", "b", "B", "a b", "1.0", "1", "é"],
+)
+_VALUES: Final = ([*"pqrstuvwx"], ["red", "green", "Red", "10", "9", "0", "blue", "a b", "青绿"])
+_STARTS_AND_STEPS: Final = ((0, 1), (-3, 1), (-0.5, 0.125), (-1, 0.25), (1, 2**-9), (-2048, 1024))
+_BEYOND_FLOAT32: Final = (2**24, 1)
+SENTINELS: Final = (-99999, -9999, -999, -99, -1, 0, 99, 255, 999, 9999, 65535, 99999)
+"""Numbers that some programs write for a gap."""
+_WEIGHTS: Final = (
+    (1, 2, 3, 1),
+    (1, 0.5, 2, 0.25, 1.5, 3),
+    (0.5, 0.25, 0.125, 1),
+    (1, 0, 2, 1, 0.5),
+    (1, 2, 5, 300, 1000),
+    (2**-10, 2**-11, 2**-9, 3 * 2**-11),
+)
+_LIMITS: Final = (1, 2, 3, 2, 4, 0.5, 1.5, 0, 5, 1, 3)
+_GAP_RATES: Final = (0.2, 0, 0.3, 0.1, 0.5, 0.2, 0.8)
+_CHANCES: Final = {"missing": 0.6, "weights": 0.4, "discrete": 0.4, "gini": 0.5}
+"""How often a table uses a feature that it may use. Any other is used three times in ten."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Which tables to draw. A pair gives the least and the most; a longer tuple, the choices."""
+
+    rows: tuple[int, int] = (2, 12)
+    columns: tuple[int, int] = (1, 4)
+    classes: tuple[int, int] = (2, 4)
+    levels: tuple[int, ...] = (4, 8, 3, 2, 16, 64)
+    """How many distinct values a continuous column may choose among."""
+    noise: tuple[float, ...] = (1, 1, 0.375, 0.125)
+    """The chance that a cell or a label ignores the trend that the columns share."""
+    always: frozenset[str] = frozenset()
+    """Features that every table uses, such as "missing". Others are used now and then."""
+    never: frozenset[str] = frozenset()
+    values: tuple[int, ...] = (2, 3, 3, 4, 6)
+    """How many values a discrete column may choose among."""
+    weights: tuple[tuple[float, ...], ...] = _WEIGHTS
+    """The sets that a table's weights may come from."""
+    depths: tuple[int, ...] = (1, 2, 3, 1, 2, 4, 0, 5)
+    stripes: bool = False
+    """Let the class change at every step of the trend, which makes the tree a long chain."""
+
+
+def using(*features: str) -> frozenset[str]:
+    return frozenset(features)
+
+
+def _features(rng: Random, scope: Scope, shape: Shape) -> set[str]:
+    allowed = [f for f in INPUTS if f in scope.supports and f not in shape.never]
+    return {f for f in allowed if f in shape.always or rng.random() < _CHANCES.get(f, 0.3)}
+
+
+def _discrete(rng: Random, name: str, count: int) -> tuple[Attribute, Sequence[Cell]]:
+    """One more value is declared than the rows use, for queries."""
+    names = [*rng.choice(_VALUES), *(f"v{n}" for n in range(count))][: count + 1]
+    return Attribute(name, "discrete", tuple(names)), names[1:]
+
+
+def _numbers(rng: Random, scope: Scope, shape: Shape) -> Sequence[Cell]:
+    if max(shape.levels) <= 256 and rng.random() < 1 / 16:
+        return SENTINELS
+    wide = [_BEYOND_FLOAT32] * (scope.profile.precision.bits > 24)
+    start, step = rng.choice([*_STARTS_AND_STEPS, *wide])
+    return [plain(float(start + step * n)) for n in range(rng.choice(shape.levels))]
+
+
+def _following(rng: Random, trends: list[float], values: Sequence[Any], noise: float) -> list[Any]:
+    """For each row, the value at its place in the trend, or by chance any value."""
+    return [
+        rng.choice(values) if rng.random() < noise else values[int(trend * len(values))]
+        for trend in trends
+    ]
+
+
+def _column(
+    rng: Random, name: str, trends: list[float], scope: Scope, shape: Shape, uses: set[str]
+) -> tuple[Attribute, list[Cell]]:
+    if "discrete-only" in scope.supports or ("discrete" in uses and rng.random() < 0.5):
+        attribute, values = _discrete(rng, name, scope.most_values(rng.choice(shape.values)))
+    else:
+        attribute, values = Attribute(name), _numbers(rng, scope, shape)
+    cells = _following(rng, trends, rng.choice([values, values[::-1]]), rng.choice(shape.noise))
+    rate = rng.choice(_GAP_RATES) if "missing" in uses else 0
+    # The first row is complete where incomplete rows may be deleted.
+    spared = int(not scope.profile.prepare.usable([None]))
+    return attribute, cells[:spared] + [None if rng.random() < rate else c for c in cells[spared:]]
+
+
+def _labels(rng: Random, trends: list[float], classes: list[str], shape: Shape) -> list[str]:
+    if shape.stripes:
+        return [classes[sorted(trends).index(trend) % len(classes)] for trend in trends]
+    labels = _following(rng, trends, classes, rng.choice(shape.noise))
+    if len(set(labels)) == 1 < len(labels):  # One class tests little; the fixed cases hold it.
+        labels[-1] = classes[classes.index(labels[0]) - 1]
+    return labels
+
+
+def _weights(rng: Random, count: int, scope: Scope, shape: Shape) -> tuple[float, ...]:
+    choices = [w for w in rng.choice(shape.weights) if w or scope.profile.zero_weight.sent]
+    first, *rest = (rng.choice(choices) for _ in range(count))
+    return (first or 1, *rest)
+
+
+def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if criteria := [name for name in ("entropy", "gini") if name in uses]:
+        options["criterion"] = criteria[0]
+    for name, choices in (("max_depth", shape.depths), ("min_leaf_weight", _LIMITS)):
+        if name in uses:
+            options[name] = rng.choice(scope.options(name, choices) or [1])
+    return options
+
+
+def table(rng: Random, scope: Scope, shape: Shape) -> Request:
+    """A request that is valid under the scope's profile and needs nothing that it lacks."""
+    uses = _features(rng, scope, shape)
+    trends = [rng.randrange(2**16) / 2**16 for _ in range(rng.randint(*shape.rows))]
+    names = [f"x{j}" for j in range(rng.randint(*shape.columns))][:: rng.choice((1, 1, 1, -1))]
+    attributes, columns = zip(*(_column(rng, name, trends, scope, shape, uses) for name in names))
+    count = 2 if "two-classes-only" in scope.supports else rng.randint(*shape.classes)
+    classes = [*rng.choice(_CLASSES), *(f"k{n}" for n in range(count))][:count]
+    request = Request(
+        attributes,
+        tuple(classes),
+        tuple(zip(*columns)),
+        tuple(_labels(rng, trends, classes, shape)),
+        _weights(rng, len(trends), scope, shape) if "weights" in uses else None,
+        _options(rng, scope, shape, uses),
+    )
+    order = list(range(len(trends)))
+    order.insert(rng.randrange(len(order)), order.pop(0))
+    supports = set(scope.supports) - shape.never
+    return with_queries(rng, request.with_rows(order), replace(scope, supports=supports))

@@ -1,0 +1,140 @@
+"""Drawing tables on which no learner meets a tie, so that its trees can be compared outright.
+
+A table has two columns of two or three values, and some rows for each pair of values. Any node of
+any tree then holds a *box*: some values of each column. A table is kept only if in every box all
+the splits score differently, and above zero, under each of the usual scores.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise, product
+from math import log2
+from operator import sub
+from random import Random
+from typing import Any, Final
+
+from reference_tree.table import Attribute
+
+from ..protocol.request import Request
+from .scope import Scope
+
+_APART: Final = 1e-4
+"""Well above any tolerance that a profile may declare."""
+_MOST_VALUES: Final = 3
+
+Box = tuple[tuple[Any, ...], ...]
+Tally = tuple[int, ...]
+
+
+def _parts(attribute: Attribute, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+    """The sets of a column's values that a node may hold."""
+    sets = (c for n in range(1, len(values) + 1) for c in combinations(range(len(values)), n))
+    kept = (c for c in sets if not attribute.continuous or c[-1] - c[0] == len(c) - 1)
+    return [tuple(values[n] for n in chosen) for chosen in kept]
+
+
+def _divisions(attribute: Attribute, values: tuple[Any, ...]) -> list[list[tuple[Any, ...]]]:
+    if attribute.continuous or len(values) < 3:
+        return [[values[:n], values[n:]] for n in range(1, len(values))]
+    pairs = [[(one,), tuple(v for v in values if v != one)] for one in values]
+    return [*pairs, list(zip(values))]
+
+
+def boxes(request: Request) -> dict[Box, Tally]:
+    """Each box with its rows by class."""
+    counts = Counter(zip(request.rows, request.labels))
+    levels = [sorted(set(column)) for column in zip(*request.rows)]
+    return {
+        box: tuple(sum(counts[cells, k] for cells in product(*box)) for k in request.classes)
+        for box in product(*map(_parts, request.attributes, levels))
+    }
+
+
+@lru_cache(maxsize=4096)
+def _impurities(tally: Tally) -> tuple[float, float]:
+    """Gini and entropy, times the number of rows."""
+    rows = sum(tally)
+    return rows - sum(n * n for n in tally) / rows, sum(n * log2(rows / n) for n in tally if n)
+
+
+def scores(branches: Sequence[Tally]) -> tuple[float, float, float]:
+    """Gini's gain, entropy's, and the gain ratio."""
+    whole = tuple(map(sum, zip(*branches)))
+    after = map(sum, zip(*map(_impurities, branches)))
+    gini, entropy = (fall / sum(whole) for fall in map(sub, _impurities(whole), after))
+    return gini, entropy, entropy * sum(whole) / _impurities(tuple(map(sum, branches)))[1]
+
+
+def splits_in(request: Request, tallies: dict[Box, Tally], box: Box) -> Iterator[list[Tally]]:
+    for j, attribute in enumerate(request.attributes):
+        for division in _divisions(attribute, box[j]):
+            branches = [tallies[(*box[:j], values, *box[j + 1 :])] for values in division]
+            if len(branches := [tally for tally in branches if any(tally)]) > 1:
+                yield branches
+
+
+def is_tie_free(request: Request) -> bool:
+    columns = [set(column) for column in zip(*request.rows)]
+    if (
+        request.weights
+        or len(columns) > 2
+        or any(None in c or len(c) > _MOST_VALUES for c in columns)
+    ):
+        return False
+    tallies = boxes(request)
+    for box in (box for box, tally in tallies.items() if max(tally) < sum(tally)):
+        for scored in zip(*map(scores, splits_in(request, tallies, box))):
+            if any(high - low < _APART for low, high in pairwise([0.0, *sorted(scored)])):
+                return False
+    # The count of errors ties too often to be kept apart everywhere, but the root is spared.
+    root = max(tallies, key=lambda box: sum(map(len, box)))
+    right = sorted(sum(map(max, branches)) for branches in splits_in(request, tallies, root))
+    return len(right) < 2 or right[-1] > right[-2]
+
+
+def may_tie(request: Request, one: int, other: int) -> bool:
+    """Whether two classes weigh the same, and most, in some box."""
+    tallies = boxes(request).values()
+    return any(0 < tally[one] == tally[other] == max(tally) for tally in tallies)
+
+
+def _column(rng: Random, name: str, discrete: bool) -> tuple[Attribute, list[Any], list[Any]]:
+    """An attribute, its values, and those with the ones between them."""
+    count = rng.choice((2, 3, 3))
+    if discrete:
+        names = rng.sample("pqr", count)
+        return Attribute(name, "discrete", tuple(names)), names, names
+    values = sorted(rng.sample(range(-12, 40, 4), count))
+    return Attribute(name), values, [*values, *(low + 1 for low in values), values[-1] - 1]
+
+
+def _draw(rng: Random, kinds: tuple[bool, bool], classes: tuple[str, ...]) -> Request:
+    attributes, values, asked = zip(*map(_column, (rng, rng), rng.sample(("x", "z"), 2), kinds))
+    entries = []
+    for cells in product(*values):
+        counts = [rng.choice((0, 1, 2, 3, 4, 6)) for _ in classes]
+        counts[rng.randrange(len(classes))] += 3
+        entries += [(cells, name) for name, count in zip(classes, counts) for _ in range(count)]
+    rng.shuffle(entries)
+    rows, labels = zip(*entries)
+    return Request(attributes, classes, rows, labels, queries=tuple(product(*asked)))
+
+
+@lru_cache(maxsize=256)
+def _found(seed: int, kinds: tuple[bool, bool], classes: tuple[str, ...]) -> Request:
+    rng = Random(seed)
+    while not is_tie_free(request := _draw(rng, kinds, classes)):
+        pass
+    return request
+
+
+def tie_free_table(rng: Random, scope: Scope) -> Request:
+    """Complete and unweighted, and often limited in depth, so that the order of splits shows."""
+    supports = scope.supports
+    chance = 1 if "discrete-only" in supports else 0.25 * ("discrete" in supports)
+    classes = ("a", "b", "c")[: 2 if "two-classes-only" in supports else rng.choice((2, 3))]
+    request = _found(rng.randrange(2**32), (rng.random() < chance, rng.random() < chance), classes)
+    criteria = [None, *(name for name in ("gini", "entropy") if name in supports)]
+    depth = rng.choice((None, 1, 2)) if "max_depth" in supports else None
+    return request.with_options(criterion=rng.choice(criteria), max_depth=depth)

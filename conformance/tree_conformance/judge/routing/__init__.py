@@ -1,0 +1,1 @@
+"""Where training rows and queries go, and what the queries are answered."""

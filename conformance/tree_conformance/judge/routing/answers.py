@@ -1,0 +1,84 @@
+"""Comparing a query's reported answer with the one that a tree gives."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ...errors import Excused
+from ...protocol.reply import Reply
+from .. import words
+from ..findings import Coverage, Finding
+from ..table.problem import Problem
+from .query_nodes import QueryNode
+from .walking import Answers, Queries, Walk
+
+N = TypeVar("N")
+
+
+def close(got: Sequence[float], due: Sequence[float], slack: float) -> bool:
+    return all(abs(a - b) <= slack for a, b in zip(got, due))
+
+
+def disagreement(problem: Problem, reply: Reply, query: int, due: list[float] | None) -> str | None:
+    """The fault in a query's answer, if it has one. Any of the tied classes is a right label."""
+    if due is None:
+        return None
+    compared = reply.probabilities and not problem.profile.leaf.free
+    if (
+        compared
+        and reply.probabilities
+        and not close(reply.probabilities[query], due, problem.tolerance)
+    ):
+        return "probabilities"
+    return "label" if due[reply.labels[query]] < max(due) - problem.tolerance else None
+
+
+def is_excused(
+    asked: Queries, query: int, root: N, meet: Callable[[N], QueryNode[N]]
+) -> str | None:
+    """The clause of a tie or a freedom on a query's way. Raises `Undecided` if rounding is."""
+    try:
+        Walk(asked, meet, wary=True).answers([query], root)
+    except Excused as excuse:
+        return str(excuse)
+    return None
+
+
+def count_answers(problem: Problem, reply: Reply, walked: Coverage, answers: Answers) -> None:
+    coverage, shown = problem.coverage, sum(due is not None for due in answers.values())
+    coverage.checked.update(walked.checked)
+    coverage.free.update(walked.free)
+    coverage.checked["D3"] += shown
+    if reply.probabilities:
+        (coverage.free if problem.profile.leaf.free else coverage.checked)["F5"] += shown
+    if problem.fills.count(None) < len(problem.fills):
+        coverage.checked["M6"] += sum(None in query for query in problem.request.queries)
+
+
+def clause_met(
+    asked: Queries, query: int, root: N, meet: Callable[[N], QueryNode[N]]
+) -> str | None:
+    """The clause by which a query was filled, or sent on where no branch took it."""
+    problem, walk = asked.problem, Walk(asked, meet)
+    walk.answers([query], root)
+    if None in problem.request.queries[query] and problem.request.queries[query].count(
+        None
+    ) > problem.queries[query].count(None):
+        return "M6"
+    met = walk.coverage.checked
+    return next((clause for clause in ("D9", "S5", "S1", "F4") if met[clause]), None)
+
+
+def wrong_answer(
+    problem: Problem, reply: Reply, query: int, due: list[float], source: str, clause: str
+) -> Finding:
+    """The finding for a query whose answer disagrees. `source` says what gives `due`."""
+    classes, asked = problem.table.classes, words.cells(problem.request.queries[query])
+    expected = f"{source} {words.figures(due)} for {words.names(classes)}"
+    if reply.probabilities and disagreement(problem, reply, query, due) == "probabilities":
+        message = f"query {asked} got {words.figures(reply.probabilities[query])}, but {expected}"
+        return Finding("probabilities", clause, message)
+    message = (
+        f"query {asked} was labelled {words.value(classes[reply.labels[query]])}, but {expected}"
+    )
+    right_shares = reply.probabilities and not problem.profile.leaf.free
+    return Finding("label", "D3" if right_shares else clause, message)

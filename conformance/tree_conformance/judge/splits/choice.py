@@ -1,0 +1,208 @@
+"""Checking what a node chose: to stop, or which split to make."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Final, NamedTuple
+
+from ...dialects.settings import Freedom
+from ...protocol.splits import Question, Threshold
+from .. import words
+from ..table.node import Node
+from ..trees import splits_for
+from . import freedom
+from .candidates import Candidate, candidates, separable, tries_sides
+from .limits import leaf_limit, limit_for
+from .ranking import Choices, Rated, below, choices, gains_nothing, penalty, ranks_by_gain, rate
+from .shapes import Complaint
+
+_WORTH_A_ROUGH_SWEEP: Final = 24
+
+
+class Wrong(NamedTuple):
+    """A complaint, and the facts about it that known failures may name."""
+
+    complaint: Complaint
+    traits: dict[str, bool]
+
+
+def mixed_repeats(node: Node, attributes: set[int]) -> bool:
+    """Whether rows of different classes share a value of one of these attributes."""
+    rows = node.rows
+    return any(
+        len({rows.table.labels[i] for i in same}) > 1
+        for attribute in attributes
+        for same in rows.grouped(attribute, rows.known(attribute))
+    )
+
+
+def _idle_above(node: Node, attribute: int) -> bool:
+    """Whether the attribute had no split that gains at some node on the way here."""
+    while node.above:
+        node = node.above
+        listed = candidates(node, attribute, leaf_limit(node, node.problem.limit))
+        best = next((candidate for candidate in listed if candidate.sure), None)
+        if best is None or gains_nothing(node, best):
+            return True
+    return False
+
+
+def _of_rival(node: Node, right: Choices) -> dict[str, bool]:
+    """The traits of the best split that the learner cannot have overlooked by rounding."""
+    best = max(right.splits, key=lambda rated: (rated.candidate.sure, rated.score)).candidate
+    lighter = sorted(map(node.rows.weight, best.scored_branches(node)))[-2]
+    idle = _idle_above(node, best.attribute)
+    return {"idle_above": idle, "just_meets_limit": lighter == node.problem.limit}
+
+
+def _asked(node: Node, split: Question, candidate: Candidate) -> str:
+    side = {None: "", 0: " with gaps first"}.get(candidate.missing_to, " with gaps second")
+    return words.question(node.rows.table.attributes, split) + side
+
+
+def _best(node: Node, right: Choices) -> tuple[Rated, str]:
+    best, measure = (
+        max(right.splits, key=lambda rated: (rated.candidate.sure, rated.score)),
+        node.problem.criterion.measure,
+    )
+    asked = _asked(node, splits_for(node, best.candidate)[0], best.candidate)
+    verb = "gains" if measure == "gain" else f"has a {measure} of"
+    return best, f"{asked} {verb} {words.figure(best.score)}"
+
+
+def _limit_clause(node: Node) -> str:
+    return "D6" if "min_leaf_weight" in node.problem.request.options else "D7"
+
+
+def went_on(node: Node) -> Complaint:
+    """For a split where a leaf was due."""
+    if node.rows.pure and not node.problem.profile.zero_gain.free:
+        return "split", "D4", "was split, though its rows all have one class"
+    says = f"was split at depth {node.depth}, with max_depth {node.problem.max_depth}"
+    return "split", "D5", says
+
+
+def unlearnt(node: Node) -> Wrong | None:
+    """[Law 4] For a leaf that no rule of stopping excuses."""
+    if (j := freedom.perfect_column(node)) is None:
+        return None
+    name, rows = words.value(node.rows.table.attributes[j].name), len(node.rows.parts)
+    says = f"is a leaf, but {name} parts its {rows:,} rows perfectly, half and half"
+    return Wrong(("unlearnt", "D4", says), {})
+
+
+def wrong_leaf(node: Node, parents_gain: float | None) -> Wrong | None:
+    """Why a node, at which stopping is not free, had to be split."""
+    if Freedom.CHOICE in node.excuses:
+        if (candidate := freedom.mending(node)) is None:
+            return None
+        asked = _asked(node, splits_for(node, candidate)[0], candidate)
+        repeats = {"mixed_repeats": mixed_repeats(node, {candidate.attribute})}
+        return Wrong(("leaf", "D4", f"is a leaf, but {asked} mends a training error"), repeats)
+    if (right := choices(node, node.problem.limit)).may_stop:
+        return None
+    best, says = _best(node, right)
+    clause = "D5" if node.depth + 1 == node.problem.max_depth else "D4"
+    if 0 < sorted(map(node.rows.weight, best.candidate.branches))[-2] == node.problem.limit:
+        clause = "D6" if _limit_clause(node) == "D6" else clause
+    traits = {
+        "mixed_repeats": mixed_repeats(node, {r.candidate.attribute for r in right.splits}),
+        **_of_rival(node, right),
+        "gain_equals_parents": any(
+            abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits
+        ),
+    }
+    return Wrong(("leaf", clause, f"is a leaf, but {says}"), traits)
+
+
+def _barred(
+    node: Node, split: Question, candidate: Candidate, least: Fraction
+) -> tuple[str, str] | None:
+    """The clause and the reason why a split may not be made, whatever its rivals score."""
+    usual = freedom.open_limit(node) if freedom.gaps_are_free(node) else leaf_limit(node, least)
+    limit = limit_for(node, candidate.attribute, least, usual)
+    if not limit or candidate.reaches(node, limit) is False:
+        weights = words.figures(float(node.rows.weight(rows)) for rows in candidate.branches)
+        says = f"with known weights {weights} against a limit of {words.figure(float(least))}"
+        return _limit_clause(node), says
+    if isinstance(split, Threshold) and all(candidate.branches):
+        ends = candidate.branches[0][-1], candidate.branches[1][0]
+        if separable(node, candidate.attribute, *ends) is False:
+            return "C2", "between values within the profile's least gap"
+    if not freedom.may_gain_nothing(node) and gains_nothing(node, candidate):
+        return "D4", "whose exact gain is zero"
+    return None
+
+
+def _is_unrivalled(node: Node, candidate: Candidate, least: Fraction) -> bool:
+    """A quick look, which settles most nodes of a large tree. False means only "look again"."""
+    profile, rows = node.problem.profile, node.rows
+    plain = ranks_by_gain(node) and not (profile.stopping.adds or profile.side_limit.on)
+    if not plain or len(rows.parts) < _WORTH_A_ROUGH_SWEEP or (tries_sides(node) and node.has_gaps):
+        return False
+    if not (sweep := node.problem.criterion.rough(rows)):
+        return False
+    floor, parts = candidate.gain - sweep.error, leaf_limit(node, least).least_parts
+    own = (candidate.attribute, len(candidate.branches[0]) - 1)
+    for j, attribute in enumerate(rows.table.attributes):
+        if not rows.known(j):
+            continue
+        if attribute.continuous:
+            if any((j, p) != own for p, _ in sweep.attribute_cuts(j, parts, floor)):
+                return False
+        elif (j != own[0] or profile.discrete.grouped) and sweep.by_value(j) >= floor:
+            return False
+    return True
+
+
+def _rated(node: Node, candidate: Candidate, least: Fraction) -> Rated:
+    """The profile's score of any split, right or wrong."""
+    limit = limit_for(node, candidate.attribute, least, leaf_limit(node, least))
+    return rate(node, candidate, penalty(node, candidate.attribute, limit) if limit else 0.0)
+
+
+def _outscored(node: Node, split: Question, candidate: Candidate, least: Fraction) -> Wrong | None:
+    if _is_unrivalled(node, candidate, least):
+        return None
+    floor = below(node, below(node, candidate.gain)) if ranks_by_gain(node) else float("-inf")
+    right, key = choices(node, least, floor=floor), candidate.key(node)
+    if any(r.candidate.key(node) == key for r in right.splits):
+        return None
+    measure, own = node.problem.criterion.measure, _rated(node, candidate, least)
+    asked = f"split on {_asked(node, split, candidate)} ({measure} {words.figure(own.score)})"
+    traits = {"mixed_repeats": mixed_repeats(node, {r.candidate.attribute for r in right.splits})}
+    if not right.splits:
+        return Wrong(("split", "D4", f"{asked}, but no split qualifies"), traits)
+    best, says = _best(node, right)
+    traits |= _of_rival(node, right)
+    gappy = any(node.rows.gaps(one.attribute) for one in (candidate, best.candidate))
+    return Wrong(("split", "F2" if gappy else "C7", f"{asked}, but {says}"), traits)
+
+
+def _wrong_gain(node: Node, candidate: Candidate, reported: float) -> Wrong | None:
+    own = _rated(node, candidate, node.problem.limit)
+    if abs(reported - own.score) <= own.slack:
+        return None
+    clause = "F2" if node.rows.gaps(candidate.attribute) else "C6"
+    got, due = words.figure(reported), words.figure(own.score)
+    says = f"reports a {node.problem.criterion.measure} of {got}, but its split has {due}"
+    return Wrong(("gain", clause, says), {})
+
+
+def wrong_split(
+    node: Node, split: Question, candidate: Candidate, gain: float | None
+) -> Iterator[Wrong]:
+    """What is wrong with a well-formed split. A wrong score, the likely cause, comes first."""
+    candidate, scored = candidate.with_gain(node), Freedom.CHOICE not in node.excuses
+    if scored and gain is not None and (wrong := _wrong_gain(node, candidate, gain)):
+        yield wrong
+    found = []
+    for least in freedom.own_limits(node, candidate):
+        if barred := _barred(node, split, candidate, least):
+            repeats = mixed_repeats(node, {candidate.attribute})
+            says = f"split on {_asked(node, split, candidate)}, {barred[1]}"
+            found.append(Wrong(("split", barred[0], says), {"mixed_repeats": repeats}))
+        elif not scored or not (outscored := _outscored(node, split, candidate, least)):
+            return
+        else:
+            found.append(outscored)
+    yield Wrong(found[0].complaint, found[0].traits | {"zero_gain": gains_nothing(node, candidate)})

@@ -1,0 +1,196 @@
+"""Which splits a right learner may take at a node, and whether it may stop there."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from math import inf, log2
+
+from reference_tree.arithmetic import TOLERANCE
+
+from ...engine import score
+from ..table.node import Node
+from .candidates import Candidate, candidates, cuts_of, separable
+from .limits import Limit, leaf_limit, limit_for
+
+
+@dataclass(frozen=True)
+class Rated:
+    """A candidate under the profile's score. A learner's own figure lies within `slack` of it."""
+
+    candidate: Candidate
+    gain: float
+    score: float
+    slack: float
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is right at one node."""
+
+    splits: list[Rated]
+    may_stop: bool
+
+
+def _split_information(node: Node, candidate: Candidate) -> float:
+    gaps = node.rows.gaps(candidate.attribute) if candidate.missing_to is None else []
+    *branches, rest = (sum(node.sweep.counts(r)) for r in [*candidate.scored_branches(node), gaps])
+    sizes = node.problem.profile.split_information.sizes(branches, rest)
+    return max(-sum(size * log2(size) for size in sizes if size), 1e-100)
+
+
+def penalty(node: Node, attribute: int, limit: Limit) -> float:
+    """What the criterion charges an attribute before comparing it."""
+    problem, rule, known = (
+        node.problem,
+        node.problem.profile.cut_penalty,
+        node.rows.known(attribute),
+    )
+    if (
+        not (problem.criterion.filtered or rule.on)
+        or not problem.table.attributes[attribute].continuous
+    ):
+        return 0.0
+    cuts = cuts_of(node, attribute, known, limit, -inf)
+    count = sum(separable(node, attribute, *known[p : p + 2]) is not False for _, p, _ in cuts)
+    return rule.charge(count, node.rows.weight())
+
+
+def rate(node: Node, candidate: Candidate, charge: float) -> Rated:
+    """The profile's score of a candidate."""
+    rule = node.problem.profile.gap_score
+    gain, divisor = rule.rate(candidate.gain, node.sweep, candidate.branches, candidate.attribute)
+    gain, slack = gain / divisor - charge, node.tolerance / divisor
+    if node.ranks_by_ratio:
+        information = _split_information(node, candidate)
+        return Rated(candidate, gain, gain / information, slack / min(1, information))
+    return Rated(
+        candidate, gain, gain, slack if node.problem.criterion.exact else slack * max(1, gain)
+    )
+
+
+def gains_nothing(node: Node, candidate: Candidate) -> bool:
+    """Decided exactly: a zero that rounding made positive is still zero."""
+    if not (criterion := node.problem.criterion.exact):
+        return candidate.gain < -node.tolerance or not candidate.gain
+    if candidate.gain > node.sweep.error:
+        return False
+    branches = list(map(node.rows.tally, candidate.scored_branches(node)))
+    # Gini is quick, is zero just when entropy's gain is, and otherwise gains no more than it.
+    if not (least := score(branches, node.rows.size, "gini")) or least > TOLERANCE:
+        return not least
+    return score(branches, node.rows.size, criterion) <= TOLERANCE
+
+
+def _best_of(node: Node, attribute: int, limit: Limit, floor: float) -> list[Rated]:
+    """The splits that a right learner may take as this attribute's best."""
+    listed = candidates(node, attribute, limit, floor)
+    if node.ranks_by_ratio and node.problem.profile.ratio_picks.cuts:
+        charge = penalty(node, attribute, limit)
+        rated = [rate(node, candidate, charge) for candidate in listed]
+        bar = max((r.score - r.slack for r in rated if r.candidate.sure), default=-inf)
+        return [r for r in rated if r.score >= bar]
+    best = []
+    for candidate in listed:
+        if candidate.gain < floor:
+            break
+        best.append(candidate)
+        if candidate.sure:
+            floor = max(floor, below(node, candidate.gain))
+    charge = penalty(node, attribute, limit) if best else 0.0
+    return [rate(node, candidate, charge) for candidate in best]
+
+
+def below(node: Node, gain: float) -> float:
+    """The least gain that ties with this one."""
+    return gain - node.tolerance * (1 if node.problem.criterion.exact else max(1, gain))
+
+
+def ranks_by_gain(node: Node) -> bool:
+    """Whether a candidate's gain alone ranks it, so that one below the best needs no look."""
+    profile, criterion = node.problem.profile, node.problem.criterion
+    altered = criterion.ratio or profile.cut_penalty.on or profile.mean_gain_filter.on
+    return profile.gap_score.keeps_order and not altered
+
+
+def _attributes(node: Node, least: Fraction, floor: float) -> Iterator[list[Rated]]:
+    usual, by_gain = leaf_limit(node, least), ranks_by_gain(node)
+    heavy_enough = node.rows.size >= 2 * usual.least_parts
+    for attribute in range(len(node.rows.table.attributes)) if heavy_enough else ():
+        limit = limit_for(node, attribute, least, usual)
+        if limit and (best := _best_of(node, attribute, limit, floor)):
+            yield best
+            if by_gain:
+                floor = max([floor, *(below(node, r.gain) for r in best if r.candidate.sure)])
+
+
+def _mean_gain(node: Node, attributes: list[list[Rated]]) -> tuple[float, float]:
+    """The least gain that may compete, and the least that must."""
+    rule = node.problem.profile.mean_gain_filter
+    if not (node.problem.criterion.filtered or rule.on):
+        return -inf, -inf
+    certain: list[list[float]] = []
+    uncertain: list[list[float]] = []
+    for rated in attributes:
+        attribute, gains = rated[0].candidate.attribute, [r.gain for r in rated]
+        # A cut that does not cover its penalty makes the attribute unusable.
+        needed = 0 if node.rows.table.attributes[attribute].continuous else -inf
+        if rule.counts(node.rows, attribute) and max(gains) > needed + node.tolerance / 2:
+            sure = any(r.candidate.sure for r in rated) and min(gains) > needed + 2 * node.tolerance
+            (certain if sure else uncertain).append(gains)
+    lows = _means([min(gains) for gains in certain], sorted(map(min, uncertain)))
+    highs = _means([max(gains) for gains in certain], sorted(map(max, uncertain), reverse=True))
+    return min(lows) - rule.below_mean - node.tolerance, max(
+        highs
+    ) - rule.below_mean + node.tolerance
+
+
+def _means(certain: list[float], uncertain: list[float]) -> list[float]:
+    """The mean as each uncertain gain joins in. With no gain in it, nothing may compete."""
+    members = (certain + uncertain[:count] for count in range(len(uncertain) + 1))
+    return [sum(gains) / len(gains) if gains else inf for gains in members]
+
+
+def must_stop(node: Node) -> bool:
+    depth = node.problem.max_depth
+    pure = node.rows.pure and not node.problem.profile.zero_gain.free
+    return pure or (depth is not None and node.depth >= depth)
+
+
+def nearly_pure(node: Node) -> bool:
+    return node.rows.pure or bool(
+        node.problem.epsilon and node.training_errors <= node.problem.epsilon
+    )
+
+
+def choices(node: Node, least: Fraction, floor: float = -inf) -> Choices:
+    """Under a leaf limit of `least`, a split is right unless an attribute surely offers better."""
+    attributes, profile = list(_attributes(node, least, floor)), node.problem.profile
+    may_compete, must_compete = _mean_gain(node, attributes)
+    sure = (
+        min(r.score - r.slack for r in rated)
+        for rated in attributes
+        if any(r.candidate.sure for r in rated) and all(r.gain >= must_compete for r in rated)
+    )
+    bar = max(sure, default=-inf)
+    splits = [
+        r
+        for rated in attributes
+        for r in rated
+        if r.score >= max(bar, -r.slack)
+        and r.gain >= may_compete
+        and (profile.zero_gain.splits or not gains_nothing(node, r.candidate))
+    ]
+    may_stop = bar <= 0 or nearly_pure(node) or not splits
+    return (
+        _by_own_rule(node, splits, may_stop) if profile.stopping.adds else Choices(splits, may_stop)
+    )
+
+
+def _by_own_rule(node: Node, splits: list[Rated], may_stop: bool) -> Choices:
+    """The rule is asked on both sides of each score, since rounding may decide it."""
+    rule, weights, rows = node.problem.profile.stopping, node.class_weights, len(node.rows.parts)
+    stops = [
+        [rule.stops(weights, rows, r.score + side * r.slack) for side in (-1, 1)] for r in splits
+    ]
+    kept = [r for r, asked in zip(splits, stops) if not all(asked)]
+    return Choices(kept, may_stop or any(map(any, stops)))

@@ -1,0 +1,99 @@
+"""One node's rows under a profile, with the slack and the freedom that a learner has there."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+from reference_tree.thresholds import Cut, Split
+
+from ...dialects.settings import Freedom
+from ...engine import NodeRows, Sweep
+from .problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """Where a node stands: the rows that reached it, and how deep it is."""
+
+    problem: Problem
+    rows: NodeRows
+    depth: int = 0
+    fragments: bool = False
+    """Whether some row is here only in part."""
+    above: "Node | None" = field(default=None, repr=False)
+
+    @classmethod
+    def root(cls, problem: Problem) -> "Node":
+        return cls(problem, problem.rows)
+
+    @cached_property
+    def weight(self) -> float:
+        return self.rows.size / self.rows.denominator
+
+    @property
+    def class_weights(self) -> list[float]:
+        return [part / self.rows.denominator for part in self.rows.class_parts]
+
+    @property
+    def training_errors(self) -> Fraction:
+        """The weight that a leaf here would get wrong."""
+        return Fraction(self.rows.size - max(self.rows.class_parts), self.rows.denominator)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return self.problem.criterion.sweep(self.rows)
+
+    @cached_property
+    def tolerance(self) -> float:
+        """How near two scores must be to count as tied."""
+        # Some learners apply their epsilon to gain x weight, so it counts for more in a light node.
+        profile = self.problem.profile
+        epsilon = float(profile.epsilon.name)
+        slack = epsilon and epsilon / min(1.0, max(self.weight, epsilon / 1000))
+        return profile.sums.tolerance + self.sweep.error + slack
+
+    @cached_property
+    def slack(self) -> Fraction:
+        """How many parts a learner's sums of weights may be off here. Elsewhere they are exact."""
+        exactly = self.problem.exact_sums and not self.fragments
+        return self.problem.profile.sums.rounding * (0 if exactly else self.rows.size)
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return any(gaps for gaps, _ in self.rows.orders)
+
+    @property
+    def has_groupings(self) -> bool:
+        table = self.rows.table
+        columns = zip(table.attributes, table.ranks, self.rows.orders)
+        return any(
+            len({r[i] for i in known}) > 2 for a, r, (_, known) in columns if not a.continuous
+        )
+
+    @property
+    def ranks_by_ratio(self) -> bool:
+        return self.problem.criterion.ratio
+
+    @cached_property
+    def excuses(self) -> dict[Freedom, str]:
+        """What is free here, each with the clause of a decision that frees it."""
+        profile, found = self.problem.profile, dict[Freedom, str]()
+        for setting in reversed(profile.freeing):
+            freedom = setting.frees(self)
+            found |= {f: setting.clauses[0] for f in (Freedom.CHOICE, Freedom.STOP) if f & freedom}
+        if Freedom.CHOICE in found and profile.stopping.adds:
+            found[Freedom.STOP] = "D4"
+        return found
+
+    def branches(self, split: Split) -> list[list[int]]:
+        """The rows that each branch takes by the split alone, in order of value."""
+        j, cells, known = split.attribute, self.rows.table.rows, self.rows.known(split.attribute)
+        if isinstance(split, Cut):
+            low = bisect_left(known, 1, key=lambda i: split.branch(cells[i][j]) or 0)
+            return [known[:low], known[low:]]
+        branches: list[list[int]] = [[] for _ in range(split.size)]
+        for same in self.rows.grouped(j, known):
+            if (branch := split.branch(cells[same[0]][j])) is not None:
+                branches[branch] += same
+        return branches

@@ -1,0 +1,1 @@
+"""The known-failure list: its entries, its draft and its recorded answers."""

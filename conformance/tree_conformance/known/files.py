@@ -1,0 +1,133 @@
+"""Reading and writing a known-failure list. Format 2 is format 1 with more keys."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Final
+
+from reference_tree.errors import InputError
+from reference_tree.shared.fields import among, items, mapping, names, record, require, text
+
+from ..diagnose.misreadings import MISREADINGS
+from ..generate.traits import NODE_TRAITS, REQUEST_TRAITS
+from ..judge.findings import FAULTS
+from ..protocol.request import Request
+from .entries import KnownFailure, KnownFailures
+
+FORMAT: Final = 2
+MAX_FILE: Final = 16 * 2**20
+
+_REQUIRED: Final = ("id", "reason", "faults", "request")
+_OPTIONAL: Final = {
+    1: ("when", "message", "as_if"),
+    2: ("when", "message", "as_if", "misreads", "everywhere", "check", "earlier"),
+}
+_BY_WORDS: Final = {misreading.says: misreading for misreading in MISREADINGS}
+
+
+def _to_json(entry: KnownFailure) -> dict[str, Any]:
+    optional = {
+        "when": list(entry.when),
+        "message": entry.message,
+        "as_if": dict(entry.as_if),
+        "misreads": entry.misreads and entry.misreads.says,
+        "everywhere": entry.everywhere,
+        "check": entry.check,
+        "earlier": entry.earlier and entry.earlier.to_json(),
+    }
+    return {
+        "id": entry.id,
+        "reason": entry.reason,
+        "faults": list(entry.faults),
+        **{key: value for key, value in optional.items() if value},
+        "request": entry.request.to_json(),
+    }
+
+
+def _lines(lines: list[str]) -> str:
+    return "[\n" + ",\n".join(f"  {line}" for line in lines) + "\n]" if lines else "[]"
+
+
+def known_failures_text(known: KnownFailures) -> str:
+    """The file, with a line for each key of an entry and for each passing table."""
+    entries = [
+        "{" + ",\n   ".join(f'"{key}": {json.dumps(v)}' for key, v in _to_json(e).items()) + "}"
+        for e in known.entries
+    ]
+    tables = [json.dumps(table.to_json(), separators=(",", ":")) for table in known.tables]
+    return (
+        f'{{"format": {FORMAT}, "failures": {_lines(entries)},\n'
+        f'"passing_cases": {json.dumps(known.cases)},\n"passing_tables": {_lines(tables)}}}\n'
+    )
+
+
+def _words(entry: dict[str, Any], key: str, allowed: list[str]) -> tuple[str, ...]:
+    return tuple(
+        among(word, f"a word in {key}", allowed) for word in items(entry.get(key, []), key)
+    )
+
+
+def _entry(entry: Any, version: int) -> KnownFailure:
+    # A misspelt key would silently widen what the entry hides, so none is passed over.
+    record(entry, "it", _REQUIRED, _OPTIONAL[version])
+    require(type(entry.get("everywhere", False)) is bool, "everywhere must be true or false")
+    misreads, earlier = entry.get("misreads"), entry.get("earlier")
+    return KnownFailure(
+        text(entry["id"], "id"),
+        text(entry["reason"], "reason"),
+        _words(entry, "faults", list(FAULTS)),
+        Request.from_json(entry["request"]),
+        _words(entry, "when", [*REQUEST_TRAITS, *NODE_TRAITS]),
+        text(entry.get("message", ""), "message"),
+        mapping(entry.get("as_if", {}), "as_if"),
+        None if misreads is None else _BY_WORDS[among(misreads, "misreads", _BY_WORDS)],
+        entry.get("everywhere", False),
+        text(entry.get("check", ""), "check"),
+        None if earlier is None else Request.from_json(earlier),
+    )
+
+
+def _list(content: Any) -> KnownFailures:
+    version = mapping(content, "a known-failure list").get("format")
+    if type(version) is not int or version not in _OPTIONAL:
+        raise InputError(f"its format is {version!r:.20}; this release reads 1 and {FORMAT}")
+    extra = ("passing_cases", "passing_tables") if version > 1 else content
+    record(content, "a known-failure list", ("format", "failures"), extra)
+    entries: dict[str, KnownFailure] = {}
+    for number, given in enumerate(items(content["failures"], "failures"), start=1):
+        try:
+            entry = _entry(given, version)
+            require(entries.setdefault(entry.id, entry) is entry, f"the id {entry.id!r} is taken")
+        except InputError as error:
+            raise InputError(f"entry {number}: {error}") from None
+    tables = items(content.get("passing_tables", []), "passing_tables")
+    cases = names(content.get("passing_cases", []), "passing_cases")
+    return KnownFailures(tuple(entries.values()), cases, tuple(map(Request.from_json, tables)))
+
+
+def read_json(path: str | Path) -> Any:
+    """A small JSON file that a user wrote."""
+    with open(path, "rb") as file:
+        data = file.read(MAX_FILE + 1)
+    if len(data) > MAX_FILE:
+        raise InputError(f"{path} is past the limit of {MAX_FILE // 2**20} MiB")
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON: {error}") from None
+
+
+def read_known_failures(path: str | Path) -> KnownFailures:
+    content = read_json(path)
+    try:
+        return _list(content)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def list_in_force(
+    given: str | Path | None, bundled: Path | None, overridden: bool
+) -> KnownFailures:
+    """A bundled target's own list was written for its own profile, which a run may override."""
+    known = read_known_failures(path) if (path := given or bundled) else KnownFailures()
+    return replace(known, bundled=not given, borrowed=overridden and not given)

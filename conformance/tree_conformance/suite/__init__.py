@@ -1,1 +1,0 @@
-"""What a run tries on a learner, and how its failures are shrunk, explained and excused."""

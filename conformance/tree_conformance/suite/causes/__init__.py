@@ -1,1 +1,0 @@
-"""From failed tables to their causes: shrink, explain, and name the clause."""
