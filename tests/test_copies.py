@@ -448,7 +448,7 @@ UNREADABLE = {
     "lightgbm.LGBMClassifier()": "not a fitted classifier",
     "lightgbm.LGBMRegressor(**quiet).fit(X, y)": "not a fitted classifier",
     "lightgbm.LGBMClassifier(**quiet).fit(kinds, y)": "categorical",
-    "lightgbm.LGBMClassifier(**quiet, linear_tree=True).fit(X, y)": "linear leaf",
+    "lightgbm.LGBMClassifier(**quiet, linear_tree=True).fit(X, y)": "linear models",
     "lightgbm.train({'verbose': -1}, lightgbm.Dataset(X, y), 2)": "no probabilities",
 }
 

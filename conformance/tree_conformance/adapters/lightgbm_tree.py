@@ -53,6 +53,13 @@ PARAMETERS = {
 CATEGORICAL, DEFAULT_LEFT, ZERO_IS_GAP, NAN_IS_GAP = 1, 2, 4, 8
 
 
+def listed_codes(saved: dict[str, str], index: int) -> list[int]:
+    """The codes that go low at a tree's categorical split. They are saved as bits of words."""
+    start, end = map(int, saved["cat_boundaries"].split()[index : index + 2])
+    words = np.array(saved["cat_threshold"].split()[start:end], dtype="<u4")
+    return list(np.flatnonzero(np.unpackbits(words.view(np.uint8), bitorder="little")))
+
+
 def read_tree(saved: dict[str, str]) -> Json:
     """A saved tree as an array per field, splits first. A value at or below the cut goes low."""
 
@@ -68,18 +75,19 @@ def read_tree(saved: dict[str, str]) -> Json:
 
     count = int(saved["num_leaves"])
     kinds, threshold = field("decision_type", kind=int), field("threshold")
-    if (kinds & CATEGORICAL).any() or saved.get("is_linear") == "1":
-        raise NotImplementedError("it has a categorical split or a linear leaf")
+    if saved.get("is_linear") == "1":
+        raise NotImplementedError("its leaves are linear models")
+    categorical = kinds & CATEGORICAL > 0
+    # A split that knows of no gaps takes one for 0.
+    gap_low = np.where(kinds & (ZERO_IS_GAP | NAN_IS_GAP), kinds & DEFAULT_LEFT > 0, threshold >= 0)
     return {
         "low": children("left_child"),
         "high": children("right_child"),
         "column": field("split_feature", kind=int),
         "threshold": threshold,
-        # A split that knows of no gaps takes one for 0.
-        "gap_low": np.where(
-            kinds & (ZERO_IS_GAP | NAN_IS_GAP), kinds & DEFAULT_LEFT > 0, threshold >= 0
-        ),
-        "blank": np.where(kinds & ZERO_IS_GAP, 0, np.nan),
+        "gap_low": gap_low & ~categorical,
+        "blank": np.where((kinds & ZERO_IS_GAP > 0) & ~categorical, 0, np.nan),
+        "listed": {i: listed_codes(saved, int(threshold[i])) for i in np.flatnonzero(categorical)},
         "value": field("internal_value", "leaf_value")[:, None],
         "weight": field("internal_weight", "leaf_weight"),
     }

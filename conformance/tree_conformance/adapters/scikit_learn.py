@@ -66,18 +66,6 @@ def read_tree(tree: Any) -> Json:
     }
 
 
-def read_histogram_tree(nodes: Any) -> Json:
-    """Likewise a tree of HistGradientBoostingClassifier, which compares in float64."""
-    return {
-        "low": np.where(nodes["is_leaf"], -1, nodes["left"].astype(int)),
-        "high": nodes["right"].astype(int),
-        "column": nodes["feature_idx"],
-        "threshold": nodes["num_threshold"],
-        "gap_low": nodes["missing_go_to_left"],
-        "value": nodes["value"][:, None],
-    }
-
-
 def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
     weight, impurity = tree["weight"], tree["impurity"]
     weights = tree["value"][index] * (weight[index] if STORES_SHARES else 1)

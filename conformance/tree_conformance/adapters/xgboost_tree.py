@@ -51,10 +51,14 @@ PARAMETERS = {
 }
 
 
+def listed_codes(saved: Json) -> dict[int, list[int]]:
+    """By categorical split, the codes that go high."""
+    spans = zip(*(saved[f"categories_{part}"] for part in ("nodes", "segments", "sizes")))
+    return {node: saved["categories"][start : start + size] for node, start, size in spans}
+
+
 def read_tree(saved: Json) -> Json:
     """A saved tree as an array per field. A value goes low if, in float32, it is below the cut."""
-    if any(saved["split_type"]):
-        raise NotImplementedError("it has a categorical split")
     low, conditions = np.array(saved["left_children"]), singles(saved["split_conditions"])
     values = singles(saved["base_weights"]).reshape(len(low), -1)
     if values.shape[1] == 1:  # What a leaf adds is kept in place of its threshold.
@@ -66,8 +70,10 @@ def read_tree(saved: Json) -> Json:
         "threshold": conditions,
         "gap_low": np.array(saved["default_left"], dtype=bool),
         "value": values,
-        "weight": singles(saved["sum_hessian"]),
-        "fall": singles(saved["loss_changes"]),
+        # Before 3.2, a tree of several outputs is saved without these two.
+        "weight": singles(saved.get("sum_hessian", [])),
+        "fall": singles(saved.get("loss_changes", [])),
+        "listed": listed_codes(saved),
     }
 
 

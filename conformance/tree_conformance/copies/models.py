@@ -70,6 +70,7 @@ def _require(holds: object, otherwise: str) -> None:
 
 def _forest(trees: list[dict[str, Array]], width: int, numbers: Numbers) -> Forest:
     _require(trees, "it has no trees")
+    _require(not any(tree.get("listed") for tree in trees), "it has a categorical split")
     forest = Forest(trees, width, numbers)
     _require(not np.isnan(forest.threshold[forest.splits]).any(), "a threshold is not a number")
     return forest
@@ -90,10 +91,22 @@ def _estimators(model: Any) -> list[Any]:
     return list(model.estimators_) if isinstance(model, forests) else [model]
 
 
+def read_histogram_tree(nodes: Any) -> dict[str, Array]:
+    """A tree of HistGradientBoostingClassifier, which compares in float64."""
+    return {
+        "low": np.where(nodes["is_leaf"], -1, nodes["left"].astype(int)),
+        "high": nodes["right"].astype(int),
+        "column": nodes["feature_idx"],
+        "threshold": nodes["num_threshold"],
+        "gap_low": nodes["missing_go_to_left"],
+        "value": nodes["value"][:, None],
+    }
+
+
 def _of_scikit_learn(model: Any) -> Original:
     from sklearn.ensemble import HistGradientBoostingClassifier
 
-    from ..adapters.scikit_learn import read_histogram_tree, read_tree
+    from ..adapters.scikit_learn import read_tree
 
     _require(not hasattr(model, "steps"), "give its last step, and a copy of that step alone")
     _require(hasattr(model, "classes_"), "it is not a fitted classifier")
