@@ -46,6 +46,8 @@ CATCHES = {
     "groupings": "scores-first-two-branches",
     "many-values": "skips-column-of-many-values",
     "lopsided-weights": "caps-weights-in-byte",
+    "far-apart-weights": "finds-last-child-by-subtraction",
+    "lone-gaps": "overlooks-gaps-in-last-of-four-columns",
     "deep-limits": "grows-one-level-too-deep",
     "deep-trees": "overflows-stack-past-depth-twelve",
     "heavy-and-light": "drops-light-rows",

@@ -86,6 +86,7 @@ NEIGHBOURS = [math.nextafter(1, 2), math.nextafter(math.nextafter(1, 2), 2)]
 FINE = [column([1.000001, 1.000003], "ab")]
 # Each row outweighs all before it, so each level peels off one row and nothing is tied.
 DEEP = [column(range(16), "ab" * 8, weights=[3**at for at in range(16)])]
+LAST_GAP = [request([[0, 0, 0, x] for x in (1, 2, None)], "abb", [[0, 0, 0, 1]])]
 
 # Requests, sent in turn, for the faults that small random tables seldom or never reach.
 STORED = {
@@ -145,6 +146,8 @@ STORED = {
     "shares-queries-evenly-among-many-classes": [
         request([[1], [2]], "ab", [[None]], [1e6, 3e6], "abcdefghi")
     ],
+    "finds-last-child-by-subtraction": [column([1, 2, 2], "aab", weights=[1e12, 1.1, 1.3])],
+    "overlooks-gaps-in-last-of-four-columns": LAST_GAP,
     "merges-classes-differing-in-case": [column([1, 2], "Aa")],
 }
 

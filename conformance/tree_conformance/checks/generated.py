@@ -7,6 +7,7 @@ from typing import Final
 
 from ..generate import variants
 from ..generate.lifelike import lifelike_table
+from ..generate.lone_gaps import PLACES, lone_gaps_table
 from ..generate.scope import Scope
 from ..generate.tables import Shape, table, using
 from ..generate.variants import VARIANTS, Variant
@@ -45,7 +46,7 @@ def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Gen
     def draw(rng: Random, scope: Scope, turn: int) -> Request:
         return table(rng, scope, shape)
 
-    unless = using(*["two-classes-only"] * (shape.classes[0] > 2))
+    unless = using("two-classes-only") if shape.classes[0] > 2 else using()
     return Generated(
         f"generated/{name}", tuple(clauses.split()), about, count, draw, shape.always, unless
     )
@@ -64,7 +65,7 @@ def _awkward(name: str, clauses: str, about: str, count: int, variant: Variant) 
         return variant(rng, table(rng, scope, shape), scope, turn)
 
     numeric = variant in (variants.offset, variants.scale, variants.extremes, variants.neighbours)
-    unless = using(*["discrete-only"] * numeric)
+    unless = using("discrete-only") if numeric else using()
     return Generated(f"generated/{name}", tuple(clauses.split()), about, count, draw, needs, unless)
 
 
@@ -81,6 +82,12 @@ def _two_variants(rng: Random, scope: Scope, turn: int) -> Request:
             request = variant(rng, request, scope, rng.randrange(60))
         if request.size <= _MOST_CELLS:
             return request
+
+
+def _far_apart(rng: Random, scope: Scope, turn: int) -> Request:
+    """Few values, so that the light rows end in leaves of several classes."""
+    shape = Shape((5, 10), (1, 2), (2, 3), levels=(2, 3), noise=(1,), values=(2, 3))
+    return variants.far_apart_weights(rng, table(rng, scope, shape), scope, turn)
 
 
 _STRIPES: Final = Shape(
@@ -110,6 +117,14 @@ GENERATED: Final = (
         "Gaps in several columns, in rows and in queries.",
         140,
         Shape((4, 16), (2, 4), always=using("missing")),
+    ),
+    Generated(
+        "generated/lone-gaps",
+        ("M1", "F3"),
+        "Gaps in one column alone, at each place among two to seventeen.",
+        2 * len(PLACES),
+        lone_gaps_table,
+        using("missing"),
     ),
     _check(
         "discrete",
@@ -206,6 +221,14 @@ GENERATED: Final = (
             weights=((1, 2**12, 1, 2), (1, 2**16, 2**-4, 1)),
             always=using("weights"),
         ),
+    ),
+    Generated(
+        "generated/far-apart-weights",
+        ("D1", "F5"),
+        "Inexact weights from 1e9 to 1e18 times apart, where subtracting loses the light rows.",
+        25,
+        _far_apart,
+        using("weights"),
     ),
     _check(
         "deep-trees",

@@ -1,7 +1,7 @@
-"""Dressing a small table up with what tidy tables never have: size, scale and awkward names.
+"""Variants of a small table, with what tidy tables never have: size, scale and awkward names.
 
-The judge works out the right answers afresh. Shrinking undresses the table again, and what will
-not come off is what triggers the fault.
+The judge works out the right answers afresh. Shrinking makes the table plain again, and what will
+not shrink away is what triggers the fault.
 """
 
 import math
@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from random import Random
-from typing import Any, Final
+from typing import Final, TypeVar
 
 from reference_tree.table import Attribute
 
-from ..protocol.request import Cell, Request, plain
+from ..protocol.request import Cell, Cells, Request, plain
 from .queries import with_queries
 from .scope import Scope
 
@@ -35,21 +35,24 @@ AWKWARD_NAMES: Final = (
 )
 
 
-def _turn(choices: Sequence[Any], turn: int) -> Any:
+T = TypeVar("T")
+
+
+def in_turn(choices: Sequence[T], turn: int) -> T:
     return choices[turn % len(choices)]
 
 
 def more_rows(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Uneven numbers of copies. Unless they are shuffled, some rows are only met late."""
     kinds = range(len(request.rows))
-    copies = rng.choices(kinds, [rng.random() ** 2 for _ in kinds], k=_turn(SIZES[1:], turn))
+    copies = rng.choices(kinds, [rng.random() ** 2 for _ in kinds], k=in_turn(SIZES[1:], turn))
     kept = [*copies, *kinds]
     return request.with_rows(rng.choice([kept, sorted(kept)]))
 
 
 def more_columns(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Constant columns, with the table's own among the last."""
-    count, only_names = _turn(SIZES, turn), "discrete-only" in scope.supports
+    count, only_names = in_turn(SIZES, turn), "discrete-only" in scope.supports
     idle = [
         Attribute(f"idle{j}", "discrete", ("p",)) if only_names else Attribute(f"idle{j}")
         for j in range(count)
@@ -67,7 +70,7 @@ def more_columns(rng: Random, request: Request, scope: Scope, turn: int) -> Requ
     return wide.with_columns(order)
 
 
-def _with_more(request: Request, rows: list[Any], labels: list[str]) -> Request:
+def _with_more(request: Request, rows: list[Cells], labels: list[str]) -> Request:
     weights = request.weights and (*request.weights, *[max(request.weights)] * len(rows))
     return replace(
         request, rows=(*request.rows, *rows), labels=(*request.labels, *labels), weights=weights
@@ -76,11 +79,11 @@ def _with_more(request: Request, rows: list[Any], labels: list[str]) -> Request:
 
 def more_classes(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Declared before the table's own. In every other table each has a row."""
-    extra = [f"extra{k}" for k in range(_turn(SIZES[:4], turn // 2))]
+    extra = [f"extra{k}" for k in range(in_turn(SIZES[:4], turn // 2))]
     request = replace(request, classes=(*extra, *request.classes), queries=request.queries[-16:])
-    return (
-        _with_more(request, rng.choices(request.rows, k=len(extra)), extra) if turn % 2 else request
-    )
+    if turn % 2:
+        return _with_more(request, rng.choices(request.rows, k=len(extra)), extra)
+    return request
 
 
 def more_values(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
@@ -89,7 +92,7 @@ def more_values(rng: Random, request: Request, scope: Scope, turn: int) -> Reque
     if not discrete:
         return request
     j, attributes = rng.choice(discrete), list(request.attributes)
-    extra = [f"extra{n}" for n in range(_turn(SIZES[:4], turn // 2))]
+    extra = [f"extra{n}" for n in range(in_turn(SIZES[:4], turn // 2))]
     attributes[j] = replace(attributes[j], values=(*extra, *attributes[j].values))
     if turn % 2 and not scope.may_group:
         rows = [
@@ -101,7 +104,7 @@ def more_values(rng: Random, request: Request, scope: Scope, turn: int) -> Reque
 
 
 def more_queries(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
-    count = _turn((*SIZES[2:], 4100), turn)
+    count = in_turn((*SIZES[2:], 4100), turn)
     return replace(request, queries=tuple(rng.choices(request.queries, k=count)))
 
 
@@ -113,8 +116,7 @@ def _revalued(
     for attribute, column in zip(request.attributes, zip(*request.rows)):
         old = sorted({cell for cell in column if cell is not None and attribute.continuous})
         maps.append(dict(zip(old, sorted(plain(float(x)) for x in islice(new(), len(old))))))
-    rows = tuple(tuple(m.get(cell, cell) for m, cell in zip(maps, row)) for row in request.rows)
-    return with_queries(rng, replace(request, rows=rows), scope)
+    return with_queries(rng, request.with_cells(lambda j, cell: maps[j].get(cell, cell)), scope)
 
 
 def _stepping(rng: Random, start: float, step: float) -> Iterator[float]:
@@ -125,7 +127,7 @@ def _stepping(rng: Random, start: float, step: float) -> Iterator[float]:
 
 def offset(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Close values far from zero, as ids and timestamps are."""
-    start = _turn(
+    start = in_turn(
         (2**31 - 4, 1_700_000_000_000, 2**25, -(2**31) - 8, 2**32 - 4, 10**14, 2**16 - 4), turn
     )
     step = max(1, math.ulp(start) * 2 ** (55 - scope.profile.precision.bits))
@@ -134,16 +136,18 @@ def offset(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
 
 def scale(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Values that are all tiny, or all huge."""
-    powers = [60, 100, -24, -40, -100] + [400, -400] * (scope.profile.precision.bits > 24)
+    powers = [60, 100, -24, -40, -100]
+    if scope.profile.precision.bits > 24:
+        powers += [400, -400]
     blunt = scope.profile.epsilon.name or scope.profile.least_gap.gap
-    step = 2.0 ** _turn([power for power in powers if power > 0 or not blunt], turn)
+    step = 2.0 ** in_turn([power for power in powers if power > 0 or not blunt], turn)
     return _revalued(rng, request, scope, lambda: _stepping(rng, -rng.randint(0, 6) * step, step))
 
 
 def extremes(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Values so large that a sum of two, or their difference, overflows."""
-    top = 2.0 ** (_turn((1023, 1023, 127), turn) if scope.profile.precision.bits > 24 else 127)
-    signs = _turn(([1], [1, -1], [-1], [1]), turn)
+    top = 2.0 ** (in_turn((1023, 1023, 127), turn) if scope.profile.precision.bits > 24 else 127)
+    signs = in_turn(([1], [1, -1], [-1], [1]), turn)
     values = [sign * top * (1 + n / 64) for sign in signs for n in range(64)]
     return _revalued(rng, request, scope, lambda: iter(rng.sample(values, len(values))))
 
@@ -169,33 +173,25 @@ def neighbours(rng: Random, request: Request, scope: Scope, turn: int) -> Reques
 def renamed(request: Request, names: Callable[[Sequence[str]], Sequence[str]]) -> Request:
     """The same table, with other names for its classes, its attributes and their values."""
     classes = dict(zip(request.classes, names(request.classes)))
-    values: list[dict[Cell, Any]] = [
+    values: list[dict[Cell, str]] = [
         dict(zip(a.values, names(a.values))) for a in request.attributes
     ]
     titles = names([attribute.name for attribute in request.attributes])
-    rows, queries = (
-        tuple(tuple(new.get(cell, cell) for new, cell in zip(values, row)) for row in part)
-        for part in (request.rows, request.queries)
-    )
     attributes = (
         Attribute(title, a.kind, tuple(new.values()))
         for title, a, new in zip(titles, request.attributes, values)
     )
-    labels = tuple(map(classes.__getitem__, request.labels))
-    return Request(
-        tuple(attributes),
-        tuple(classes.values()),
-        rows,
-        labels,
-        request.weights,
-        request.options,
-        queries,
+    return replace(
+        request.with_cells(lambda j, cell: values[j].get(cell, cell)),
+        attributes=tuple(attributes),
+        classes=tuple(classes.values()),
+        labels=tuple(map(classes.__getitem__, request.labels)),
     )
 
 
 def awkward_names(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Empty, long or number-like names, and names that a program may take for one another."""
-    pool = _turn(AWKWARD_NAMES, turn)
+    pool = in_turn(AWKWARD_NAMES, turn)
 
     def names(old: Sequence[str]) -> list[str]:
         chosen = [*pool, *(f"name{n}" for n in range(len(old)))][: len(old)]
@@ -206,15 +202,25 @@ def awkward_names(rng: Random, request: Request, scope: Scope, turn: int) -> Req
 
 def weight_scale(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Weights that are all heavy, or all light."""
-    factors = [1e12, 2**24, 2**40] + [2**-30] * (not scope.profile.epsilon.name)
-    weights = tuple(plain(float(w * _turn(factors, turn))) for w in request.row_weights)
+    factors = [1e12, 2**24, 2**40]
+    if not scope.profile.epsilon.name:
+        factors.append(2**-30)
+    weights = tuple(plain(float(w * in_turn(factors, turn))) for w in request.row_weights)
     return replace(request, weights=weights).with_options(min_leaf_weight=None)
 
 
 def skewed_weights(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     """Inexact weights, a few of them far heavier than the rest."""
-    spread = _turn((1, 2.5), turn)
+    spread = in_turn((1, 2.5), turn)
     return replace(request, weights=tuple(rng.lognormvariate(0, spread) for _ in request.rows))
+
+
+def far_apart_weights(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
+    """The rows of one value weigh so much that a sum with them loses the others' digits."""
+    heavy, j = in_turn((1e12, 1e9, 1e15, 1e12, 1e18), turn), rng.randrange(len(request.attributes))
+    value = rng.choice(request.rows)[j]
+    weights = (rng.uniform(1, 4) * (heavy if row[j] == value else 1) for row in request.rows)
+    return replace(request, weights=tuple(weights))
 
 
 VARIANTS: Final[dict[Variant, str | None]] = {
@@ -231,4 +237,4 @@ VARIANTS: Final[dict[Variant, str | None]] = {
     more_columns: None,
     more_queries: None,
 }
-"""Each with the feature that it needs, in the order in which several are put on."""
+"""Each with the feature that it needs, in the order in which several are applied."""

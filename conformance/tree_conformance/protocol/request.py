@@ -107,6 +107,14 @@ class Request:
     def with_queries(self, queries: Sequence[Cells]) -> "Request":
         return replace(self, queries=tuple(queries))
 
+    def with_cells(self, change: Callable[[int, Cell], Cell]) -> "Request":
+        """Each cell of the rows and the queries as `change` gives it, from its column and value."""
+
+        def changed(rows: tuple[Cells, ...]) -> tuple[Cells, ...]:
+            return tuple(tuple(change(j, cell) for j, cell in enumerate(row)) for row in rows)
+
+        return replace(self, rows=changed(self.rows), queries=changed(self.queries))
+
     def with_options(self, **changes: Any) -> "Request":
         """Other options. None removes one."""
         merged = {**self.options, **changes}

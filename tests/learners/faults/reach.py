@@ -91,6 +91,35 @@ class KeepsThreeDecimalsOfWeight(Learner):
         return float(weight) if single(weight) == weight else round(weight, 3) or weight
 
 
+@fault("D1", "weights")
+class FindsLastChildBySubtraction(Learner):
+    """Beside a far heavier sibling, the last child's weights lose their digits."""
+
+    def grow(self, rows):
+        nodes = super().grow(rows)
+        for node in (node for node in nodes if node.children):
+            *others, last = (nodes[child] for child in node.children)
+            taken = map(sum, zip(*(other.weights for other in others)))
+            left = [max(whole - part, 0.0) for whole, part in zip(node.weights, taken)]
+            last.weights = left if any(left) else last.weights
+        return nodes
+
+
+@fault("F3", "size")
+class OverlooksGapsInLastOfFourColumns(Learner):
+    """A table that seems complete takes a quicker way, on which a gap compares as high."""
+
+    def prepare(self, rows):
+        gaps_before_last = any(None in row.values[:3] for row in rows)
+        self.seems_complete = len(self.attributes) == 4 and not gaps_before_last
+        return rows
+
+    def row_routes(self, node, row):
+        if self.seems_complete and self.branch(node.split.question, row.values) is None:
+            return [(len(node.split.parts) - 1, 1.0)]
+        return super().row_routes(node, row)
+
+
 @fault("C2", "size")
 class BinsPastFiveHundredValues(Learner):
     def cuts(self, column, values, tallies):

@@ -1,5 +1,6 @@
 """Checking the surrogates that a node reports. Any way of breaking their ties is right."""
 
+from fractions import Fraction
 from itertools import zip_longest
 
 from reference_tree.missing.surrogates import MOST_SURROGATES
@@ -51,7 +52,9 @@ def within_rounding(partition: Partition) -> bool:
     pairs = zip_longest((a for _, a in got), (a for _, a in due), fillvalue=max(partition.sizes))
     two_units = 2 * node.problem.unit * node.rows.denominator
     at_size_rule = any(abs(side - two_units) <= slack for side in sides)
-    return slack > 0 and (at_size_rule or all(abs(a - b) <= slack for a, b in pairs))
+    # An agreement is a score, so between inexact ones the tolerance for scores applies.
+    near = Fraction(node.problem.profile.sums.tolerance) * node.rows.size
+    return slack > 0 and (at_size_rule or all(abs(a - b) <= near for a, b in pairs))
 
 
 def _says(partition: Partition, one: Surrogate | None) -> str:
