@@ -10,9 +10,10 @@ from .arithmetic import Number
 from .errors import InputError
 from .fast import grow as fast_grow
 from .fast.prediction import bulk
-from .files.keywords import Reading, Spelling, check_keywords, warn
+from .files.keywords import Reading, Spelling, check_keywords, several, warn
 from .files.objects import sheet_of
 from .files.queries import read_queries
+from .files.sheet import folded
 from .files.tables import read_table, understand
 from .grow import grow
 from .shared.options import check_choice, checked_options
@@ -77,14 +78,17 @@ def to_table(
 def _from_objects(
     data: Any, labels: Any, weights: Any, columns: Sequence[str] | None, how: Reading
 ) -> Table:
-    extra = []
+    extra: list[tuple[str, Any]] = []
     if labels is not None:
         how["label"] = str(how.get("label") or getattr(labels, "name", None) or "label")
-        extra.append((how["label"], labels))
+        extra.append((str(how["label"]), labels))
     if weights is not None:
         how["weight"] = how.get("weight") or "row weights"
-        extra.append((how["weight"], weights))
-    if not (sheet := sheet_of(data, columns, extra)).size:
+        extra.append((str(how["weight"]), weights))
+    how["ignore"] = several(how.get("ignore")) or []
+    ignored = set(map(folded, how["ignore"]))
+    sheet = sheet_of(data, columns, extra, unused=lambda name: folded(name) in ignored)
+    if not sheet.size:
         raise InputError("there are no data rows")
     summary = understand(sheet, how)
     warn(summary.notes)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from .api import Prediction, fit, predict
 from .errors import InputError
@@ -29,7 +29,7 @@ class ReferenceTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         missing: str = "fractional",
         max_depth: int | None = None,
         min_leaf_weight: float | None = None,
-        discrete: Sequence[int | str] = (),
+        discrete: Sequence[int | str] | None = (),
     ) -> None:
         self.criterion = criterion
         self.missing = missing
@@ -47,6 +47,7 @@ class ReferenceTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         check_classification_targets(y)
         if sample_weight is not None:
             sample_weight = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+            sample_weight = column_or_1d(sample_weight)
         self.classes_, positions = np.unique(y, return_inverse=True)
         classes = [str(name) for name in self.classes_]
         labels = [classes[k] for k in positions]
@@ -74,7 +75,7 @@ class ReferenceTreeClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[m
         ]
 
     def _listed(self) -> Sequence[int | str]:
-        given = self.discrete
+        given = () if self.discrete is None else self.discrete
         columns = [given] if isinstance(given, str | Integral) else list(given)
         flags = [isinstance(column, bool | np.bool_) for column in columns]
         if any(flags) and flags != [True] * self.n_features_in_:

@@ -56,7 +56,9 @@ class Table:
     gap_markers: tuple[str, ...] | None = field(default=None, compare=False)
     """The text that stood for a gap in the source, if the user chose it. Queries are read alike."""
     decimal_mark: str | None = field(default=None, compare=False)
-    """Likewise the decimal mark, if the user chose it."""
+    """The decimal mark, if the user chose it or a number needed one."""
+    decimal_despite_commas: bool = field(default=False, compare=False)
+    """Whether numbers had decimal commas though commas separated the cells."""
 
 
 def is_gap(cell: object) -> bool:

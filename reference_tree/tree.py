@@ -51,9 +51,12 @@ class Tree:
     gap_markers: tuple[str, ...] | None = None
     decimal_mark: str | None = None
     left_out: LeftOut = field(default=LeftOut(), compare=False)
+    decimal_despite_commas: bool = False
 
     @classmethod
     def of(cls, table: Table, nodes: Iterable[Node], fills: Row, options: Options) -> "Tree":
         """A tree that remembers how its table was read."""
-        source = table.label, table.gap_markers, table.decimal_mark, table.left_out
-        return cls(table.attributes, table.classes, tuple(nodes), fills, options, *source)
+        read = table.gap_markers, table.decimal_mark, table.left_out, table.decimal_despite_commas
+        return cls(
+            table.attributes, table.classes, tuple(nodes), fills, options, table.label, *read
+        )

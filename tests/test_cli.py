@@ -69,7 +69,7 @@ def test_the_manual_has_every_flag_and_limit(run):
         assert f"`{flag}" in MANUAL
     assert f"{source.MAX_BYTES >> 20} MiB" in MANUAL
     sizes = (records.MAX_CELLS, tables.MAX_CLASSES, tree.MAX_NODES, csv.field_size_limit())
-    for limit in (*sizes, arithmetic.MAX_DIGITS, model.MAX_STORED_DIGITS):
+    for limit in (*sizes, records.MAX_EMPTY_ROWS, arithmetic.MAX_DIGITS, model.MAX_STORED_DIGITS):
         assert f" {limit:,}" in MANUAL
 
 
@@ -119,11 +119,12 @@ def labels(out):
         ("", "weight\n1.500\n", "", None),
         ("", "id;weight\na;1,500\n", "", None),
         ("", "id,weight\na,1.500\n", "", "pear"),
-        ("", "price;weight\n0,5;1.500\n", "", "apple"),
+        ("", "price;weight\n0,5;1.500\n", "", None),
+        ("--decimal .", "weight\n1.500,5\n", "", "apple"),
         ("--decimal ,", "weight\n1.500\n", "", "apple"),
         ("--decimal .", "weight\n1.500\n", "", "pear"),
         ("--decimal ,", "id,weight\na,1.500\n", "", "pear"),
-        ("--decimal ,", "price;weight\n0.5;1.500\n", "", "pear"),
+        ("--decimal ,", "price;weight\n0.5;1.500\n", "", "apple"),
         ("--decimal .", "price;weight\n0.5;1.500\n", "--decimal ,", "apple"),
     ],
 )
@@ -160,6 +161,11 @@ def test_a_file_without_a_header_serves_every_command(run):
         ),
         ("w g,c,y\n1,-,a\n-,+,a\n2,?,b\n", "--gaps 'w g=-'", [(1, "-"), (None, "+"), (2, None)]),
         ("w,c,y\n1,NA,a\nNA,EU,a\n2,AS,b\n", "--gaps c=", [(1, "NA"), (None, "EU"), (2, "AS")]),
+        ("w,c,y\n1,-,a\n2,m,a\n3,f,b\n", "--gaps c=-", [(1, None), (2, "m"), (3, "f")]),
+        ("c,y\n#WERT!,a\nm,b\n", "--gaps 'c=#WERT!'", [(None,), ("m",)]),
+        ("c,y\n.,a\n!,b\n", "--gaps c=", [(".",), ("!",)]),
+        ("Yes,No,y\n120,45,a\n30,99,b\n", "--keep No", [(120, 45), (30, 99)]),
+        (",w,y\n0,5,a\n1,6,b\n", "--keep 'Unnamed: 0'", [(0, 5), (1, 6)]),
         (
             "d,p,y\n2,4,a\n5more,2,a\n3,more,b\n",
             "--discrete d --discrete p",

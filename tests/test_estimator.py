@@ -75,3 +75,8 @@ def test_the_manuals_accuracy_table_is_what_the_benchmark_prints():
         assert (
             row.rsplit("|", 2)[0] in manual
         )  # The last column varies with scikit-learn's release.
+
+
+def test_no_discrete_columns_may_be_given_as_none():
+    model = classifier(discrete=None).fit([[1], [3]], [0, 1], [[1], [2]])
+    assert list(model.predict([[1.9], [2.1]])) == [0, 1]

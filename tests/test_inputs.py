@@ -200,3 +200,22 @@ def test_pandas_markers_and_declared_order():
     table = to_table(frame)
     assert table.rows == ((None, 86400, "3"), (2**60 + 1, None, None))
     assert (table.attributes[2].values, table.classes) == (("3", "1", "2"), ("small", "large"))
+
+
+def test_a_column_that_is_not_used_may_hold_anything():
+    data = {"tags": [["a"], b"b"], "x": [1, 2], "y": ["p", "q"]}
+    assert [answer.label for answer in predict(fit(data, ignore="tags"), data)] == ["p", "q"]
+    with pytest.raises(InputError, match="column 'tags': a cell holds a list"):
+        fit(data)
+
+
+def test_labels_and_weights_may_be_lists_of_one():
+    assert to_table([[1], [2]], [["a"], ["b"]], [[2], [3]]) == to_table([[1], [2]], [*"ab"], [2, 3])
+
+
+@pytest.mark.peers
+def test_labels_and_weights_may_be_an_array_of_one_column():
+    import numpy as np
+
+    table = to_table([[1], [2]], np.array([[7], [8]]), np.array([[0.5], [3]]))
+    assert (table.classes, table.weights) == (("7", "8"), (0.5, 3))

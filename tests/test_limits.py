@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
 import reference_tree as rt
 from reference_tree.fast import grow
+from reference_tree.files import layout, loading, records, tables
 from tree_conformance.checks.cases import case_checks
 from tree_conformance.errors import AdapterError
 from tree_conformance.protocol import reply
@@ -27,6 +29,41 @@ def test_a_reply_past_the_node_limit_is_refused(monkeypatch):
         reply.read_reply(message, request)
 
 
+@pytest.mark.parametrize("node", ['{"weights": [1, 0]}', "{}"])
+def test_a_model_past_the_node_limit_is_refused_unparsed(monkeypatch, tmp_path, node):
+    monkeypatch.setattr(loading, "MAX_NODES", 3)
+    (path := tmp_path / "model.json").write_text('{"nodes": [' + f"{node}, " * 5 + "not JSON")
+    with pytest.raises(rt.InputError, match="past the limit of 3 nodes"):
+        rt.load(path)
+
+
+def test_too_many_classes_are_refused_before_the_rest_is_read(monkeypatch, tmp_path):
+    monkeypatch.setattr(layout, "_START_ROWS", 5)
+    monkeypatch.setattr(tables, "MAX_CLASSES", 3)
+    (path := tmp_path / "t.csv").write_text('x,y\n1,a\n1,b\n1,c\n1,d\n1,e\n1,"left open\n')
+    with pytest.raises(rt.InputError, match="past the limit of 3 classes"):
+        rt.fit(path)
+
+
+def test_a_run_of_empty_queries_has_a_limit(monkeypatch, tmp_path):
+    monkeypatch.setattr(records, "MAX_EMPTY_ROWS", 3)
+    (path := tmp_path / "t.csv").write_text("x0\n1\n\n\n\n\n")
+    with pytest.raises(rt.InputError, match="line 6 is past the limit of 3 empty rows"):
+        rt.predict(rt.fit([[1], [2]], ["a", "b"]), path)
+
+
+@pytest.mark.parametrize("empty", ["\n", " \r\n", ",\n"])
+def test_empty_lines_take_no_more_memory_than_their_text(tmp_path, empty):
+    (path := tmp_path / "t.csv").write_text("x,y\n1,a\n" + empty * 100_000 + "2,b\n", newline="")
+    tracemalloc.start()
+    try:
+        table, (_, peak) = rt.read_table(path, encoding="ascii"), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    # A row of its own for each would take over 100 bytes.
+    assert (len(table.rows), peak < 50 * 100_000) == (2, True)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="caps the address space")
 @pytest.mark.parametrize("command", ["fit", "show"])
 def test_a_huge_file_is_refused_under_a_memory_cap(command, tmp_path):
@@ -35,7 +72,7 @@ def test_a_huge_file_is_refused_under_a_memory_cap(command, tmp_path):
     capped = [
         "sh",
         "-c",
-        'ulimit -v 600000; exec "$@"',
+        'ulimit -v 200000; exec "$@"',
         "sh",
         sys.executable,
         "-m",

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from reference_tree import InputError, fit, predict, read_table, summarise
+from reference_tree import InputError, fit, load, predict, read_table, save, summarise
 from reference_tree.files import records, source, tables
 from reference_tree.files.queries import read_queries
 
@@ -18,6 +18,7 @@ R_TABLE = (
     '"weight" "colour" "fruit"\n"1" 120.5 "green" "pear"\n"2" NA "red" "apple"\n'
     '"3" 1300 NA "apple"\n"4" -4 "green" "pear"\n'
 )
+R_TABLE_BARE = CLEAN.replace(",,", ",NA,").replace("\n,", "\nNA,").replace(",", " ")
 CHINESE = "重量,水果\n120,梨\n160,苹果\n"
 
 
@@ -63,14 +64,17 @@ FORMS = {
     "index": "".join(f"{i or ''},{line}\n" for i, line in enumerate(CLEAN.split())),
     "wide digits and minus": CLEAN.replace("120.5", "１２０．５").replace("-", "−"),
     "a note below": CLEAN + "\nSource: the market, in May\n# end\n",
+    "a code fence": f"```csv\n{CLEAN}```\n",
     "psql": CLEAN.replace(",", " | ").replace("\n", "\n---+---+---\n", 1) + "(4 rows)\n",
     "Markdown": "|"
     + CLEAN.replace(",", "|").replace("\n", "|\n|").replace("\n", "\n|---|:-:|---|\n", 1)[:-1],
     "Weka's quotes": CLEAN.replace("green", "'green'").replace("weight", "'weight'"),
+    "NumPy's savetxt": "# in May, by me\n# " + R_TABLE_BARE + "# the end of it all\n",
+    "a comment as wide as a row": "# in May\n" + R_TABLE_BARE,
     "R's write.table": R_TABLE,
     "R's write.table with tabs": R_TABLE.replace(" ", "\t"),
     "exponent": CLEAN.replace("1300", "1.3E+03"),
-    **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("<NA>", r"\N")},
+    **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("<NA>", r"\N", ".", "#NULL!", "#DIV/0!")},
     **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("?", "na", "N/A", "NAN", "Null", "#N/A")},
 }
 
@@ -139,7 +143,6 @@ def test_an_encoding_can_be_given(saved):
     [
         ("x,y\n1.234,a\n", {}, "1.234"),
         ('x,z,y\n"1,234",1.234,a\n', {}, "1234"),
-        ("x;z;y\n1.234;0,5;a\n", {"ignore": "z"}, "1234"),
         ("x;y\n0.234;a\n", {}, "0.234"),
         ("x;z;y\n1.234;0.5;a\n", {}, "1.234"),
         ("x;z;y\n1.234;0,5;a\n", {}, "1234"),
@@ -162,6 +165,14 @@ REFUSED = [
     ("x;y\n1.234;a\n2;b\n", {}, r"line 2.*'1.234' may mean 1.234 or 1234; give --decimal"),
     ("x;y\n1,234;a\n", {}, "may mean 1234 or 1.234"),
     ("x\ty\n1.234\ta\n", {}, "may mean 1.234 or 1234"),
+    ("x;z;y\n1.250;01.2024;a\n", {"ignore": "z"}, "may mean 1.250 or 1250"),
+    ('z,x,y\n"1,2","45,000",a\n3,900,b\n', {"ignore": "z"}, "may mean 45000 or 45.000"),
+    ("Unnamed: 0;x;y\n1.1;1.250;a\n", {}, "may mean 1.250 or 1250"),
+    ("x;y\n1.250;1.1\n", {}, "may mean 1.250 or 1250"),
+    ("# a,b,c\n1.0 2.5 0\n2.0 3.5 1\n", {}, "line 2 looks like data"),
+    ("a b\n1 2\n# the second run\n3 4\n", {}, "line 3.*if it is a comment"),
+    ("x,X,y\n1,2,a\n", {"label": "Y", "weight": "Y"}, "cannot also be the weight"),
+    ("ab,AB,y\n1,2,a\n", {"label": "Ab"}, "no column 'Ab'"),
     ("x;z;y\n1.234;2.1;a\n", {"discrete": "z"}, "may mean 1.234 or 1234"),
     (
         ("x,y\n" + "1,a\n" * 70_000 + "2,否\n").encode("gbk"),
@@ -261,7 +272,11 @@ def test_the_summary_points_out_values_that_look_alike(saved):
     ("text", "labels"),
     [
         ("weight\n120,5\n190,5\n", ["pear", "apple"]),
-        ('weight\n120\n\n""\n\n', ["pear", "apple", "apple"]),
+        ('weight\n120\n\n""\n\n', ["pear", "apple", "apple", "apple"]),
+        ("weight\r\n\r\n120\r\n\r\n", ["apple", "pear", "apple"]),
+        ("weight\n\n", ["apple"]),
+        ("note,weight\nx,120\n,\n\n", ["pear", "apple"]),
+        ("note,weight\nx,120\nsee: below,\n", ["pear", "apple"]),
         ("note,WEIGHT\nx,120\n,\n\ny,130\n", ["pear", "apple", "pear"]),
     ],
 )
@@ -270,11 +285,20 @@ def test_answers_line_up_with_the_rows_of_a_query_file(saved, text, labels):
     assert [answer.label for answer in predict(tree, saved(text))] == labels
 
 
-def test_a_query_finds_its_discrete_value_under_another_spelling(saved):
-    tree = fit(saved("x,y\n1,a\n2,b\nNA,c\ntrue,d\n"), discrete="x", gaps=[])
-    queries = read_queries(tree, saved("x\n2.0\nNA\nTRUE\n?\n3\n"), gaps=["?", "NA"])
-    assert queries.rows == [("2",), ("NA",), ("true",), (None,), ("3",)]
-    assert "no branch takes '3'" in queries.notes[0]
+@pytest.mark.parametrize(
+    ("values", "asked", "found"),
+    [
+        ("1 2", "2.0 3", "2 3"),
+        ("true false", "TRUE 0", "true false"),
+        ("250.1 V45", "250.10 250.1", "250.10 250.1"),
+        ("NA EU", "NA", "NA"),
+    ],
+)
+def test_a_query_finds_a_value_under_another_spelling_among_numbers(saved, values, asked, found):
+    tree = fit({"x": values.split(), "y": ["a", "b"]}, discrete="x")
+    queries = read_queries(tree, saved("\n".join(["x", *asked.split()])))
+    assert [value for (value,) in queries.rows] == found.split()
+    assert bool(queries.notes) == (not {*found.split()} <= {*values.split()})
 
 
 def test_a_query_file_needs_just_the_columns_that_the_tree_asks_about(saved):
@@ -283,3 +307,78 @@ def test_a_query_file_needs_just_the_columns_that_the_tree_asks_about(saved):
         assert predict(tree, saved(text)) == [("pear", [0, 1])]
     with pytest.raises(InputError, match=r"no column 'weight'.*did you mean 'weigth'"):
         predict(tree, saved("weigth,note\n125,\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "how", "values"),
+    [
+        ("w\tk\ty\n1.25\t1\ta\n2.125\t1\tb\n", {}, [1.25, 2.125]),
+        ("w;y\n950,5;a\n1.250;b\n", {}, [950.5, 1250]),
+        ("k;w;y\n0,5;950;a\n0,5;1.250;b\n", {}, [950, 1250]),
+        ('w,y\n"45,000",a\n900.5,b\n', {}, [45000, 900.5]),
+        # The separator alone would make 1.25 of it.
+        ('k,w,y\n"0,5",950,a\n"0,5",1.250,b\n', {}, [950, 1250]),
+        ("w,y\n950,a\n1.250,b\n", {"decimal": ","}, [950, 1250]),
+    ],
+)
+def test_a_model_reads_each_row_of_its_table_as_fit_did(saved, tmp_path, text, how, values):
+    save(fit(saved(text), **how), tmp_path / "model.json")
+    tree, (header, *lines) = load(tmp_path / "model.json"), text.splitlines()
+    j = [attribute.name for attribute in tree.attributes].index("w")
+    rows = [read_queries(tree, saved(f"{header}\n{line}\n")).rows[0] for line in lines]
+    assert [row[j] for row in rows] == values
+
+
+OTHER_COLUMNS = [
+    ["1.1", "1.2", "1.3", "1.4", "1.5", "1.6"],
+    ["1,1", "2.5", "inf", "1e999", "12o", "7"],
+    ["Ann", "Bob", "Cy", "Di", "Ed", "Total"],
+    ["see: above", "", "", "", "", "Average"],
+]
+PRICES = [950, 1250, 980, 2400, 700, 3100]
+
+
+def prices_beside(name, cells):
+    written = ["950;0", "1.250;1", "980;0", "2.400;1", "700;0", "3.100;1"]
+    rows = [f"{cell};{rest}" for cell, rest in zip(cells, written)]
+    return "\n".join([f"{name};price;dear", *rows])
+
+
+@pytest.mark.parametrize("cells", OTHER_COLUMNS)
+def test_a_column_that_is_not_used_affects_no_other(saved, cells):
+    table = read_table(saved(prices_beside("other", cells)), ignore="other", decimal=",")
+    assert first_column(table) == PRICES
+    # The tree has never heard of `other`, and has no use for `same`.
+    tree = fit(saved(prices_beside("same", [1] * 6)), decimal=",")
+    for name in ("other", "same"):
+        rows = read_queries(tree, saved(prices_beside(name, cells))).rows
+        assert [row[1] for row in rows] == PRICES
+
+
+def test_columns_that_are_not_used_need_no_names_of_their_own(saved):
+    tree = fit(saved("n,x,n,y\n0,1,0,a\n0,2,0,b\n"), ignore="n")
+    assert [answer.label for answer in predict(tree, saved("n,n,,x\n0,0,0,2\n"))] == ["b"]
+    with pytest.raises(InputError, match="2 columns are named 'x'"):
+        predict(tree, saved("x,x\n1,2\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "values"),
+    [
+        ("city,y\n'Paris, TX',a\nOslo,b\n", "city", ["Paris, TX", "Oslo"]),
+        ("'size, cm',y\n'a, b',p\n'c, d',q\n", "size, cm", ["a, b", "c, d"]),
+        ("'a b' y\n'New York' p\nRome q\n", "a b", ["New York", "Rome"]),
+        ("x,y\n" + "a,p\n" * 300 + "'it\\'s, so',q\n", "x", ["a"] * 300 + ["it's, so"]),
+        ("x,y\n'90s,'80s\nO'Neil,it's\n", "x", ["'90s", "O'Neil"]),
+        ("x,y\n\"[0,'a,b',1]\",p\n\"c\n,'d',\",q\n", "x", ["[0,'a,b',1]", "c\n,'d',"]),
+    ],
+)
+def test_single_quotes_around_a_cell_hold_it_together(saved, text, name, values):
+    table = read_table(saved(text))
+    assert (table.attributes[0].name, first_column(table)) == (name, values)
+
+
+def test_flags_find_a_column_in_any_letter_case(saved):
+    path = saved("# SPECIES,N,Code,Note\np,0,1,x\nq,5,2,x\n")
+    table = read_table(path, label="species", discrete="code", ignore="note", gaps="n=0")
+    assert (table.classes, table.rows) == (("p", "q"), ((None, "1"), (5, "2")))

@@ -33,7 +33,6 @@ def saved(tmp_path):
         (HEADER + PEARS + "Second basket,,,\n" + APPLES, "line 6 looks like a note"),
         (FRUITS + "Average,,135.2,8\n", "line 10 looks like a row of totals"),
         (FRUITS + "Ergebnis,,1080,68\n", "line 10 looks like a row of totals"),
-        (FRUITS + "Media,,135,8.5\n", "line 10 looks like a row of totals"),
         (HEADER + PEARS + "pear Total,,460,26\n" + APPLES, "line 6 looks like a row of totals"),
         (f"{HEADER}{PEARS}pear,Total,460,26\n{APPLES}apple,Total,620,42\n", "line 6.*totals"),
         (HEADER + "kind,-,,\n" + PEARS + APPLES, "line 2 looks like a second header"),
@@ -75,6 +74,14 @@ def test_a_rare_or_gappy_row_is_data_wherever_it_stands(saved, row):
     [
         "colour,fruit\n" + "red,apple\ngreen,pear\n" * 4 + "yellow,quince\n",
         "score,grade\n30,poor\n90,good\n60,average\n",
+        "cost,loss\n1,partial\n2,partial\n3,partial\n6,total\n9,total\n",
+        "score,grade\n1,Poor\n2,Good\n3,Average\n",
+        "hours,score,grade\n5,80,Good\n3,60,Average\n1,30,Poor\n6,85,Good\n2,35,Poor\n7,90,Good\n",
+        "hours,score,grade\n" + "5,80,Good\n1,40,Poor\n" * 9 + "3,60,Average\n",
+        "lat,lon,room\n"
+        + "".join(f"40.7{i},-73.9{i},flat\n" for i in (1, 2, 3, 5, 6, 7))
+        + "40.74,-73.94,boat\n",
+        "name,age,fit\n" + "".join(f"n{i},{20 + i},{i % 2}\n" for i in range(15)) + "Max,30,1\n",
         "cost,loss\n" + "1,partial\n9,total\n" * 4,
         "country,2019,2020,rich\nPeru,2001,2030,no\nChad,2040,1990,no\n",
         "2019,2020,2021\n5,6,0\n7,8,1\n",
@@ -134,6 +141,7 @@ def left_out(saved, name, cells, **how):
 def test_an_index_is_known_by_its_name(saved, name):
     assert left_out(saved, name, [3, 1, 7, 2])
     assert not left_out(saved, name, [3, 1, 7, 2], discrete=name)
+    assert not left_out(saved, name, [3, 1, 7, 2], keep=name)
 
 
 @pytest.mark.parametrize(
@@ -175,6 +183,7 @@ def test_nearly_unique_text_is_left_out_from_twenty_rows(saved):
         ("age", [f"{i}0-{i}9" for i in range(1, 9)] * 2),
         ("rank", [f"decile {i}" for i in range(1, 9)] * 2),
         ("slot", [f"{hour}:00" for hour in range(9, 18)] * 2),
+        ("titre", [f"1:{10 * 2**n}" for n in range(8)] * 2),
         ("survey", ["2024-01-05", "2024-06-05"] * 5),
     ],
 )
@@ -189,9 +198,34 @@ def test_other_columns_are_kept(saved, name, cells):
         ("1.0 0.0", {}, ("0.0", "1.0")),
         ("2.50 2.5 01 1", {}, ("01", "1", "2.5")),
         ("1.1 1.10", {"discrete": "y"}, ("1.1", "1.10")),
-        ("true true TRUE", {}, ("true",)),
+        ("true true TRUE", {}, ("TRUE", "true")),
+        ("250.1 250.10 V45", {}, ("250.1", "250.10", "V45")),
     ],
 )
-def test_spellings_of_one_value_are_one_class(saved, cells, how, classes):
+def test_spellings_are_merged_among_numbers_alone_and_aloud(saved, cells, how, classes):
     text = "x,y\n" + "".join(f"1,{cell}\n" for cell in cells.split())
-    assert read_table(saved(text), **how).classes == classes
+    summary = summarise(saved(text), **how)
+    assert summary.table.classes == classes
+    for gone in set(cells.split()) - set(classes):
+        assert f"{gone!r} as " in str(summary)
+    assert ("merged" in str(summary)) == (set(cells.split()) != set(classes))
+
+
+def test_a_word_that_the_model_knows_is_no_sign_of_a_total(saved):
+    rows = "".join(f"{rating},{age},1\n" for age, rating in enumerate("ABCDEFGHIJKLMN"))
+    text = f"rating,age,bought\n{rows}Average,7,0\n"
+    with pytest.raises(InputError, match="line 16 looks like a row of totals"):
+        fit(saved(text))
+    assert predict(fit(saved(text), all_rows=True), saved(text))[-1].label == "0"
+
+
+@pytest.mark.parametrize("how", [{}, {"ignore": "Unnamed: 0"}])
+def test_numbers_that_add_up_are_totals_wherever_their_caption_stands(saved, how):
+    text = ",x,z,y\n0,5,1,1\n1,7,2,1\n2,3,4,2\nTotal,15,7,4\n"
+    with pytest.raises(InputError, match="line 5 looks like a row of totals"):
+        read_table(saved(text), **how)
+
+
+def test_a_column_that_is_left_out_need_not_be_readable(saved):
+    assert left_out(saved, "Unnamed: 0", ["1", "2", "3a", "inf"])
+    assert left_out(saved, "id", ["1", "2", "3a", "4"])

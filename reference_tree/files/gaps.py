@@ -4,10 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Final
 
+from ..errors import InputError
+from ..shared.wording import quoted
 from .numerals import is_numeral, meaning
 from .sheet import Column, Sheet
 
-GAPS: Final = ("?", "NA", "N/A", "#N/A", "NaN", "null", "<NA>", "\\N")
+GAPS: Final = (
+    *("?", ".", "NA", "N/A", "NaN", "null", "<NA>", "\\N"),
+    *("#N/A", "#NULL!", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!"),
+)
 """What a file writes for a gap, in any letter case, besides an empty cell."""
 
 _USUAL: Final = frozenset(map(str.casefold, GAPS))
@@ -18,13 +23,29 @@ def is_word(cell: str) -> bool:
     return not is_numeral(cell) and any(map(str.isalnum, cell)) and cell.casefold() not in _USUAL
 
 
+def _as_in_header(sheet: Sheet, item: str) -> str:
+    """`COLUMN=MARKER` with the name in the letter case that the column has."""
+    name, equals, marker = item.partition("=")
+    found = sheet.matching(name) if equals else []
+    return f"{found[0].name}={marker}" if len(found) == 1 else item
+
+
+def check_markers(sheet: Sheet, gaps: Sequence[str]) -> None:
+    """A marker that is meant for a column must name it rightly."""
+    starts = tuple(f"{column.name}=" for column in sheet.columns)
+    for item in gaps:
+        if is_word(name := item.rpartition("=")[0]) and not item.startswith(starts):
+            raise InputError(f"no column {quoted(name)} for --gaps")
+
+
 def markers(sheet: Sheet, given: Sequence[str] | None, stored: Sequence[str] | None) -> list[str]:
     """The usual markers and the given ones, of which an empty one clears those before it.
 
     Python has `None` and NaN, so its text has no usual markers.
     """
     found = list(stored if stored is not None else GAPS if sheet.encoding else ())
-    for item in [] if given is None else given or [""]:
+    for written in [] if given is None else given or [""]:
+        item = _as_in_header(sheet, written)
         found = [*(other for other in found if other != item), item] if item else []
     return found
 

@@ -3,13 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise, takewhile, zip_longest
+from itertools import islice, pairwise, takewhile, zip_longest
 from typing import Final
 
 from ..errors import InputError
 from .gaps import is_word
 from .numerals import holds_numbers, is_numeral, rough
-from .records import Record, named
+from .records import Record
+from .separator import named
 
 NO_HEADER: Final = "--no-header (header=False in Python)"
 
@@ -30,7 +31,8 @@ def _are_names(numerals: Sequence[str], beside_names: bool) -> bool:
 
 def _is_data(first: Record, rest: Sequence[Record]) -> bool:
     """A word above numbers is a name. Failing one, the cells vote: is each like those below?"""
-    columns = [Counter(filter(None, c)) for c in zip_longest(*(row.cells for row in rest))]
+    under = islice(zip_longest(*(row.cells for row in rest)), len(first.cells))
+    columns = [Counter(filter(None, cells)) for cells in under]
     words = [(cell, below) for cell, below in zip(first.cells, columns) if is_word(cell)]
     new = [below for cell, below in words if cell not in below]
     # A new word among ids says nothing. The last column is the label, whose values should repeat.
@@ -55,8 +57,24 @@ def _titles(rows: Sequence[Record]) -> int:
     return 0
 
 
+def _uncommented(rows: Sequence[Record]) -> Sequence[Record]:
+    """Where only comments stand above the data, the last may be the header, as NumPy writes it."""
+    comments = list(takewhile(lambda row: row.cells[0].partition(" ")[0] == "#", rows))
+    below = rows[len(comments) :]
+    if not (comments and below):
+        return rows
+    last = comments[-1]
+    if not _is_data(below[0], below[1:]):
+        headed = all(map(is_word, below[0].cells)) and any(map(is_numeral, below[-1].cells))
+        return below if headed else rows
+    if last.cells[0] == "#" and len(last.cells) == _width(below) + 1:
+        return [last._replace(cells=last.cells[1:]), *below]
+    return [last, *below] if len(last.cells) == _width(below) else below
+
+
 def find_header(rows: Sequence[Record], wanted: Collection[str]) -> Record:
     """The header among a file's opening rows: the one with the wanted names, if any has them."""
+    rows = _uncommented(rows)
     titles, counts = _titles(rows), [named(row.cells, wanted) for row in rows]
     best = max([titles, *range(len(rows))], key=counts.__getitem__)
     # One name alone may be a class that was given for the label's column.

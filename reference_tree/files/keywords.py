@@ -29,6 +29,7 @@ class Reading(Spelling, total=False):
     weight: str | None
     discrete: Names
     ignore: Names
+    keep: Names
 
 
 def check_keywords(how: Mapping[str, object], kind: type) -> None:

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from fractions import Fraction
 from typing import Final
 
 from ..errors import InputError
 from ..shared.wording import flag, quoted
-from .numerals import TRUTHS, is_numeral, meaning
+from .numerals import is_numeral, meaning
 from .sheet import Column, Sheet
 
 IDENTIFIER_ROWS: Final = 20
 
 _MANY: Final = 6
+_INDEX: Final = "it is taken for an index"
 _AMOUNT: Final = re.compile(r"[-+(]?([$€£¥￥]?) ?-?\d[\d.,]*[-)]? ?([^\d\s.,)-]{0,8})")
 _MONTH: Final = (
     r"(jan|feb|m[aä]r|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz])"
@@ -23,7 +25,7 @@ _DATE: Final = re.compile(
       (1[89]|20)\d\d ([-/.]\ ?(0?[1-9]|1[0-2])\b | 年 | [-\ ]?[QW]\d | \d{{4}}[T\ ]\d)  # 2024-05
     | \d\d? (?P<mark>[-/.]\ ?) \d\d? (?P=mark) (\d\d){{1,2}} \b (?![-/.])  # 1.5.24
     | \d\d?/(19|20)\d\d$ | \d\d?月\d | \d\d?\w{{0,2}}\.?[-/\ ]?{_MONTH} | {_MONTH}[-/\ ]?\d
-    | (0[1-9]|1[0-2])[-/][0-3]\d$ | \d\d?:(?![03]0)[0-5]\d  # Whole and half hours are names.
+    | (0[1-9]|1[0-2])[-/][0-3]\d$ | \d\d?:(?![03]0)[0-5]\d(?!\d)  # 9:00 and 9:30 are names.
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -35,12 +37,10 @@ _COUNTER: Final = re.compile(
 _SERIAL: Final = re.compile(r"^[A-Z]$|(?<=[Vcn])\d+$")
 
 
-def _is_index(sheet: Sheet, column: Column, continuous: bool) -> bool:
-    """Known by its name. A name that a measurement could have too needs ids under it."""
-    if not _COUNTER.fullmatch(column.name):
-        return bool(_UNNAMED.fullmatch(column.name))
-    known, others = column.known, [c.name for c in sheet.columns if c is not column]
-    ids = all(map(str.isdigit, known)) if continuous else len(known) == known.total()
+def _is_index(column: Column, others: Sequence[str]) -> bool:
+    """A name such as `No` or `X` could be a measurement's too, so it needs ids under it."""
+    known = column.known
+    ids = len(known) == known.total() if strays(column) else all(map(str.isdigit, known))
     # `X` beside `Y`, or `V1` beside `V2`, is one of a series of measurements.
     series = _SERIAL.sub("#", column.name) in {_SERIAL.sub("#", name) for name in others}
     return ids and 2 * len(known) >= known.total() > 0 and len(others) > 1 and not series
@@ -51,17 +51,28 @@ def _is_dates(column: Column) -> bool:
     return many and 2 * sum(bool(_DATE.match(cell)) for cell in column.known) > len(column.known)
 
 
-def useless(sheet: Sheet, column: Column, continuous: bool) -> str | None:
-    """Why a column would win the root and teach nothing, if it would."""
-    if _is_index(sheet, column, continuous):
-        return "unless renamed, it is taken for an index"
-    if continuous or column.order:
+def _unrepeatable(column: Column) -> str | None:
+    """Why a query would seldom hold one of a column's names, if it would."""
+    if column.order or not (words := strays(column)):
         return None
     if _is_dates(column):
         return "its dates or times would be read as names"
     # The share of values seen once estimates how often a query will bring a new one.
     rows, lone = column.known.total(), [*column.known.values()].count(1)
-    return "most of its values differ" if 2 * lone > rows >= IDENTIFIER_ROWS else None
+    varied = 2 * lone > rows >= IDENTIFIER_ROWS and not _nearly_numbers(column, words)
+    return "most of its values differ" if varied else None
+
+
+def useless(columns: Sequence[Column], kept: Collection[str], label: str) -> dict[str, str]:
+    """By name, the columns that would win the root and teach nothing, and why."""
+    doubted = [column for column in columns if column.name not in kept]
+    reasons = {c.name: reason for c in doubted if (reason := _unrepeatable(c))}
+    reasons |= {c.name: _INDEX for c in doubted if _UNNAMED.fullmatch(c.name)}
+    rest = [label, *(column.name for column in columns if column.name not in reasons)]
+    for column in (column for column in doubted if _COUNTER.fullmatch(column.name)):
+        if _is_index(column, [name for name in rest if name != column.name]):
+            reasons[column.name] = _INDEX
+    return {column.name: reasons[column.name] for column in doubted if column.name in reasons}
 
 
 def strays(column: Column) -> list[str]:
@@ -95,20 +106,24 @@ def _not_a_number(sheet: Sheet, doubtful: Sequence[tuple[Column, list[str]]]) ->
     discrete = " ".join(flag("discrete", name) for name in [column.name, *alike])
     problem = f"{quoted(word)} is not a number, though the column looks like numbers"
     advice = f"correct it, or give {'' if ',' in word else gaps}{discrete} for names"
-    advice += f", or {flag('ignore', column.name)}" * (len(column.known) > _MANY)
+    if len(column.known) > _MANY:
+        advice += f", or {flag('ignore', column.name)}"
     return sheet.error(column, word, f"{problem}; {advice}")
 
 
-def unified(column: Column, declared: bool) -> Column:
-    """Names with one spelling for each meaning, the shortest: `1` for `1.0`, as in queries.
+def respellings(column: Column, declared: bool) -> dict[str, str]:
+    """In names that are all numbers, the shortest spelling for each longer one: `1` for `1.0`.
 
     `01` is a code, and so is `1.10` in a column that was declared to hold names.
     """
-
-    def key(cell: str) -> object:
-        same = meaning(cell)
-        code = re.match(r"0\d", cell) or (declared and getattr(same, "denominator", 1) > 1)
-        return cell if code or (isinstance(same, str) and same not in TRUTHS) else same
-
-    spelling = {key(cell): cell for cell in sorted(column.known, key=lambda c: (-len(c), c))}
-    return column if column.order else column.rewritten(lambda c: spelling.get(key(c), c))
+    if column.order or not all(map(is_numeral, column.known)):
+        return {}
+    shortest: dict[Fraction, str] = {}
+    merged = {}
+    for cell in sorted(column.known, key=lambda cell: (len(cell), cell)):
+        number = meaning(cell)
+        if isinstance(number, str) or re.match(r"0\d", cell):
+            continue
+        if (number.denominator == 1 or not declared) and shortest.setdefault(number, cell) != cell:
+            merged[cell] = shortest[number]
+    return merged

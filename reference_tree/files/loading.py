@@ -1,10 +1,14 @@
 """Reading the model file. Whatever loads is a tree that can be shown and used."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import Any, Final
 
 from ..arithmetic import total
 from ..errors import InputError
+from ..fast.collector import collector_paused
 from ..routing import Rule, Surrogate
 from ..shared.fields import Json, items, names, number, parse, position, record, require, text
 from ..shared.options import checked_options
@@ -17,6 +21,7 @@ from .source import Path, read_bytes
 
 _KEYS: Final = ("format", "label", "classes", "options", "attributes", "nodes")
 _QUESTIONS: Final = ("threshold", "values")
+_NODE: Final = re.compile(rb'"weights"\s*:|\{\}(?=,\s*\{)')
 
 _Columns = dict[str, tuple[int, frozenset[str] | None]]
 """By name, each attribute's position, and its values if it is discrete."""
@@ -113,7 +118,7 @@ def _check_shape(nodes: Sequence[Node]) -> None:
 
 
 def _model(entry: Any) -> Tree:
-    record(entry, "the model", _KEYS, ["gaps", "decimal"])
+    record(entry, "the model", _KEYS, ["gaps", "decimal", "decimal_despite_commas"])
     require(type(entry["format"]) is int and entry["format"] == FORMAT, "its format is unknown")
     classes = names(entry["classes"], "the classes")
     require(classes, "it needs a class")
@@ -124,15 +129,22 @@ def _model(entry: Any) -> Tree:
     options, label = _options(entry["options"]), text(entry["label"], "the label")
     gaps = names(entry["gaps"], "the gap markers") if "gaps" in entry else None
     require(entry.get("decimal", ".") in MARKS, "its decimal mark must be '.' or ','")
-    return Tree(attributes, classes, nodes, fills, options, label, gaps, entry.get("decimal"))
+    despite_commas = entry.get("decimal_despite_commas", False)
+    require(isinstance(despite_commas, bool), "'decimal_despite_commas' must be true or false")
+    tree = Tree(attributes, classes, nodes, fills, options, label, gaps, entry.get("decimal"))
+    return replace(tree, decimal_despite_commas=despite_commas)
 
 
+@collector_paused()
 def load(path: Path) -> Tree:
     """The tree in a model file, equal to the one that was saved. `-` is standard input."""
     data = read_bytes(path)
     if data.strip() and b"{" not in data[:64]:
         advice = "if it is a table, run `reference-tree fit` on it first"
         raise InputError(f"{str(path)!r} is not a model file; {advice}")
+    # Counted in the bytes, for parsing so many would take gigabytes.
+    if any(islice(_NODE.finditer(data), MAX_NODES, None)):
+        raise InputError(f"{str(path)!r} is past the limit of {MAX_NODES:,} nodes")
     try:
         entry = parse(data)
         version = entry.get("format") if isinstance(entry, dict) else None

@@ -81,6 +81,7 @@ def model_text(tree: Tree) -> str:
         "options": vars(tree.options) | {"min_leaf_weight": _value(tree.options.min_leaf_weight)},
         **({} if tree.gap_markers is None else {"gaps": tree.gap_markers}),
         **({} if tree.decimal_mark is None else {"decimal": tree.decimal_mark}),
+        **({"decimal_despite_commas": True} if tree.decimal_despite_commas else {}),
         "attributes": list(map(_attribute, tree.attributes, tree.fills)),
         "nodes": nodes_to_json(tree),
     }

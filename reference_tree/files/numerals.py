@@ -1,11 +1,11 @@
 """Numbers as people write them: decimal commas, grouped thousands, full-width digits.
 
-`1.234` and `1,234` each have two readings. The file decides between them if it can, else the mark
-that a model remembers does; failing both, the user is asked.
+`1.234` and `1,234` each have two readings. The columns in use and the separator decide between them
+if they can, else the mark that a model remembers does; failing both, the user is asked.
 """
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Final
 
@@ -83,39 +83,54 @@ def _marked(columns: Iterable[Column]) -> dict[str, tuple[Column, str]]:
 
 
 def decimal_mark(
-    sheet: Sheet, columns: Sequence[Column], names: Collection[str], stored: str | None = None
-) -> str:
-    """The mark of a sheet's columns of numbers. Any other may show it, unless it holds names."""
-    own = _marked(columns)
-    if len(shown := [mark for mark in own if mark in MARKS]) > 1:
-        (_, earlier), (column, cell) = own[shown[0]], own[shown[1]]
+    sheet: Sheet, columns: Sequence[Column], stored: str | None = None, despite_commas: bool = False
+) -> str | None:
+    """The mark of some columns of numbers, or None if they read the same under both.
+
+    Between commas a point is a decimal point, unless a model's own table showed otherwise.
+    """
+    first = _marked(columns)
+    if len(shown := [mark for mark in first if mark in MARKS]) > 1:
+        (_, earlier), (column, cell) = first[shown[0]], first[shown[1]]
         problem = f"{quoted(cell)} and {quoted(earlier)} have different decimal marks"
         raise sheet.error(column, cell, f"{problem}; correct one, or use --discrete")
-    if shown or not own or (".?" in own and sheet.separator == ","):
-        return shown[0] if shown else "."
-    rest = _marked(c for c in sheet.columns if c.name not in names and holds_numbers(c.known))
-    shown = [*rest.keys() & MARKS] or ["."] * (".?" in rest and sheet.separator == ",")
+    if shown or not first:
+        return shown[0] if shown else None
+    if ".?" in first and sheet.separator == "," and not despite_commas:
+        return "."
     # Text from Python or the command line is written as programs write it.
-    usual = "." if ".?" in own and not sheet.encoding else None
-    if mark := shown[0] if len(shown) == 1 else stored or usual:
-        return mark
-    column, cell = next(iter(own.values()))
+    if stored or (".?" in first and not sheet.encoding):
+        return stored or "."
+    column, cell = next(iter(first.values()))
     problem = f"{quoted(cell)} may mean {plain(cell, '.')} or {plain(cell, ',')}"
     raise sheet.error(column, cell, f"{problem}; give --decimal . or --decimal ,")
 
 
-def read_numbers(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
-    """The exact values of a column of numbers."""
+def has_marks(columns: Sequence[Column]) -> bool:
+    """Whether any number of these columns is written with a point or a comma."""
+    return bool(_marked(columns))
+
+
+def read_numbers(
+    sheet: Sheet, column: Column, mark: str, strict: bool = True
+) -> list[Fraction | None]:
+    """The exact values of a column of numbers. Unless `strict`, any other cell is a gap."""
     mark = "." if column.typed else mark
 
     def number(cell: str) -> Fraction | None:
-        if mark == "," and "." in cell and not plain(cell, mark):
-            raise sheet.error(column, cell, f"{quoted(cell)} is no number with a decimal comma")
         try:
-            text = plain(cell, mark) or column.amounts.get(cell) or TRUTHS.get(cell.lower(), cell)
-            return exact(text) if cell else None
+            return _number(cell, mark, column.amounts) if cell else None
         except InputError as error:
+            if not strict:
+                return None
             advice = "" if is_numeral(cell) else "; correct it, or list it in --gaps"
             raise sheet.error(column, cell, f"{error}{advice}") from None
 
     return column.mapped(number)
+
+
+def _number(cell: str, mark: str, amounts: Mapping[str, str]) -> Fraction:
+    text = plain(cell, mark) or amounts.get(cell)
+    if not text and mark == "," and "." in cell:
+        raise InputError(f"{quoted(cell)} is no number with a decimal comma")
+    return exact(text or TRUTHS.get(cell.lower(), cell))

@@ -1,6 +1,6 @@
 """From lists, dicts, arrays and data frames to named columns."""
 
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from numbers import Rational, Real
@@ -57,15 +57,29 @@ def _text(cell: Any) -> str:
     return str(cell)
 
 
-def _column(name: str, values: Any) -> Column:
+def _column(name: str, values: Any, unused: bool) -> Column:
     if not _is_many(values) or isinstance(values, Mapping | set):
         raise InputError(f"column {quoted(name)} must be a list of values")
     given, order = series_cells(values)
     cells = list(map(_native, given))
-    texts = list(map(_text, cells))
+    try:
+        texts = list(map(_text, cells))
+    except InputError as error:
+        if unused:
+            return Column(name, [""] * len(cells))
+        raise InputError(f"column {quoted(name)}: {error}") from None
     others = {text: cell for text, cell in zip(texts, cells) if text and not _is_number(cell)}
     times = {t: _seconds(c) for t, c in others.items() if isinstance(c, date | time | timedelta)}
     return Column(name, texts, len(times) == len(others), tuple(map(_text, order)), times)
+
+
+def _flattened(values: Any) -> Any:
+    """Labels or weights of shape (n, 1), as n values."""
+    if hasattr(values, "flat") and values.shape[1:] == (1,):
+        return values.flat
+    if isinstance(values, list | tuple):
+        return [v[0] if isinstance(v, list | tuple) and len(v) == 1 else v for v in values]
+    return values
 
 
 def _named_columns(data: Any) -> Iterable[tuple[object, Any]] | None:
@@ -90,7 +104,12 @@ def _from_rows(rows: Sequence[Any], names: Sequence[str] | None) -> list[tuple[o
     return list(zip(names or (), zip(*rows)))
 
 
-def _sheet(data: Any, names: Sequence[str] | None, extra: Iterable[tuple[object, Any]]) -> Sheet:
+def _sheet(
+    data: Any,
+    names: Sequence[str] | None,
+    extra: Iterable[tuple[str, Any]],
+    unused: Callable[[str], bool],
+) -> Sheet:
     pairs, sizes, by_name = _named_columns(data), set(), False
     if pairs is None:
         if not _is_many(data):
@@ -98,7 +117,8 @@ def _sheet(data: Any, names: Sequence[str] | None, extra: Iterable[tuple[object,
         rows = [row._asdict() if hasattr(row, "_asdict") else row for row in data]
         by_name = all(hasattr(row, "items") for row in rows)
         pairs, sizes = _from_records(rows) if by_name else _from_rows(rows, names), {len(rows)}
-    columns = [_column(str(name), values) for name, values in (*pairs, *extra)]
+    columns = [_column(str(name), values, unused(str(name))) for name, values in pairs]
+    columns += [_column(name, _flattened(values), False) for name, values in extra]
     sizes |= {len(column.cells) for column in columns}
     if len(sizes) > 1:
         raise InputError(f"the columns differ in length: {min(sizes)} and {max(sizes)} values")
@@ -106,11 +126,18 @@ def _sheet(data: Any, names: Sequence[str] | None, extra: Iterable[tuple[object,
 
 
 def sheet_of(
-    data: Any, names: Sequence[str] | None = None, extra: Iterable[tuple[object, Any]] = ()
+    data: Any,
+    names: Sequence[str] | None = None,
+    extra: Iterable[tuple[str, Any]] = (),
+    *,
+    unused: Callable[[str], bool],
 ) -> Sheet:
-    """The columns of some data, then the extra ones. `names` are for rows that carry none."""
+    """The columns of some data, then the extra ones. `names` are for rows that carry none.
+
+    A column whose name is `unused` may hold anything.
+    """
     try:
-        return _sheet(data, names, extra)
+        return _sheet(data, names, extra, unused)
     except (InputError, MemoryError):
         raise
     except Exception as error:  # Each library has errors of its own.

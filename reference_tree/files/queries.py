@@ -3,14 +3,14 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..shared.wording import listed, plural, quoted
+from ..shared.wording import listed, plural, quoted, suggestion
 from ..table import Attribute, Row, Value
 from ..tree import Tree
 from .gaps import GAPS, blanked, markers
@@ -19,9 +19,9 @@ from .keywords import Spelling, check_keywords, several
 from .layout import read_sheet
 from .numerals import TRUTHS, decimal_mark, is_numeral, meaning, read_numbers
 from .objects import sheet_of
-from .sheet import Column, Sheet, clean
+from .sheet import Column, Sheet, check_names, clean, folded
 from .source import Path
-from .strangers import check_rows
+from .strangers import check_query_rows
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -35,55 +35,75 @@ class Queries:
     notes: list[str]
 
 
-def _needed(tree: Tree) -> set[int]:
+def _needed(tree: Tree) -> set[str]:
+    """The names of the attributes that the tree asks about."""
     rules = [node.rule for node in tree.nodes if node.rule]
     stand_ins = {s.split.attribute for rule in rules for s in rule.surrogates}
-    return {rule.split.attribute for rule in rules} | stand_ins
+    return {tree.attributes[j].name for j in {rule.split.attribute for rule in rules} | stand_ins}
 
 
-def _matching(tree: Tree, sheet: Sheet) -> list[Column | None]:
-    """Each attribute's column. Letter case counts only where it tells two names apart."""
-    wanted = [clean(attribute.name) for attribute in tree.attributes]
-    given = {clean(column.name): column for column in sheet.columns}
-    counts = Counter(name.casefold() for name in [*wanted, *given])
-    spare = {name.casefold(): given[name] for name in given.keys() - set(wanted)}
-    unique = {name: column for name, column in spare.items() if counts[name] == 2}
-    return [given.get(name) or unique.get(name.casefold()) for name in wanted]
+def _renamed(tree: Tree, sheet: Sheet) -> Sheet:
+    """The sheet with the tree's names. Letter case counts only where it tells two names apart."""
+    wanted = dict.fromkeys([*(attribute.name for attribute in tree.attributes), tree.label])
+    claims: dict[str, list[str]] = {}
+    for name in wanted:
+        if len(found := {column.name for column in sheet.matching(name)}) == 1:
+            claims.setdefault(found.pop(), []).append(name)
+    names = {}
+    for given, rivals in claims.items():
+        closest = [name for name in rivals if clean(name) == clean(given)] or rivals
+        if len(closest) == 1:
+            names[given] = closest[0]
+    columns = [replace(c, name=names.get(c.name, c.name)) for c in sheet.columns]
+    return replace(sheet, columns=columns)
 
 
 def _check_absence(tree: Tree, sheet: Sheet, name: str) -> None:
     """A dict may lack a key that the tree needs, unless its other keys look like slips."""
     spare = {c.name for c in sheet.columns} - {a.name for a in tree.attributes} - {tree.label}
     slip = get_close_matches(name.lower(), [*map(str.lower, spare)], cutoff=0.82)
-    alien = bool(spare) and not any(_matching(tree, sheet))
+    alien = bool(spare) and not {c.name for c in sheet.columns} & {a.name for a in tree.attributes}
     hint = f"; without a header, give {NO_HEADER}" if alien and sheet.encoding else ""
     if slip or alien or not sheet.sparse:
-        sheet.find(name, f"in the data, and the tree needs it{hint}")
+        nearest = suggestion(name, [column.name for column in sheet.columns], "the columns")
+        problem = f"no column {quoted(name)} in the data, and the tree needs it"
+        raise InputError(f"{problem}{hint}; {nearest}")
 
 
-def _columns(tree: Tree, sheet: Sheet) -> Iterator[Column]:
-    """A column that the tree never asks about may be absent."""
-    needed = _needed(tree)
-    for j, (attribute, column) in enumerate(zip(tree.attributes, _matching(tree, sheet))):
-        if j in needed and not column:
-            _check_absence(tree, sheet, attribute.name)
-        # A column that was empty in training is continuous for want of evidence.
-        if column and (j in needed or attribute.values or any(map(is_numeral, column.known))):
-            yield column
-        else:
-            yield Column(attribute.name, [""] * sheet.size)
+def _columns(tree: Tree, sheet: Sheet, needed: Collection[str]) -> Iterator[Column]:
+    """Each attribute's column. One that the tree never asks about may be absent."""
+    check_names(column for column in sheet.columns if column.name in needed)
+    given = {column.name: column for column in sheet.columns}
+    for name in (attribute.name for attribute in tree.attributes):
+        if name in needed and name not in given:
+            _check_absence(tree, sheet, name)
+        yield given.get(name) or Column(name, [""] * sheet.size)
 
 
-def _names(attribute: Attribute, column: Column) -> list[Value]:
-    """A cell stands for the one known value that means the same: `1.0` for `1`, `1` for `True`."""
-    values = set(attribute.values)
+def _spellings(values: Collection[str]) -> dict[Fraction | str, str]:
+    """Values that are all numbers or truths, by their meaning. Among others, `1.10` is a code."""
+    if not all(is_numeral(value) or value.lower() in TRUTHS for value in values):
+        return {}
     counts = Counter(map(meaning, values))
     known = {meaning(value): value for value in values if counts[meaning(value)] == 1}
     for word, number in TRUTHS.items():
         if twin := known.get(word) or known.get(Fraction(number)):
             known.setdefault(word, twin)
             known.setdefault(Fraction(number), twin)
-    return column.mapped(lambda c: c if c in values else known.get(meaning(c), c) if c else None)
+    return known
+
+
+def _names(attribute: Attribute, column: Column) -> list[Value]:
+    """A cell stands for the one known value that means the same: `1.0` for `1`, `1` for `True`."""
+    values = set(attribute.values)
+    known = _spellings(values) or {clean(value): value for value in values}
+
+    def value(cell: str) -> str | None:
+        if cell in values or not cell:
+            return cell or None
+        return known.get(clean(cell)) or known.get(meaning(cell), cell)
+
+    return column.mapped(value)
 
 
 def _unseen(attribute: Attribute, column: Sequence[Value]) -> Iterator[str]:
@@ -93,20 +113,28 @@ def _unseen(attribute: Attribute, column: Sequence[Value]) -> Iterator[str]:
         yield f"{where}: not seen in training, so no branch takes {listed(unseen)}"
 
 
-def _queries(tree: Tree, sheet: Sheet, how: Spelling) -> Queries:
+def _queries(tree: Tree, given: Sheet, how: Spelling) -> Queries:
+    """A column that the tree never asks about is read if it can be, and has no say in anything."""
+    sheet, needed = _renamed(tree, given), _needed(tree)
     gaps = markers(sheet, several(how.get("gaps")), tree.gap_markers)
-    found = list(zip(tree.attributes, _columns(tree, sheet)))
-    names = {column.name for a, column in found if not a.continuous}
+    found = list(_columns(tree, sheet, needed))
     if sheet.encoding and not how.get("all_rows"):
-        check_rows(sheet, None, names)
-    pairs = [(a, blanked(replace(c, name=a.name), gaps, set(a.values))) for a, c in found]
-    numeric = [column for a, column in pairs if a.continuous]
-    mark = how.get("decimal") or decimal_mark(sheet, numeric, names, tree.decimal_mark)
-    values = [read_numbers(sheet, c, mark) if a.continuous else _names(a, c) for a, c in pairs]
-    notes = [note for a, column in zip(tree.attributes, values) for note in _unseen(a, column)]
-    if sheet.encoding and (empty := sum(not any(r) for r in zip(*(c.cells for _, c in found)))):
+        check_query_rows(sheet, tree)
+    pairs = [(a, blanked(c, gaps, set(a.values))) for a, c in zip(tree.attributes, found)]
+    numeric = [column for a, column in pairs if a.continuous and a.name in needed]
+    stored, despite_commas = tree.decimal_mark, tree.decimal_despite_commas
+    mark = how.get("decimal") or decimal_mark(sheet, numeric, stored, despite_commas) or stored
+    values = [
+        read_numbers(sheet, c, mark or ".", a.name in needed) if a.continuous else _names(a, c)
+        for a, c in pairs
+    ]
+    notes = list(sheet.notes)
+    for attribute, column in zip(tree.attributes, values):
+        if attribute.name in needed:
+            notes += _unseen(attribute, column)
+    if sheet.encoding and (empty := sum(not any(r) for r in zip(*(c.cells for c in found)))):
         notes.append(f"answered {plural(empty, 'empty row')} as having every value missing")
-    return Queries(list(zip(*values)) or [()] * sheet.size, [*sheet.notes, *notes])
+    return Queries(list(zip(*values)) or [()] * sheet.size, notes)
 
 
 def _by_position(tree: Tree, sheet: Sheet) -> Sheet:
@@ -139,5 +167,6 @@ def read_queries(tree: Tree, data: object, **how: "Unpack[Spelling]") -> Queries
     check_keywords(how, Spelling)
     if isinstance(data, str | os.PathLike):
         return _queries(tree, _file(tree, data, how), how)
-    sheet = sheet_of(data, [attribute.name for attribute in tree.attributes])
+    names, needed = [a.name for a in tree.attributes], set(map(folded, _needed(tree)))
+    sheet = sheet_of(data, names, unused=lambda name: folded(name) not in needed)
     return _queries(tree, sheet, how) if sheet.size else Queries([], [])

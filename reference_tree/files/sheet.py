@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeVar
@@ -58,17 +58,24 @@ class Sheet:
     sparse: bool = False
     """Whether the rows were dicts, in which an absent key is a gap."""
 
-    def __post_init__(self) -> None:
-        for name, count in Counter(column.name for column in self.columns).items():
-            if count > 1:
-                raise InputError(f"{count} columns are named {quoted(name)}; rename all but one")
+    def matching(self, name: str) -> list[Column]:
+        """The columns of this name or, failing any, of this name in another letter case."""
+        for same in (str, clean, folded):
+            if found := self._by_name[same].get(same(name)):
+                return found
+        return []
+
+    @cached_property
+    def _by_name(self) -> dict[Callable[[str], str], dict[str, list[Column]]]:
+        return {same: _grouped(self.columns, same) for same in (str, clean, folded)}
 
     def find(self, name: object, purpose: str) -> Column:
         """The column of this name. The error for an unknown one suggests the nearest."""
-        names = {clean(c.name): c for c in self.columns} | {c.name: c for c in self.columns}
-        if column := names.get(str(name)) or names.get(wanted := clean(str(name))):
-            return column
-        hint = suggestion(wanted, names, "the columns")
+        check_names(found := self.matching(str(name)))
+        if len(found) == 1:
+            return found[0]
+        wanted = clean(str(name))
+        hint = suggestion(wanted, [column.name for column in self.columns], "the columns")
         raise InputError(f"no column {quoted(wanted)} {purpose}; {hint}")
 
     def error(self, column: Column, cell: str, problem: str) -> InputError:
@@ -76,6 +83,25 @@ class Sheet:
         row = column.cells.index(cell)
         line = f" (line {self.lines[row]})" if self.lines else ""
         return InputError(f"row {row + 1}{line}, column {quoted(column.name)}: {problem}")
+
+
+def _grouped(columns: Iterable[Column], key: Callable[[str], str]) -> dict[str, list[Column]]:
+    groups: dict[str, list[Column]] = {}
+    for column in columns:
+        groups.setdefault(key(column.name), []).append(column)
+    return groups
+
+
+def check_names(columns: Iterable[Column]) -> None:
+    """Refuse columns that share a name. Those that nobody uses may."""
+    for name, count in Counter(column.name for column in columns).items():
+        if count > 1:
+            raise InputError(f"{count} columns are named {quoted(name)}; rename all but one")
+
+
+def folded(name: str) -> str:
+    """A column's name without its letter case, or the `# ` that NumPy puts before a header."""
+    return clean(name).casefold().removeprefix("# ")
 
 
 def clean(text: str) -> str:

@@ -1,10 +1,13 @@
 """From a path or standard input to bytes, and from bytes to text."""
 
+import io
 import os
 import re
 import sys
+from collections.abc import Iterator
 from contextlib import nullcontext
-from typing import Final
+from itertools import chain
+from typing import Final, NamedTuple
 
 from ..errors import InputError
 from ..shared.wording import quoted
@@ -15,6 +18,7 @@ Path = str | os.PathLike[str]
 MAX_BYTES: Final = 256 * 2**20
 ENCODINGS: Final = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 cp1252"
 
+_PIECE: Final = 2**20
 _FOREIGN_CELL: Final = re.compile(
     rb'(?<![^\t\r\n,;|"])[^\t\r\n,;|"\x80-\xff]*[\x80-\xff][^\t\r\n,;|"]*'
 )
@@ -32,24 +36,50 @@ def read_bytes(path: Path) -> bytes:
     """A whole file, or all of standard input."""
     if path == "-" and sys.stdin is None:
         raise InputError("standard input is closed")
+    if path != "-":
+        within_size(os.stat(path).st_size)
+    held = io.BytesIO()
     with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as stream:
-        data = stream.read(MAX_BYTES + 1)
-    within_size(len(data))
-    return data
+        # A pipe has no size, so it is refused once it has been read past the limit.
+        while held.write(stream.read(_PIECE)):
+            within_size(held.tell())
+    return held.getvalue()
 
 
-def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
-    """The text, and the name of its encoding."""
-    encoding = encoding or _detect(data)
-    try:
-        text = data.decode(encoding)
-    except LookupError:
-        raise InputError(f"{encoding!r:.40} is not a known text encoding") from None
-    except ValueError:
-        raise InputError(f"the file is not {encoding} text: {_NOT_TEXT}") from None
-    if "\0" in text:
-        raise InputError(f"the file is not text, for it holds a NUL character: {_NOT_TEXT}")
-    return text.lstrip("\ufeff").removesuffix("\x1a"), encoding
+class Text(NamedTuple):
+    """A file's text, with `\\n` for every line end. It is decoded as it is read, to save memory."""
+
+    data: bytes
+    encoding: str
+
+    def _stream(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+
+    def pieces(self) -> Iterator[str]:
+        """The text in pieces of a fixed length, checked to be text."""
+        try:
+            stream = self._stream()
+            while piece := stream.read(_PIECE):
+                if "\0" in piece:
+                    break
+                yield piece.lstrip("\ufeff")
+        except LookupError:
+            raise InputError(f"{self.encoding!r:.40} is not a known text encoding") from None
+        except ValueError:
+            raise InputError(f"the file is not {self.encoding} text: {_NOT_TEXT}") from None
+        if piece:
+            raise InputError(f"the file is not text, for it holds a NUL character: {_NOT_TEXT}")
+
+    def lines(self) -> Iterator[str]:
+        """The lines of a text whose `pieces` have all been read without an error."""
+        stream = self._stream()
+        return chain([stream.readline().lstrip("\ufeff")], stream)
+
+
+def read_text(path: Path, encoding: str | None = None) -> Text:
+    """A file's text, in the given encoding or the one that it is found to have."""
+    data = read_bytes(path)
+    return Text(data, encoding or _detect(data))
 
 
 def _detect(data: bytes) -> str:

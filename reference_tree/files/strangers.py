@@ -4,58 +4,77 @@ Each could be a rare row instead, so it is refused and never dropped.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from math import isclose
 from typing import Final
 
 from ..errors import InputError
 from ..shared.wording import quoted
+from ..tree import Tree
 from .gaps import is_word
 from .numerals import holds_numbers, is_numeral, rough
 from .sheet import Column, Sheet
 
 _ENOUGH_TO_COMPARE: Final = 6
-_TOTAL: Final = re.compile(
-    r"(\b(grand |sub-?)?(totals?|sum|summe|gesamt|average|avg|mean|mittelwert|moyenne|median|min"
-    r"|max|std|count|rows|records)\b|[合总總小][计計]|汇总|平均[值数]?)[:：]?",
-    re.IGNORECASE,
+_MOST_WORDS_TRIED: Final = 9
+_SUM: Final = re.compile(r"\b(grand |sub-?)?(totals?|sum|summe|gesamt)\b|[合总總小][计計]|汇总")
+_STATISTIC: Final = re.compile(
+    rf"({_SUM.pattern}|average|avg|mean|mittelwert|moyenne|median|std|count|平均[值数]?)[:：]?"
 )
 _PROSE: Final = re.compile(r"[:：]|^[#*(]| .* ")
 
 
-def _odd(column: Column, open_ended: bool) -> list[str]:
-    """The words that occur once where that is unusual. Among queries, a mere new value is not."""
+def _odd(column: Column, known: Collection[str]) -> list[str]:
+    """The words that occur once where that is unusual, unless a model knows them."""
     lone = [cell for cell, count in column.known.items() if count == 1 and is_word(cell)]
     unusual = column.known.total() >= max(_ENOUGH_TO_COMPARE, 3 * len(lone))
-    lone = [word for word in lone if unusual or ": " in word]
-    return [word for word in lone if not open_ended or _PROSE.search(word) or _TOTAL.search(word)]
+    return [word for word in lone if (unusual or ": " in word) and word not in known]
 
 
-def _sums_up(sheet: Sheet, row: int) -> bool:
-    """Whether each number of a row is the sum of those above it, or each of several is the mean."""
-    numeric = (c.cells[: row + 1] for c in sheet.columns if is_numeral(c.cells[row]))
-    columns = [[rough(cell) for cell in cells if is_numeral(cell)] for cells in numeric]
-    sums = all(isclose(sum(c[:-1]), c[-1]) and len(c) - c.count(0) > 2 for c in columns)
-    varied = len(columns) > 1 and any(len({*c}) > _ENOUGH_TO_COMPARE for c in columns)
-    means = varied and all(isclose(sum(c) / len(c), c[-1], rel_tol=0.002) for c in columns)
-    return bool(columns) and (sums or means) and row >= min(3, sheet.size - 1)
+def _summands(columns: Sequence[Column], row: int) -> int:
+    """How many numbers a row adds up, if each of its own is the sum of those above it. Else 0."""
+    count = 0
+    for column in (column for column in columns if is_numeral(column.cells[row])):
+        *above, own = (rough(cell) for cell in column.cells[: row + 1] if is_numeral(cell))
+        terms = len(above) - above.count(0)
+        if terms < 2 or not isclose(sum(above), own):
+            return 0
+        count += terms
+    return count
 
 
-def _totals(sheet: Sheet, column: Column, odd: list[str]) -> Iterator[int]:
-    """A word like `Total` may be a class or a name: it must be out of place, or add up."""
-    named = [*filter(_TOTAL.fullmatch, column.known), *filter(_TOTAL.search, odd)][:9]
-    for word in [*named, *odd[:1], *odd[-1:]]:
-        i = column.cells.index(word)
-        rest = [c.cells[i] for c in sheet.columns if c is not column]
-        placed = word in odd or i + 1 == sheet.size >= _ENOUGH_TO_COMPARE
-        figures = any(rest) and not any(map(is_word, rest))
-        if (word in named and placed and figures) or _sums_up(sheet, i):
+def _sums(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
+    """Rows that add up those above. A few numbers may do so by chance, unless it says `Total`."""
+    named = [word for word in column.known if _SUM.search(word.lower()) and word not in known]
+    odd = _odd(column, known)
+    for word in [*named[:_MOST_WORDS_TRIED], *odd[:1], *odd[-1:]]:
+        i, says_so = column.cells.index(word), word in named and column.known[word] == 1
+        if _summands(columns, i) >= (2 if says_so else _ENOUGH_TO_COMPARE):
             yield i
 
 
-def _notes(sheet: Sheet, odd: Sequence[set[str]]) -> Iterator[int]:
+def _statistics(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
+    """Last rows that say `Average` or the like beside mere numbers, where that is no value.
+
+    It may be one in a column whose values repeat, unless its row lacks a name that all others have.
+    """
+    end = len(column.cells)
+    while end and _STATISTIC.fullmatch(column.cells[end - 1].lower()):
+        end -= 1
+    if not _ENOUGH_TO_COMPARE - 1 <= end < len(column.cells):
+        return
+    above, others = column.cells[:end], [c for c in columns if c is not column]
+    captions = holds_numbers(set(above)) or 2 * len(set(above)) > max(end, 2 * _ENOUGH_TO_COMPARE)
+    for i, word in enumerate(column.cells[end:], start=end):
+        rest = [c.cells[i] for c in others]
+        lacking = any(not c.cells[i] and all(map(is_word, c.cells[:end])) for c in others)
+        ordinary = word in known or word in above or not (captions or lacking)
+        if not ordinary and any(rest) and not any(map(is_word, rest)):
+            yield i
+
+
+def _notes(columns: Sequence[Column], odd: Sequence[set[str]]) -> Iterator[int]:
     """Rows with nothing usual in them, if they head the table or hold a few words from the left."""
-    columns = sheet.columns
     rows = {i for c, rare in zip(columns, odd) if rare for i, w in enumerate(c.cells) if w in rare}
     numeric = {c.name for c in columns if rows and holds_numbers(c.known)}
 
@@ -70,17 +89,57 @@ def _notes(sheet: Sheet, odd: Sequence[set[str]]) -> Iterator[int]:
         filled, unusual = sum(map(bool, cells)), sum(map(set.__contains__, odd, cells))
         # Without numbers to lack, a table that has such rows throughout is merely varied.
         heading = i == 0 and (numeric or (unusual > 1 and alien[-1] < len(alien)))
-        if heading or (all(cells[:filled]) and 2 * filled < len(cells) + (i + 1 == sheet.size)):
+        last = i + 1 == len(columns[0].cells)
+        if heading or (all(cells[:filled]) and 2 * filled < len(cells) + last):
             yield i
 
 
-def check_rows(sheet: Sheet, label: Column | None, open_ended: Collection[str] = ()) -> None:
-    """Refuse a row that is not data, unless it has no label and so is left out anyway."""
-    odd = [_odd(column, column.name in open_ended) for column in sheet.columns]
-    found = {i: "a note" if i else "a second header" for i in _notes(sheet, [*map(set, odd)])}
-    for column, words in zip(sheet.columns, odd):
-        found |= dict.fromkeys(_totals(sheet, column, words), "a row of totals")
-    for i in (i for i in sorted(found) if label is None or label.cells[i]):
+def _strangers(
+    sheet: Sheet,
+    used: Sequence[Column],
+    captions: Sequence[Column],
+    values: Mapping[str, Collection[str]],
+    open_ended: Collection[str] = (),
+) -> dict[int, str]:
+    """By row, what it looks like. Only the `used` columns are evidence.
+
+    The word for a row of totals may stand in `captions`, or if the numbers add up, anywhere.
+    """
+    telling = []
+    for c in used:
+        odd = _odd(c, values.get(c.name, ()))
+        telling.append(set(filter(_PROSE.search, odd) if c.name in open_ended else odd))
+    found = {i: "a note" if i else "a second header" for i in _notes(used, telling)}
+    for column in sheet.columns:
+        rows = _sums(used, column, values.get(column.name, ()))
+        found |= dict.fromkeys(rows, "a row of totals")
+    for column in captions:
+        rows = _statistics(used, column, values.get(column.name, ()))
+        found |= dict.fromkeys(rows, "a row of totals")
+    return found
+
+
+def _refuse(sheet: Sheet, found: Mapping[int, str]) -> None:
+    if found:
+        i = min(found)
         word = quoted(next(filter(is_word, (column.cells[i] for column in sheet.columns))))
         problem = f"line {sheet.lines[i]} looks like {found[i]} ({word})"
         raise InputError(f"{problem}; remove any such row, or give --all-rows if it is data")
+
+
+def check_training_rows(
+    sheet: Sheet, label: Column, ignored: Collection[str], dropped: Collection[str]
+) -> None:
+    """Refuse a row that is not data, unless it has no label and so is left out anyway."""
+    captions = [column for column in sheet.columns if column.name not in ignored]
+    used = [column for column in captions if column.name not in dropped]
+    found = _strangers(sheet, used, captions, {})
+    _refuse(sheet, {i: kind for i, kind in found.items() if label.cells[i]})
+
+
+def check_query_rows(sheet: Sheet, tree: Tree) -> None:
+    """Refuse a row that is no query. A word that the tree knows is no sign, nor is a new value."""
+    values = {a.name: set(a.values) for a in tree.attributes} | {tree.label: set(tree.classes)}
+    used = [column for column in sheet.columns if column.name in values]
+    discrete = {a.name for a in tree.attributes if not a.continuous}
+    _refuse(sheet, _strangers(sheet, used, used, values, discrete))

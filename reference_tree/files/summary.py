@@ -1,7 +1,8 @@
 """What was understood of a table, as data and as text."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -11,7 +12,9 @@ from .gaps import GAPS
 from .numerals import meaning
 from .sheet import Column, Sheet
 
+_MOST_SHOWN: Final = 8
 _SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
+_GAP_LIKE: Final = re.compile(r"[-–—._]+|\.[a-z]|n\.a\.|#[A-ZÀ-Ý/0¡¿]+[!?]|#N[./]?[VD]|Err:\d+")
 
 
 @dataclass(frozen=True)
@@ -62,14 +65,38 @@ def _lookalikes(name: str, values: Iterable[str]) -> Iterator[str]:
             return
 
 
+def _is_sign(text: str) -> bool:
+    return not any(map(str.isalnum, text))
+
+
 def _taken_for_gaps(column: Column, values: Iterable[str], label: bool) -> Iterator[str]:
     """A usual marker may be a class, or a value if it is written like them: `NA` beside `EU`."""
     kept, usual = set(values), {marker.casefold() for marker in GAPS}
     for cell in [c for c in column.known if c.casefold() in usual and c not in kept]:
         alike = [v for v in kept if v.isupper() == cell.isupper() and 1 < len(v) <= len(cell) + 2]
-        if label or (cell.isalpha() and 2 * len(alike) > len(kept)):
+        among_signs = cell == "." and any(map(_is_sign, kept))
+        if label or among_signs or (cell.isalpha() and 2 * len(alike) > len(kept)):
             problem = f"in column {quoted(column.name)}, {quoted(cell)} counts as a gap"
             yield f"{problem}; if it is a value, give {flag('gaps', column.name + '=')}"
+
+
+def _taken_for_values(name: str, values: Sequence[str]) -> Iterator[str]:
+    """Some programs' markers, such as `-` or `#WERT!`, are values in other tables."""
+    if "+" not in values and (value := next(filter(_GAP_LIKE.fullmatch, values), None)):
+        problem = f"in column {quoted(name)}, {quoted(value)} counts as a value"
+        yield f"{problem}; if it marks a gap, give {flag('gaps', f'{name}={value}')}"
+
+
+def merges(name: str, merged: Mapping[str, str]) -> Iterator[str]:
+    """The note on a column in which each key of `merged` was read as its value."""
+    if merged:
+        pairs = [f"{quoted(long)} as {quoted(short)}" for long, short in merged.items()]
+        more = f", and {len(pairs) - _MOST_SHOWN:,} more" if pairs[_MOST_SHOWN:] else ""
+        shown = ", ".join(pairs[:_MOST_SHOWN])
+        note = f"in column {quoted(name)}, merged spellings of one number: read {shown}{more}"
+        if any("." in short or "," in short for short in merged.values()):
+            note += f"; if they are codes, give {flag('discrete', name)}"
+        yield note
 
 
 def doubts(sheet: Sheet, table: Table, reasons: Mapping[str, str]) -> Iterator[str]:
@@ -80,11 +107,12 @@ def doubts(sheet: Sheet, table: Table, reasons: Mapping[str, str]) -> Iterator[s
         yield f"left out {plural(count, 'row')} of weight 0"
     for name, reason in reasons.items():
         if sheet.encoding:
-            yield f"left out column {quoted(name)}: {reason} (--discrete keeps it as names)"
+            yield f"left out column {quoted(name)}: {reason} ({flag('keep', name)} keeps it)"
         else:
             yield f"column {quoted(name)} may teach nothing: {reason} (ignore= leaves it out)"
     names = {table.label: table.classes} | {a.name: a.values for a in table.attributes}
     for column in (column for column in sheet.columns if names.get(column.name)):
         yield from _lookalikes(column.name, names[column.name])
         yield from _taken_for_gaps(column, names[column.name], column.name == table.label)
+        yield from _taken_for_values(column.name, names[column.name])
     yield from sheet.notes

@@ -1,53 +1,28 @@
 """From named columns to a training table."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from ..errors import InputError
 from ..shared.building import build_table
-from ..shared.wording import listed, quoted
+from ..shared.wording import quoted
 from ..table import Attribute, Table
-from .gaps import blanked, is_word, markers
-from .keywords import Names, Reading, check_keywords, several, warn
-from .kinds import check_numbers, strays, unified, useless
+from .gaps import blanked, check_markers, markers
+from .keywords import Reading, check_keywords, several, warn
+from .kinds import check_numbers, respellings, strays, useless
 from .layout import read_sheet
-from .numerals import decimal_mark, meaning, read_numbers
+from .numerals import decimal_mark, has_marks, read_numbers
+from .roles import Roles, find_roles, ignored_names, without_unused_rows
 from .sheet import Column, Sheet
 from .source import Path
-from .strangers import check_rows
-from .summary import Summary, doubts
+from .strangers import check_training_rows
+from .summary import Summary, doubts, merges
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 MAX_CLASSES: Final = 5_000
-
-
-class _Roles(NamedTuple):
-    label: Column
-    weight: Column | None
-    attributes: list[Column]
-    discrete: list[str]
-    ignored: list[str]
-
-
-def _roles(sheet: Sheet, how: Reading) -> _Roles:
-    def named(names: Names | None, flag: str) -> list[str]:
-        return [sheet.find(name, f"for --{flag}").name for name in several(names) or ()]
-
-    weight = None if how.get("weight") is None else sheet.find(how["weight"], "for --weight")
-    ignored = named(how.get("ignore"), "ignore")
-    free = [c for c in sheet.columns if c is not weight and c.name not in ignored]
-    if len(free) < 2:
-        found = f"found {listed(c.name for c in free) or 'none'}"
-        raise InputError(f"a table needs a label and another column to learn from; {found}")
-    label = free[-1] if how.get("label") is None else sheet.find(how["label"], "for --label")
-    if label is weight or label.name in ignored:
-        raise InputError(f"the label {quoted(label.name)} cannot also be the weight or be ignored")
-    attributes = [column for column in free if column is not label]
-    return _Roles(label, weight, attributes, named(how.get("discrete"), "discrete"), ignored)
 
 
 def _weights(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
@@ -58,75 +33,77 @@ def _weights(sheet: Sheet, column: Column, mark: str) -> list[Fraction | None]:
     return numbers
 
 
-def _only(column: Column, kept: Sequence[object], filler: str = "") -> Column:
-    """Rows that are left out have no say in a column's kind, and need no weight."""
-    cells = (cell if keep else filler for cell, keep in zip(column.cells, kept))
-    return column if all(kept) else replace(column, cells=list(cells))
+def _check_classes(label: Column) -> None:
+    if len(label.known) > MAX_CLASSES:
+        problem = f"the label {quoted(label.name)} is past the limit of {MAX_CLASSES:,} classes"
+        raise InputError(f"{problem}; choose it with --label")
 
 
-def _kinds(
-    sheet: Sheet, columns: Sequence[Column], declared: Sequence[str]
-) -> Iterator[tuple[Attribute, Column, str | None]]:
-    """Each column with its attribute, and the reason if there is nothing to learn from it."""
-    words = {c.name: strays(c) for c in columns if c.name not in declared}
-    check_numbers(sheet, [(c, words[c.name]) for c in columns if c.name in words])
-    for c in columns:
+def _kinds(sheet: Sheet, roles: Roles) -> dict[Attribute, Column]:
+    words = {c.name: strays(c) for c in roles.attributes if c.name not in roles.discrete}
+    check_numbers(sheet, [(c, words[c.name]) for c in roles.attributes if c.name in words])
+    kinds = {}
+    for c in roles.attributes:
         continuous = words.get(c.name) == [] and not c.order
-        reason = None if c.name in declared else useless(sheet, c, continuous)
-        attribute = Attribute(c.name, "continuous" if continuous else "discrete", c.order)
-        yield attribute, c if continuous else unified(c, c.name in declared), reason
+        kinds[Attribute(c.name, "continuous" if continuous else "discrete", c.order)] = c
+    return kinds
 
 
-def _table(sheet: Sheet, roles: _Roles, decimal: str | None) -> tuple[Table, dict[str, str]]:
-    """The table, and by name the columns that teach nothing. Only a file loses them."""
-    label = unified(roles.label, roles.label.name in roles.discrete)
-    if (count := len(label.known)) > MAX_CLASSES:
-        problem = f"the label {quoted(label.name)} has {count:,} classes"
-        raise InputError(f"{problem}, past the limit of {MAX_CLASSES:,}; choose it with --label")
-    weight = roles.weight and _only(roles.weight, label.cells, "0")
-    # Whether a weight is zero can be told before the decimal mark is known.
-    kept = weight.mapped(lambda cell: meaning(cell) != 0) if weight else label.cells
-    found = list(_kinds(sheet, [_only(c, kept) for c in roles.attributes], roles.discrete))
-    kinds = {a: column for a, column, reason in found if not (reason and sheet.encoding)}
-    numeric = [c for a, c in kinds.items() if a.continuous] + ([weight] if weight else [])
-    mark = decimal or decimal_mark(sheet, numeric, {a.name for a in kinds if not a.continuous})
-    values = [read_numbers(sheet, c, mark) if a.continuous else c.values for a, c in kinds.items()]
+def _table(sheet: Sheet, roles: Roles, decimal: str | None) -> tuple[Table, list[str]]:
+    """The table, and notes on the spellings that were merged in it."""
+    notes: list[str] = []
+
+    def names(column: Column) -> list[str | None]:
+        merged = respellings(column, column.name in roles.discrete)
+        notes.extend(merges(column.name, merged))
+        return column.mapped(lambda cell: merged.get(cell, cell) or None)
+
+    kinds = _kinds(sheet, roles)
+    numeric = [c for a, c in kinds.items() if a.continuous]
+    written = [*numeric, roles.weight] if roles.weight else numeric
+    used = decimal or decimal_mark(sheet, written)
+    mark = used or "."
+    values = [read_numbers(sheet, c, mark) if a.continuous else names(c) for a, c in kinds.items()]
     rows = [*zip(*values)] or [()] * sheet.size
-    weights = _weights(sheet, weight, mark) if weight else None
-    table = build_table(list(kinds), rows, label.values, weights, label.order, label.name)
-    return table, {a.name: reason for a, _, reason in found if reason}
-
-
-def _markers(sheet: Sheet, how: Reading) -> list[str]:
-    """The gap markers in force. One that is meant for a column must name it rightly."""
-    starts = tuple(f"{column.name}=" for column in sheet.columns)
-    for item in (gaps := markers(sheet, several(how.get("gaps")), None)):
-        if is_word(name := item.rpartition("=")[0]) and not item.startswith(starts):
-            raise InputError(f"no column {quoted(name)} for --gaps")
-    return gaps
+    weights = _weights(sheet, roles.weight, mark) if roles.weight else None
+    label = roles.label
+    table = build_table(list(kinds), rows, names(label), weights, label.order, label.name)
+    despite_commas = used == sheet.separator == "," and has_marks(written)
+    return replace(table, decimal_mark=used, decimal_despite_commas=despite_commas), notes
 
 
 def understand(sheet: Sheet, how: Reading) -> Summary:
     """Give each column its role and its kind, and build the table."""
-    gaps = _markers(sheet, how)
+    gaps = markers(sheet, several(how.get("gaps")), None)
+    check_markers(sheet, gaps)
+    ignored = ignored_names(sheet, how)
     emptied = replace(sheet, columns=[blanked(c, gaps) for c in sheet.columns])
-    roles = _roles(emptied, how)
+    roles = without_unused_rows(find_roles(emptied, how, ignored))
+    _check_classes(roles.label)
+    reasons = useless(roles.attributes, roles.kept, roles.label.name)
+    dropped = tuple(reasons) if sheet.encoding else ()  # Only a file loses columns unasked.
+    roles = roles._replace(attributes=[c for c in roles.attributes if c.name not in dropped])
     if sheet.encoding and not how.get("all_rows"):
-        check_rows(sheet, roles.label)
-    table, reasons = _table(emptied, roles, how.get("decimal"))
-    chosen = None if how.get("gaps") is None else tuple(gaps)
-    table = replace(table, gap_markers=chosen, decimal_mark=how.get("decimal"))
+        check_training_rows(sheet, roles.label, ignored, dropped)
+    table, merged = _table(emptied, roles, how.get("decimal"))
+    table = replace(table, gap_markers=None if how.get("gaps") is None else tuple(gaps))
     weight = roles.weight.name if roles.weight else None
-    left_out = tuple(roles.ignored), tuple(reasons if sheet.encoding else ())
-    notes = tuple(doubts(sheet, table, reasons))
-    return Summary(table, sheet.encoding, sheet.separator, weight, *left_out, notes)
+    notes = (*merged, *doubts(sheet, table, reasons))
+    return Summary(table, sheet.encoding, sheet.separator, weight, tuple(ignored), dropped, notes)
 
 
 def summarise(path: Path, **how: "Unpack[Reading]") -> Summary:
     """Read a delimited text file, and say what was understood. The table is `.table`."""
     check_keywords(how, Reading)
     wanted = [str(name) for name in (how.get("label"), how.get("weight")) if name is not None]
-    return understand(read_sheet(path, how.get("encoding"), wanted, how.get("header", True)), how)
+
+    def check_start(start: Sheet) -> None:
+        label = find_roles(start, how, ignored_names(start, how)).label
+        _check_classes(blanked(label, markers(start, several(how.get("gaps")), None)))
+
+    headed = how.get("header", True)
+    sheet = read_sheet(path, how.get("encoding"), wanted, headed, check_start=check_start)
+    return understand(sheet, how)
 
 
 def read_table(path: Path, **how: "Unpack[Reading]") -> Table:

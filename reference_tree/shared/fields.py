@@ -16,6 +16,7 @@ from ..errors import InputError
 from .wording import quoted
 
 MAX_STORED_DIGITS: Final = 100_000
+_ZERO: Final = Fraction(0)
 
 Json = dict[str, Any]
 
@@ -101,7 +102,7 @@ def position(entry: Any, what: str, size: int) -> int:
 
 def number(entry: Any, what: str) -> Fraction:
     if type(entry) is int:
-        return Fraction(entry)
+        return Fraction(entry) if entry else _ZERO  # Most weights of many classes are 0.
     if type(entry) not in (float, str, Decimal):
         raise InputError(f"{what} must be a number, not {entry!r:.40}")
     try:

@@ -71,7 +71,12 @@ def add_table_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("columns").add_argument
     add("--label", type=typed, metavar="COLUMN", help="the classes (default: the last column)")
     add("--weight", type=typed, metavar="COLUMN", help="each row's weight (default: 1)")
-    for flag, purpose in (("--discrete", "read as names"), ("--ignore", "leave out")):
+    purposes = {
+        "--discrete": "read as names",
+        "--ignore": "leave out",
+        "--keep": "keep, though it looks like an index, dates or ids",
+    }
+    for flag, purpose in purposes.items():
         text = f"{purpose}; may be repeated"
         add(flag, type=typed, action="append", default=[], metavar="COLUMN", help=text)
     add_file_arguments(parser)
@@ -100,6 +105,7 @@ def table_from(args: Namespace) -> Table:
         weight=args.weight,
         discrete=args.discrete,
         ignore=args.ignore,
+        keep=args.keep,
         **spelling_from(args),
     )
     tell(str(summary))

@@ -15,7 +15,7 @@ from typing import Final
 
 from ..errors import AdapterError, OutOfStep
 
-MAX_REPLY: Final = 256 * 2**20
+MAX_REPLY: Final = 32 * 2**20
 _STDERR_KEPT: Final = 2000
 
 
