@@ -247,7 +247,7 @@ def test_bad_input_gets_one_line(run, line, message):
     [(KeyboardInterrupt, 130, "interrupted"), (MemoryError, 2, "out of memory")],
 )
 def test_a_stopped_fit_leaves_the_old_model(run, monkeypatch, failure, status, message):
-    def stop(table, options):
+    def stop(table, options, depth_first):
         raise failure
 
     Path("m.json").write_text("old")

@@ -1,5 +1,6 @@
 """Grow a tree from a table, and write its model file."""
 
+import itertools
 import sys
 from argparse import ArgumentParser, Namespace
 
@@ -29,8 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_engine_argument(parser)
 
 
-def _status(step: Step) -> str:
-    return f"growing: node {step.number:,}, at depth {step.depth:,}"
+def _status(number: int, step: Step) -> str:
+    return f"growing: node {number:,}, at depth {step.depth:,}"
 
 
 def _report(tree: Tree) -> None:
@@ -47,7 +48,8 @@ def run(args: Namespace) -> int:
     table = table_from(args)
     with Progress() as progress:
         if args.engine == "fast" and progress.shown:
-            tree = grow(table, options, progress=lambda step: progress(_status(step)))
+            grown = itertools.count()
+            tree = grow(table, options, lambda step: progress(_status(next(grown), step)))
         else:
             tree = ENGINES[args.engine].grow(table, options)
     _report(tree)

@@ -1,7 +1,7 @@
-"""Growing a tree level by level, to any depth."""
+"""Growing a tree without recursion, so to any depth."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -26,14 +26,19 @@ class Step(NamedTuple):
     node: Node
 
 
-def steps(table: RankedTable, options: Options) -> Iterator[Step]:
-    """The nodes of a prepared table's tree, in the order of their numbers."""
+def steps(table: RankedTable, options: Options, depth_first: bool = False) -> Iterator[Step]:
+    """The nodes of a prepared table's tree, level by level and numbered as in a model.
+
+    Depth first is quicker, for a child finds its rows still in the processor's cache. The nodes
+    are then numbered in the order in which they were made.
+    """
     root = NodeRows.root(table)
     limit = unit(root) if options.min_leaf_weight is None else options.min_leaf_weight
     leaf, stand_in = least_reaching(limit), least_reaching(2 * unit(root))
-    waiting, number, count, branches_by = deque([(0, root)]), 0, 1, Counter[int]()
+    waiting, count, branches_by = deque([(0, 0, root)]), 1, Counter[int]()
     while waiting:
-        (depth, rows), rule, first = waiting.popleft(), None, count
+        number, depth, rows = waiting.pop() if depth_first else waiting.popleft()
+        rule, first = None, count
         stop = rows.pure or depth == options.max_depth
         if not stop and (best := best_division(rows, options.criterion, rows.parts_for(leaf))):
             if options.missing == "surrogate":
@@ -44,10 +49,10 @@ def steps(table: RankedTable, options: Options) -> Iterator[Step]:
             branches_by[best.split.attribute] += len(branches)
             if (count := count + len(branches)) > MAX_NODES:
                 raise _too_large(table, branches_by)
-            waiting += [(depth + 1, child) for child in rows.children(branches, shared)]
+            children = enumerate(rows.children(branches, shared), start=first)
+            waiting += [(n, depth + 1, child) for n, child in children]
         weights = tuple([stored(part, rows.denominator) for part in rows.class_parts])
         yield Step(number, depth, rows, Node(weights, rule, tuple(range(first, count))))
-        number += 1
 
 
 def _too_large(table: Table, branches_by: Counter[int]) -> InputError:
@@ -58,13 +63,22 @@ def _too_large(table: Table, branches_by: Counter[int]) -> InputError:
     )
 
 
+def _level_by_level(nodes: Mapping[int, Node]) -> Iterator[Node]:
+    """The nodes in a model's order, and with its numbers for their children."""
+    order = [0]
+    for number in order:
+        node, first = nodes[number], len(order)
+        order += node.children
+        yield Node(node.weights, node.rule, tuple(range(first, len(order)))) if node.rule else node
+
+
 @collector_paused()
 def grow(table: Table, options: Options, progress: Callable[[Step], None] | None = None) -> Tree:
     """The tree that the literal `grow` gives."""
     ranked, fills = prepared(table, options.missing)
-    nodes = []
-    for step in steps(ranked, options):
-        nodes.append(step.node)
+    nodes = {}
+    for step in steps(ranked, options, depth_first=True):
+        nodes[step.number] = step.node
         if progress:
             progress(step)
-    return Tree.of(ranked, nodes, fills, options)
+    return Tree.of(ranked, _level_by_level(nodes), fills, options)

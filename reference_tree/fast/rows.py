@@ -74,8 +74,12 @@ class NodeRows:
                 floats[i] = 0.0
             shift = max(self.size.bit_length() - _KEPT_BITS, 0)
             scale, slate.written = 1 / (self.size >> shift or 1), parts
+            # Rows of equal weight share one float, which then stays in the processor's cache.
+            last, share = -1, 0.0
             for i, part in parts.items():
-                floats[i] = (part >> shift) * scale + _LIGHTEST
+                if part != last:
+                    last, share = part, (part >> shift) * scale + _LIGHTEST
+                floats[i] = share
         return floats
 
     @property

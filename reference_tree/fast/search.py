@@ -11,7 +11,8 @@ from .scores import Tallies, cut_tallies, pattern, tied_best
 from .sweeps import Sweep
 
 _FEW: Final = 12
-"""Up to so many splits are quicker to score exactly than to sweep again."""
+_ROWS_PER_SCORE: Final = 50
+"""A few splits, and one more per so many rows, are quicker to score exactly than to sweep again."""
 
 Shortlist = dict[int, list[int]]
 """By attribute, the positions after which its sorted known rows may be cut. [0] if discrete."""
@@ -82,7 +83,7 @@ def best_places(node: NodeRows, criterion: str, least: int) -> list[tuple[int, i
     for sweep in SWEEPS[criterion]:
         listed, gains = shortlist(sweep(node), attributes, least)
         attributes, places = listed, [(j, p) for j, positions in listed.items() for p in positions]
-        if len(places) <= _FEW:
+        if len(places) <= _FEW + len(node.parts) // _ROWS_PER_SCORE:
             break
     if not places or (gains and len(places) == 1):
         return places

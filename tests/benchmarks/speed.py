@@ -1,9 +1,10 @@
 """The reference's CPU time beside its peers', in one run, with default options.
 
-python tests/benchmarks/speed.py [peers] [large] [commands] [extremes]
+python tests/benchmarks/speed.py [peers] [sizes] [commands] [extremes]
 
-Needs scikit-learn. `peers` adds c50py and ml-cart, `large` 100,000 rows, `commands` each command
-on tables of several shapes, and `extremes` the fit of odd shapes.
+Needs scikit-learn. With no argument it times 10,000 rows under several options, and then `sizes`,
+which compares 10,000 rows with 100,000. `peers` adds c50py and ml-cart to the former, `commands`
+times each command on tables of several shapes, and `extremes` the fit of odd shapes.
 """
 
 import csv
@@ -14,7 +15,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -22,6 +22,7 @@ import numpy
 from sklearn.tree import DecisionTreeClassifier
 
 import reference_tree as rt
+from reference_tree.fast.grow import grow
 
 # By default c50py stops early and prunes. These settings make it grow a tree as the article does.
 FULL_C50 = dict.fromkeys(
@@ -86,9 +87,36 @@ def other_peers(rows, labels, ours):
             show("ml-cart, stopped unfinished", 120, ours, "our fit")
 
 
-def large_fit(gap_rate):
-    seconds, tree = timed_fit(rt.to_table(*benchmark_table(100_000, gap_rate)), 1)
-    return seconds, len(tree.nodes), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+def counted_fit(table):
+    """The tree, and how often a row came to a node that was then split."""
+    visits = []
+
+    def count(step):
+        if step.node.rule:
+            visits.append(len(step.rows.parts))
+
+    return grow(table, rt.Options(), count), sum(visits)
+
+
+def time_per_visit(count, gap_rate):
+    """The mean of as many fits as make 100,000 rows: the least of them would favour the small."""
+    rows, labels = benchmark_table(count, gap_rate)
+    table, matrix = rt.to_table(rows, labels), numpy.array(rows, dtype=float)
+    repeats, ours, peer = 100_000 // count, 0, 0
+    for _ in range(repeats):
+        peer += timed(lambda: DecisionTreeClassifier(random_state=0).fit(matrix, labels))[0]
+        seconds, (tree, visits) = timed(lambda: counted_fit(table), 1)
+        ours += seconds
+    print(f"{count:,} x 10 with {gap_rate:.0%} gaps, {len(tree.nodes):,} nodes, {visits:,} visits")
+    show("fit", ours / repeats, peer / repeats, "scikit-learn")
+    return ours / repeats / visits
+
+
+def sizes():
+    for gap_rate in (0, 0.1):
+        small, large = (time_per_visit(count, gap_rate) for count in (10_000, 100_000))
+        each = f"{small * 1e6:.1f} and {large * 1e6:.1f} microseconds"
+        print(f"A visit takes {each}: {large / small:.2f} x as long on the large table", flush=True)
 
 
 def standard(gap_rate, parts):
@@ -103,10 +131,6 @@ def standard(gap_rate, parts):
     show("predict", timed(lambda: rt.predict(tree, table))[0], ours, "our fit")
     if "peers" in parts:
         other_peers(rows, labels, ours)
-    if "large" in parts:
-        with ProcessPoolExecutor(1) as worker:
-            seconds, nodes, memory = worker.submit(large_fit, gap_rate).result()
-        show(f"100,000 rows, {nodes:,} nodes, {memory:.0f} MiB", seconds, ours, "10,000")
 
 
 def command_time(line, folder):
@@ -176,9 +200,11 @@ def extremes():
 
 if __name__ == "__main__":
     parts = sys.argv[1:]
-    if not parts or {"peers", "large"} & {*parts}:
+    if not parts or "peers" in parts:
         for rate in (0, 0.1, 0.3):
             standard(rate, parts if rate < 0.3 else [])
+    if not parts or "sizes" in parts:
+        sizes()
     for part in (commands, extremes):
         if part.__name__ in parts:
             part()
