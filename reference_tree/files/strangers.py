@@ -58,18 +58,22 @@ def _statistics(columns: Sequence[Column], column: Column, known: Collection[str
 
     It may be one in a column whose values repeat, unless its row lacks a name that all others have.
     """
+
+    def is_caption(word: str) -> bool:
+        new = column.known[word] == 1 and word not in known
+        return new and bool(_STATISTIC.fullmatch(word.lower()))
+
     end = len(column.cells)
-    while end and _STATISTIC.fullmatch(column.cells[end - 1].lower()):
+    while end and is_caption(column.cells[end - 1]):
         end -= 1
     if not _ENOUGH_TO_COMPARE - 1 <= end < len(column.cells):
         return
     above, others = column.cells[:end], [c for c in columns if c is not column]
     captions = holds_numbers(set(above)) or 2 * len(set(above)) > max(end, 2 * _ENOUGH_TO_COMPARE)
-    for i, word in enumerate(column.cells[end:], start=end):
+    for i in range(end, len(column.cells)):
         rest = [c.cells[i] for c in others]
         lacking = any(not c.cells[i] and all(map(is_word, c.cells[:end])) for c in others)
-        ordinary = word in known or word in above or not (captions or lacking)
-        if not ordinary and any(rest) and not any(map(is_word, rest)):
+        if (captions or lacking) and any(rest) and not any(map(is_word, rest)):
             yield i
 
 
