@@ -90,7 +90,7 @@ def test_the_page_has_every_axis_and_value():
         others = (value for value in named if value != getattr(ARTICLE, axis.name))
         without |= {axis.name for value in others if (axis.name, value.name) not in shown}
     ratio = {"ratio_picks", "split_information", "side_limit", "cut_penalty", "mean_gain_filter"}
-    assert without == ratio | {"candidates", "sums", "least_gap", "zero_weight"}
+    assert without == ratio | {"candidates", "sums", "least_gap", "zero_weight", "pruning"}
 
 
 def test_a_profile_has_every_axis_and_is_written_as_it_is_read():
@@ -111,7 +111,10 @@ def test_a_profile_has_every_axis_and_is_written_as_it_is_read():
         ({"epsilon": 1}, "rounding explains no more"),
         ({"epsilon": "any"}, "a number"),
         ({"max_depth": 2.5}, "0 or more"),
-        ({"epsilon": True}, "0 or more"),
+        ({"epsilon": True}, "a number from 0 to"),
+        ({"max_leaves": 0}, "a whole number of 1 or more"),
+        ({"confidence": 0.9}, "to 0.5"),
+        ({"leaf_cost": 0.01}, "needs a rule of pruning"),
         ({"gap_score": "each-side"}, "go together"),
         ({"gap_query": "surrogate"}, "needs surrogates"),
     ],

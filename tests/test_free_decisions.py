@@ -21,6 +21,7 @@ pytestmark = pytest.mark.proof
 
 FEW = Search(budget=0.1, shrink=False)
 SMALL = all_checks(only=["tiny-tables", "gaps", "discrete", "weights", "complete-tables", "case/*"])
+STOPS = ("stopping", "collapse", "min_split_weight", "min_gain", "max_leaves", "pruning")
 DECIDES = {
     "cuts-at-lower-value": {"threshold", "candidates"},
     "sends-equality-high": {"equality"},
@@ -31,7 +32,7 @@ DECIDES = {
     "sends-unseen-value-first": {"absent_value", "gap_query", "leaf"},
     "smooths-leaves": {"leaf"},
     "splits-one-value-from-rest": {"discrete"},
-    "never-splits-two-rows": {"stopping", "collapse", "candidates", "min_leaf_weight", "max_depth"},
+    "never-splits-two-rows": {"candidates", "min_leaf_weight", "max_depth", *STOPS},
     "grows-one-level-too-deep": {"max_depth"},
     "splits-on-zero-gain": {"zero_gain", "criterion", "candidates"},
     "ignores-weights": set(),
@@ -62,8 +63,8 @@ def test_a_free_axis_hides_no_fault_in_another_decision(axis):
         assert covered or fails(session_for(name, by={axis: ANY}), SMALL), name
 
 
-def test_every_axis_but_a_tolerance_may_be_free():
-    assert set(AXIS_NAMES) - set(FREEABLE) == {"epsilon", "least_gap"}
+def test_every_axis_may_be_free_but_a_tolerance_or_a_number_of_pruning():
+    assert set(AXIS_NAMES) - set(FREEABLE) == {"epsilon", "least_gap", "leaf_cost", "confidence"}
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from itertools import product
 
 import pytest
 
-from judging import fails, report_on, session_for
+from judging import fails, report_on, session_for, session_with
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
+from learners.beyond import WRONG
 from reference_tree import Attribute
 from reference_tree.missing import METHODS
 from tree_conformance.adapters import reference
@@ -20,7 +21,7 @@ from tree_conformance.checks.check import Search
 from tree_conformance.checks.generated import GENERATED
 from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
-from tree_conformance.judge import judge, trees
+from tree_conformance.judge import growth, judge
 from tree_conformance.protocol.reply import Reply, read_reply
 from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import Target
@@ -90,7 +91,11 @@ def test_the_default_checks_catch_each_fault(name):
 
 @pytest.mark.parametrize("check", GENERATED, ids=lambda check: check.id)
 def test_each_generator_catches_a_fault(check):
-    assert fails(session_for(CATCHES[check.id.partition("/")[2]]), [check])
+    if (name := check.id.partition("/")[2]) in CATCHES:
+        assert fails(session_for(CATCHES[name]), [check])
+    else:
+        learner = next(fault.learner for fault in WRONG.values() if fault.check == name)
+        assert fails(session_with(learner), [check])
 
 
 @pytest.mark.parametrize("case", case_checks(), ids=lambda case: case.id)
@@ -205,8 +210,8 @@ def test_a_limit_has_slack_only_where_weights_are_inexact():
 
 
 def test_an_enumeration_that_grows_too_large_is_undecided(monkeypatch):
-    monkeypatch.setattr(trees, "_BASE_EFFORT", 0)
-    monkeypatch.setattr(trees, "_EFFORT_PER_CELL", 1)
+    monkeypatch.setattr(growth, "_BASE_EFFORT", 0)
+    monkeypatch.setattr(growth, "_EFFORT_PER_CELL", 1)
     report = report_on(only=["dozens-of-rows"], budget=0.1, visibility="labels", ties="last")
     assert report.results[0].tables["undecided"] > 0
     assert not report.causes

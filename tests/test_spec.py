@@ -13,11 +13,13 @@ from reference_tree.files.model import model_text, nodes_to_json
 from reference_tree.missing import METHODS
 from test_cases import CASES, SCHEMAS, SPEC, table_of, validator
 from tree_conformance.adapters.reference import answer
-from tree_conformance.clauses import CLAUSES
+from tree_conformance.clauses import BEYOND, OF_THE_ARTICLE
 from tree_conformance.protocol.process import MAX_REPLY
 
 RULES = ["continuous", "missing", "surrogates", "fractional", "decisions", "arithmetic", "protocol"]
-PAGES = {name: (SPEC / f"{name}.md").read_text("utf-8") for name in ["README", *RULES, "cases"]}
+PAGES = {
+    name: (SPEC / f"{name}.md").read_text("utf-8") for name in ["README", *RULES, "cases", "beyond"]
+}
 SECTIONS = [section for name in RULES for section in re.split(r"(?m)^(?=## )", PAGES[name])]
 
 BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
@@ -42,7 +44,8 @@ def anchors(text):
 
 def test_headings_are_the_clauses_in_order():
     headings = [match.groups() for match in map(HEADING.match, SECTIONS) if match]
-    assert headings == list(CLAUSES.items())
+    assert headings == list(OF_THE_ARTICLE.items())
+    assert re.findall(HEADING, PAGES["beyond"]) == list(BEYOND.items())
 
 
 def test_each_clause_names_its_source_and_chinese_term():
@@ -81,7 +84,7 @@ def test_coverage_has_every_clause_and_no_empty_row():
     lines = PAGES["README"].partition("## Coverage")[2].splitlines()
     rows = [line for line in lines if re.match(r"\|(?!-| Section | Question )", line)]
     assert len(rows) == len(COVERAGE)
-    assert {clause for clause, _, _ in COVERAGE} == set(CLAUSES)
+    assert {clause for clause, _, _ in COVERAGE} == set(OF_THE_ARTICLE)
 
 
 @pytest.mark.parametrize(("clause", "function", "cases"), COVERAGE, ids=[r[0] for r in COVERAGE])

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-CLAUSES: Final = {
+OF_THE_ARTICLE: Final = {
     "C1": "An attribute is continuous or discrete",
     "C2": "Candidate thresholds are midpoints",
     "C3": "A value at or below the threshold takes the first branch",
@@ -45,3 +45,11 @@ CLAUSES: Final = {
     "A4": "Bulk prediction sums in float64",
     "P1": "A valid request gets an answer",
 }
+BEYOND: Final = {
+    "T1": "A node under min_split_weight is a leaf",
+    "T2": "A split gains min_gain",
+    "T3": "A leaf budget is spent best first",
+    "T4": "A subtree stays only if it costs less than a leaf",
+}
+"""These bind only a learner that declares them."""
+CLAUSES: Final = OF_THE_ARTICLE | BEYOND

@@ -1,4 +1,5 @@
 // Adapter for Weka's unpruned J48 and REPTree: `java -cp weka.jar Weka.java j48` (or `reptree`).
+// `j48-default` is J48 as it ships, which prunes and raises subtrees.
 // Weka is reached by reflection: its trees are private, and this file must compile without it in
 // order to say how to install it.
 
@@ -20,30 +21,31 @@ import java.util.stream.IntStream;
 
 public class Weka {
   static final String J48_HELLO = """
-      {"protocol": 1, "name": "weka-j48", "version": "%s",
-       "profile": "weka-j48",
+      {"protocol": 1, "name": "weka-%1$s", "version": "%2$s",
+       "profile": "weka-%1$s",
        "supports": ["missing", "discrete", "weights", "min_leaf_weight", "whole-limits-only",
          "probabilities", "tree"]}
       """;
   static final String REPTREE_HELLO = """
-      {"protocol": 1, "name": "weka-reptree", "version": "%s",
-       "profile": "weka-reptree",
+      {"protocol": 1, "name": "weka-%1$s", "version": "%2$s",
+       "profile": "weka-%1$s",
        "supports": ["entropy", "missing", "discrete", "weights", "max_depth", "probabilities",
          "tree"]}
       """;
 
   public static void main(String[] args) throws Exception {
-    if (args.length != 1 || !List.of("j48", "reptree").contains(args[0])) {
-      quit("usage: java -cp weka.jar Weka.java j48|reptree");
+    if (args.length != 1 || !List.of("j48", "j48-default", "reptree").contains(args[0])) {
+      quit("usage: java -cp weka.jar Weka.java j48|j48-default|reptree");
     }
-    boolean j48 = args[0].equals("j48");
-    Object hello = new Json((j48 ? J48_HELLO : REPTREE_HELLO).formatted(version())).read();
+    boolean j48 = args[0].startsWith("j48"), pruned = args[0].equals("j48-default");
+    String greeting = (j48 ? J48_HELLO : REPTREE_HELLO).formatted(args[0], version());
+    Object hello = new Json(greeting).read();
     var input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line; (line = input.readLine()) != null; ) {
       Object reply;
       try {
         Object request = new Json(line).read();
-        reply = get(request, "op").equals("hello") ? hello : fit(request, j48);
+        reply = get(request, "op").equals("hello") ? hello : fit(request, j48, pruned);
       } catch (InvocationTargetException wrapper) {
         reply = Map.of("error", wrapper.getCause().toString());
       } catch (Exception error) {
@@ -68,7 +70,7 @@ public class Weka {
     return null;
   }
 
-  static Object fit(Object request, boolean j48) throws Exception {
+  static Object fit(Object request, boolean j48, boolean pruned) throws Exception {
     List<?> classes = list(request, "classes");
     if (classes.size() == 1) return Map.of("refused", "Weka needs two declared classes or more");
     Object model = make(j48 ? "weka.classifiers.trees.J48" : "weka.classifiers.trees.REPTree");
@@ -77,7 +79,7 @@ public class Weka {
       if (limit < 1 || limit != (int) limit) {
         return Map.of("refused", "J48's leaf limit is a whole number of 1 or more");
       }
-      call(model, "setOptions", (Object) ("-U -M " + (int) limit).split(" "));
+      call(model, "setOptions", (Object) ((pruned ? "-M " : "-U -M ") + (int) limit).split(" "));
     } else {
       int depth = (int) option(request, "max_depth", -1);
       call(model, "setOptions", (Object) ("-P -M 0 -V 0 -L " + depth).split(" "));

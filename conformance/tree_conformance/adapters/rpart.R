@@ -1,4 +1,5 @@
-# Adapter for rpart's classification trees, unpruned and with surrogates: `Rscript rpart.R`.
+# Adapter for rpart, unpruned and with surrogates: `Rscript rpart.R`.
+# With the argument `default` it stops and prunes as rpart does unless told otherwise.
 
 for (package in c("rpart", "jsonlite")) {
   if (!requireNamespace(package, quietly = TRUE)) {
@@ -8,11 +9,14 @@ for (package in c("rpart", "jsonlite")) {
   }
 }
 
+AS_SHIPPED <- identical(commandArgs(trailingOnly = TRUE), "default")
+NAME <- if (AS_SHIPPED) "rpart-default" else "rpart"
+
 HELLO <- list(
   protocol = 1,
-  name = "rpart",
+  name = NAME,
   version = as.character(packageVersion("rpart")),
-  profile = "rpart",
+  profile = NAME,
   supports = c("gini", "entropy", "missing", "discrete", "weights", "max_depth",
                "no-depth-0", "min_leaf_weight", "probabilities", "tree")
 )
@@ -62,6 +66,18 @@ as_frame <- function(rows, attributes) {
   list2DF(setNames(columns, paste0("x", seq_along(columns))))
 }
 
+# Cross-validation and competing splits are only reported, and leave the tree as it is.
+control <- function(request, depth) {
+  settings <- list(xval = 0, maxcompete = 0, maxdepth = depth)
+  limit <- request$options$min_leaf_weight
+  # Given minbucket alone, rpart would make minsplit three times that.
+  if (!is.null(limit)) settings[c("minbucket", "minsplit")] <- list(max(1, ceiling(limit)), 20)
+  if (!AS_SHIPPED) {
+    settings[c("cp", "minsplit", "minbucket")] <- list(-1, 2, or_else(settings$minbucket, 1))
+  }
+  do.call(rpart::rpart.control, settings)
+}
+
 grow <- function(request, depth, entropy) {
   data <- as_frame(request$rows, request$attributes)
   # Only the classes in use become levels: predict() fails on an unused last one.
@@ -70,9 +86,7 @@ grow <- function(request, depth, entropy) {
   rpart::rpart(
     y ~ ., data, weights = case_weights, na.action = na.pass, method = "class",
     parms = list(split = if (entropy) "information" else "gini"),
-    cp = -1, xval = 0, maxcompete = 0, maxsurrogate = 5, usesurrogate = 2,
-    minbucket = max(1, ceiling(or_else(request$options$min_leaf_weight, 0))),
-    maxdepth = depth, minsplit = 2
+    control = control(request, depth)
   )
 }
 

@@ -2,6 +2,7 @@
 
 It fits squared error to labels 0 and 1, with no shrinkage and no penalty. A node's value is then
 the second class's share, and its fall in loss is proportional to Gini's gain.
+With the argument `hist` it uses that method, with a bin for every value and a budget of leaves.
 """
 
 from __future__ import annotations
@@ -23,11 +24,15 @@ except ImportError as error:
 
 Json = dict[str, Any]
 
+HIST = __name__ == "__main__" and sys.argv[1:] == ["hist"]
+NAME = "xgboost-hist" if HIST else "xgboost"
+MOST_LEAVES = 8
+
 HELLO = {
     "protocol": 1,
-    "name": "xgboost",
+    "name": NAME,
     "version": xgboost.__version__,
-    "profile": "xgboost",
+    "profile": NAME,
     "supports": [
         "gini",
         "missing",
@@ -125,6 +130,14 @@ def train(rows: Any, request: Json) -> Any:
         "max_depth": options.get("max_depth") or len(rows),
         "min_child_weight": options.get("min_leaf_weight") or 0,
     }
+    if HIST:
+        limits |= {
+            "tree_method": "hist",
+            "grow_policy": "lossguide",
+            "max_leaves": MOST_LEAVES,
+            "max_depth": options.get("max_depth") or 0,  # 0 is no limit.
+            "max_bin": 2**16,
+        }
     codes = [request["classes"].index(label) for label in request["labels"]]
     data = xgboost.DMatrix(rows, codes, weight=request.get("weights"), nthread=1)
     return xgboost.train(PARAMETERS | limits, data, num_boost_round=1)

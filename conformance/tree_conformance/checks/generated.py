@@ -9,6 +9,7 @@ from ..generate import variants
 from ..generate.lifelike import lifelike_table
 from ..generate.lone_gaps import PLACES, lone_gaps_table
 from ..generate.scope import Scope
+from ..generate.stop_tables import stop_table
 from ..generate.tables import Shape, table, using
 from ..generate.variants import VARIANTS, Variant
 from ..protocol.request import Request
@@ -40,6 +41,13 @@ class Generated(Check):
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
         return map(session.trial, self.tables(session, search))
+
+
+class _OfStopRules(Generated):
+    def tables(self, session: Session, search: Search) -> Iterator[Request]:
+        if not session.profile.stop_rules:
+            raise Skip("the profile states no stop rule or pruning")
+        return super().tables(session, search)
 
 
 def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Generated:
@@ -165,6 +173,13 @@ GENERATED: Final = (
         "A limit on the weight of branches.",
         70,
         Shape((5, 20), always=using("min_leaf_weight")),
+    ),
+    _OfStopRules(
+        "generated/stop-rules",
+        ("T4", "T1", "T2", "T3"),
+        "Tables of the size at which the profile's stop rules and pruning decide.",
+        80,
+        stop_table,
     ),
     _check(
         "many-classes",

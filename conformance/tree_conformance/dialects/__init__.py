@@ -7,7 +7,8 @@ subclass one of the classes named here and give it a `name`.
 from .gap_query import Fork, QueryRule
 from .leaf import LeafRule
 from .preparation import Fill
+from .pruning import Leaf, Pruning, Terms
 from .score import Score
 from .stopping import Stopping
 
-__all__ = ["Fill", "Fork", "LeafRule", "QueryRule", "Score", "Stopping"]
+__all__ = ["Fill", "Fork", "Leaf", "LeafRule", "Pruning", "QueryRule", "Score", "Stopping", "Terms"]

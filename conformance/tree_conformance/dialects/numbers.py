@@ -7,6 +7,7 @@ from typing import Final
 from .settings import ANY, Amount, Setting
 
 LARGEST_FLOAT32: Final = (2 - 2**-23) * 2**127
+_ONLY_ROUNDING: Final = ", since rounding explains no more"
 
 
 class Precision(Setting, axis="precision", clause="D12"):
@@ -85,6 +86,7 @@ class LeastGap(Setting, axis="least_gap", clause="C2"):
 
 class GapOf(LeastGap, Amount):
     says, tried, most = "values within {} of each other were never parted", (0, 1e-7, 1e-5), 1e-4
+    reason = _ONLY_ROUNDING
 
     def __init__(self, number: float) -> None:
         super().__init__(number)
@@ -102,3 +104,4 @@ class Epsilon(Setting, axis="epsilon", clause="A2"):
 
 class EpsilonOf(Epsilon, Amount):
     says, tried, most, lenient = "comparisons allowed {} of slack", (0, 1e-6, 1e-5), 1e-5, True
+    reason = _ONLY_ROUNDING

@@ -1,7 +1,7 @@
 """A profile: the rules that a learner declares, as one value on each axis."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import product
@@ -14,15 +14,17 @@ from reference_tree.shared.fields import among
 from . import mistakes  # noqa: F401 (its classes register themselves)
 from .cuts import Candidates, Equality, LowerValue, Placement, UpperValue
 from .discrete import AbsentValue, Branching, EitherGroup
+from .early import LeafBudget, LeastGain, SplitLimit
 from .gap_query import QueryRule, UnseenGap
 from .gap_score import GapScore
 from .gap_training import Dropped, TrainingRule
 from .leaf import LeafRule
 from .numbers import Epsilon, EpsilonOf, LeastGap, Precision, Sums
 from .preparation import Constant, FillValue, Preparation, ZeroWeight
+from .pruning import ByImpurity, Collapse, Confidence, CostRule, LeafCost, Pruning
 from .score import CutPenalty, MeanGainFilter, RatioPicks, Score, SideLimit, SplitInformation
 from .settings import ANY, AXES, Setting
-from .stopping import Collapse, DepthLimit, LeafLimit, LimitCounts, Stopping, ZeroGain
+from .stopping import DepthLimit, LeafLimit, LimitCounts, Stopping, ZeroGain
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,12 @@ class Profile:
     max_depth: DepthLimit
     zero_weight: ZeroWeight
     leaf: LeafRule
+    min_split_weight: SplitLimit
+    min_gain: LeastGain
+    max_leaves: LeafBudget
+    pruning: Pruning
+    leaf_cost: LeafCost
+    confidence: Confidence
     own: tuple[Setting, ...] = field(default=(), compare=False, kw_only=True)
     """The values that the run's rules file adds to the built-in ones."""
 
@@ -84,6 +92,19 @@ class Profile:
         return [setting for setting in self if type(setting).frees is not Setting.frees]
 
     @cached_property
+    def cost_rules(self) -> list[CostRule]:
+        """The rules that cut a grown tree back, in the order in which they do."""
+        idle = isinstance(self.pruning, ByImpurity) and not self.leaf_cost.name
+        rules = [self.collapse] if idle else [self.collapse, self.pruning]
+        return [rule for rule in rules if rule.prunes]
+
+    @cached_property
+    def stop_rules(self) -> list[Setting]:
+        """The rules beyond the article that it states, by which a node may be left a leaf."""
+        stated = (self.min_split_weight, self.min_gain, self.max_leaves, self.pruning)
+        return [rule for rule in stated if "perfect-split" in rule.waives]
+
+    @cached_property
     def fills_freely(self) -> bool:
         """Whether nothing is known of what becomes of a gap."""
         constant = isinstance(self.prepare, Constant)
@@ -92,8 +113,8 @@ class Profile:
     @cached_property
     def readings(self) -> list["Profile"]:
         """The profiles by any of which a reply may be right: some free axes have few values."""
-        ways: Any = product(*(setting.readings for setting in self))
-        return [Profile(*way) for way in ways]
+        ways = product(*(setting.readings for setting in self))
+        return [_of_settings(way) for way in ways]
 
     def contradiction(self) -> str | None:
         """Why these values cannot hold together, if they cannot."""
@@ -117,6 +138,8 @@ class Profile:
             yield "gap_score each-side and gap_training learned-side go together"
         if self.gap_query.asks_surrogates and not (training.has_surrogates or training.free):
             yield f"gap_query {self.gap_query.name} needs surrogates in gap_training"
+        if self.leaf_cost.name and not (self.pruning.prunes or self.pruning.free):
+            yield 'leaf_cost needs a rule of pruning, such as "pruning": "impurity"'
 
     def setting(self, axis: str, name: object) -> Setting:
         """The value of this name: one of the run's own, or a built-in one."""
@@ -148,8 +171,14 @@ class Profile:
 
 AXIS_NAMES: Final = tuple(one.name for one in fields(Profile) if one.compare)
 
-_firsts: dict[str, Any] = {name: next(iter(AXES[name].values.values())) for name in AXIS_NAMES}
-ARTICLE: Final = Profile(**_firsts)
+
+def _of_settings(settings: Iterable[Setting]) -> Profile:
+    """Each field has its own axis's type, which no annotation of the whole can say."""
+    values: dict[str, Any] = {setting.axis.name: setting for setting in settings}
+    return Profile(**values)
+
+
+ARTICLE: Final = _of_settings(next(iter(AXES[name].values.values())) for name in AXIS_NAMES)
 ARTICLE_PROFILES: Final = {
     "article": ARTICLE,
     "article-surrogate": ARTICLE.but({"gap_training": "surrogate", "gap_query": "surrogate"}),

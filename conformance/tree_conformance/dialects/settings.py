@@ -48,9 +48,9 @@ class Axis:
     amount: type["Amount"] | None = None
     """The value that any other number stands for."""
 
-    def value(self, name: Any) -> "Setting":
+    def value(self, name: object) -> "Setting":
         """The value of this name."""
-        if self.amount and type(name) in (int, float):
+        if self.amount and isinstance(name, int | float) and not isinstance(name, bool):
             return self.amount(name)
         if not (name is None or isinstance(name, str)) or name not in self.values:
             raise InputError(f"the profile's {self.name} is {name!r:.40}; use {self._choices()}")
@@ -59,7 +59,9 @@ class Axis:
     def _choices(self) -> str:
         named = [v for v in self.values.values() if not (isinstance(v, Amount) or v.mistake)]
         words = ["null" if value.name is None else f'"{value.name}"' for value in named]
-        return ", ".join(words + ["a number of 0 or more"] * bool(self.amount))
+        if self.amount:
+            words.append(self.amount.described())
+        return ", ".join(words)
 
 
 AXES: Final[dict[str, Axis]] = {}
@@ -117,6 +119,13 @@ class Setting:
         return f"{self.axis.name}={self.name}"
 
 
+class FreesStop(Setting):
+    """A free decision that excuses an early leaf, and nothing else."""
+
+    def frees(self, at: Situation) -> Freedom:
+        return Freedom.STOP
+
+
 class Amount(Setting):
     """The values of an axis that are numbers. `says` has a place for the number."""
 
@@ -124,6 +133,8 @@ class Amount(Setting):
     least: float = 0
     most: float = 1e300
     whole = False
+    reason = ""
+    """Why no larger number is allowed."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -132,9 +143,13 @@ class Amount(Setting):
 
     def __init__(self, number: float) -> None:
         if not self.least <= number <= self.most or (self.whole and type(number) is not int):
-            kind = "a whole number" if self.whole else "a number"
-            span = f"of {self.least:g} or more"
-            if self.most < 1e300:
-                span = f"from 0 to {self.most:g}, since rounding explains no more"
-            raise InputError(f"the profile's {self.axis.name} is {number!r:.40}; use {kind} {span}")
+            wanted = self.described()
+            raise InputError(f"the profile's {self.axis.name} is {number!r:.40}; use {wanted}")
         self.name, self.says = number, self.says.format(f"{number:g}")
+
+    @classmethod
+    def described(cls) -> str:
+        kind = "a whole number" if cls.whole else "a number"
+        if cls.most < 1e300:
+            return f"{kind} from {cls.least:g} to {cls.most:g}{cls.reason}"
+        return f"{kind} of {cls.least:g} or more"

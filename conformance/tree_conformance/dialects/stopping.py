@@ -1,21 +1,22 @@
-"""When growth ends: the stopping rule, the two limits, and collapsing."""
+"""When growth ends by the article: the stopping rule and the two limits."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from typing import Final
 
 from reference_tree.arithmetic import exact
 
 from ..engine import NodeRows
-from .settings import ANY, Amount, Freedom, Setting, Situation
+from .settings import ANY, Amount, FreesStop, Setting
 
-_ABSOLUTE = ("weight-scale",)
-_BY_ROWS = ("weight-is-copies", "weight-scale")
+BY_ROWS: Final = ("weight-is-copies", "weight-scale")
+"""The invariants that a rule sets aside if it may count rows, or compare a weight with a number."""
 
 
 class Stopping(Setting, axis="stopping", clause="D4"):
     """A value of your own needs `name` and `stops`."""
 
-    waives: tuple[str, ...] = (*_BY_ROWS, "perfect-split")
+    waives: tuple[str, ...] = (*BY_ROWS, "perfect-split", "target-scale")
     adds = True
     """Whether `stops` can be true."""
 
@@ -28,12 +29,9 @@ class WhenNothingGains(Stopping):
     name, says, waives, adds = "no-gain", "it stopped only when nothing gained", (), False
 
 
-class AnyStopping(Stopping):
+class AnyStopping(FreesStop, Stopping):
     name, says, adds = ANY, "it stopped early by a rule of its own", False
-    waives = _BY_ROWS
-
-    def frees(self, at: Situation) -> Freedom:
-        return Freedom.STOP
+    waives = (*BY_ROWS, "target-scale")
 
 
 class ZeroGain(Setting, axis="zero_gain", clause="D4"):
@@ -51,27 +49,6 @@ class SplitAtZero(ZeroGain):
 
 class AnyZeroGain(SplitAtZero):
     name, says = ANY, "even a node of one class could be split"
-
-
-class Collapse(Setting, axis="collapse", clause="D4"):
-    least_mended: Fraction | None = None
-    """A grown subtree is kept only if it mends more training error than this."""
-
-
-class KeepAll(Collapse):
-    name, says = "none", "every split were kept"
-
-
-class ByTrainingErrors(Collapse):
-    name, says = "training-errors", "subtrees that mend no training error were collapsed"
-    least_mended, waives = Fraction(1, 1000), _ABSOLUTE
-
-
-class AnyCollapse(Collapse):
-    name, says, waives = ANY, "subtrees were collapsed by a rule of its own", _BY_ROWS
-
-    def frees(self, at: Situation) -> Freedom:
-        return Freedom.STOP
 
 
 Ruler = tuple[Callable[[int], int], int]
@@ -120,21 +97,18 @@ class LimitOf(LeafLimit, Amount):
 
     def __init__(self, number: float) -> None:
         super().__init__(number)
-        self.waives = (*_BY_ROWS, "best-split") if number > 1 else ()
+        self.waives = (*BY_ROWS, "best-split") if number > 1 else ()
 
     def limit(self, named: float | None, unit: Fraction) -> Fraction:
         return exact(self.name if named is None else named)
 
 
-class AnyLeafLimit(LeafLimit):
-    name, says, waives = ANY, "it had a leaf limit of its own", ("best-split", *_BY_ROWS)
+class AnyLeafLimit(FreesStop, LeafLimit):
+    name, says, waives = ANY, "it had a leaf limit of its own", ("best-split", *BY_ROWS)
     departs = ("D7", "D6")
 
     def limit(self, named: float | None, unit: Fraction) -> Fraction:
         return Fraction(0)
-
-    def frees(self, at: Situation) -> Freedom:
-        return Freedom.STOP
 
 
 class DepthLimit(Setting, axis="max_depth", clause="D5"):

@@ -2,7 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
 
+from ..clauses import OF_THE_ARTICLE
 from ..dialects.profile import Profile
 from ..judge.table.problem import out_of_scope
 from ..protocol.request import RESTRICTIONS, Request, obstacle
@@ -26,6 +29,17 @@ class Scope:
     def most_values(self, wanted: int) -> int:
         """The ways to group values double with each one."""
         return min(wanted, 9) if self.may_group else wanted
+
+    @property
+    def clauses(self) -> list[str]:
+        """The clauses that may bind the learner: the article's, and those that it declares."""
+        return [*OF_THE_ARTICLE, *(rule.axis.clause for rule in self.profile.stop_rules)]
+
+    @property
+    def rows_to_split(self) -> int:
+        """How many rows of weight 1 the profile's limits ask of a node that is split."""
+        leaf = self.profile.min_leaf_weight.limit(None, Fraction(1))
+        return max(ceil(self.profile.min_split_weight.least), ceil(2 * leaf))
 
     def obstacle(self, request: Request) -> str | None:
         """Why a request cannot be sent, if it cannot."""

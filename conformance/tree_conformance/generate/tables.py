@@ -7,13 +7,15 @@ sums and their midpoints exactly, so a right learner is never accused over round
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Any, Final
+from typing import Final, TypeVar
 
 from reference_tree.table import Attribute
 
 from ..protocol.request import INPUTS, Cell, Request, plain
 from .queries import with_queries
 from .scope import Scope
+
+T = TypeVar("T")
 
 # Declared out of sorted order, and alike but for case, as users' names are.
 _CLASSES: Final = (
@@ -37,6 +39,10 @@ _LIMITS: Final = (1, 2, 3, 2, 4, 0.5, 1.5, 0, 5, 1, 3)
 _GAP_RATES: Final = (0.2, 0, 0.3, 0.1, 0.5, 0.2, 0.8)
 _CHANCES: Final = {"missing": 0.6, "weights": 0.4, "discrete": 0.4, "gini": 0.5}
 """How often a table uses a feature that it may use. Any other is used three times in ten."""
+_SPLITS_ANYWAY: Final = 4
+_TINY: Final = 6
+"""Tables of so few rows are meant to be tiny, whatever the limits."""
+_MOST_ADDED: Final = 100
 
 
 @dataclass(frozen=True)
@@ -80,12 +86,12 @@ def _discrete(rng: Random, name: str, count: int) -> tuple[Attribute, Sequence[C
 def _numbers(rng: Random, scope: Scope, shape: Shape) -> Sequence[Cell]:
     if max(shape.levels) <= 256 and rng.random() < 1 / 16:
         return SENTINELS
-    wide = [_BEYOND_FLOAT32] * (scope.profile.precision.bits > 24)
+    wide = [_BEYOND_FLOAT32] if scope.profile.precision.bits > 24 else []
     start, step = rng.choice([*_STARTS_AND_STEPS, *wide])
     return [plain(float(start + step * n)) for n in range(rng.choice(shape.levels))]
 
 
-def _following(rng: Random, trends: list[float], values: Sequence[Any], noise: float) -> list[Any]:
+def _following(rng: Random, trends: list[float], values: Sequence[T], noise: float) -> list[T]:
     """For each row, the value at its place in the trend, or by chance any value."""
     return [
         rng.choice(values) if rng.random() < noise else values[int(trend * len(values))]
@@ -122,8 +128,8 @@ def _weights(rng: Random, count: int, scope: Scope, shape: Shape) -> tuple[float
     return (first or 1, *rest)
 
 
-def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[str, Any]:
-    options: dict[str, Any] = {}
+def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[str, str | float]:
+    options: dict[str, str | float] = {}
     if criteria := [name for name in ("entropy", "gini") if name in uses]:
         options["criterion"] = criteria[0]
     for name, choices in (("max_depth", shape.depths), ("min_leaf_weight", _LIMITS)):
@@ -132,10 +138,18 @@ def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[st
     return options
 
 
+def _row_count(rng: Random, scope: Scope, shape: Shape) -> int:
+    """More than the shape asks for, where the profile's limits would leave its tables one leaf."""
+    count, least = rng.randint(*shape.rows), min(scope.rows_to_split, _MOST_ADDED)
+    if least <= _SPLITS_ANYWAY or shape.rows[1] <= _TINY or count >= 3 * least:
+        return count
+    return count + rng.randint(least // 2, 2 * least)
+
+
 def table(rng: Random, scope: Scope, shape: Shape) -> Request:
     """A request that is valid under the scope's profile and needs nothing that it lacks."""
     uses = _features(rng, scope, shape)
-    trends = [rng.randrange(2**16) / 2**16 for _ in range(rng.randint(*shape.rows))]
+    trends = [rng.randrange(2**16) / 2**16 for _ in range(_row_count(rng, scope, shape))]
     names = [f"x{j}" for j in range(rng.randint(*shape.columns))][:: rng.choice((1, 1, 1, -1))]
     attributes, columns = zip(*(_column(rng, name, trends, scope, shape, uses) for name in names))
     count = 2 if "two-classes-only" in scope.supports else rng.randint(*shape.classes)

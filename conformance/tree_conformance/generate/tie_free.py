@@ -7,6 +7,7 @@ the splits score differently, and above zero, under each of the usual scores.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations, pairwise, product
 from math import log2
@@ -16,12 +17,18 @@ from typing import Any, Final
 
 from reference_tree.table import Attribute
 
+from ..clauses import BEYOND
+from ..dialects.profile import Profile
+from ..errors import Excused, Undecided
+from ..judge.table.problem import Problem
+from ..judge.trees import Trees
 from ..protocol.request import Request
 from .scope import Scope
 
 _APART: Final = 1e-4
 """Well above any tolerance that a profile may declare."""
 _MOST_VALUES: Final = 3
+_REDRAWS: Final = 20
 
 Box = tuple[tuple[Any, ...], ...]
 Tally = tuple[int, ...]
@@ -129,8 +136,30 @@ def _found(seed: int, kinds: tuple[bool, bool], classes: tuple[str, ...]) -> Req
     return request
 
 
+def _rules_tie(request: Request, profile: Profile) -> bool:
+    """Whether rounding may decide if a stop rule or pruning makes some node a leaf."""
+    trees = Trees(Problem(request, profile))
+    nodes = [trees.root]
+    for node in nodes:
+        first, *others = trees.options(node)
+        if any(one.stops and not one.excused and one.rule in BEYOND for one in others):
+            return True
+        nodes += trees.children(node, first) or ()
+    return False
+
+
 def tie_free_table(rng: Random, scope: Scope) -> Request:
     """Complete and unweighted, and often limited in depth, so that the order of splits shows."""
+    request = _tie_free_table(rng, scope)
+    for _ in range(_REDRAWS if scope.profile.stop_rules else 0):
+        with suppress(Excused, Undecided):
+            if not _rules_tie(request, scope.profile):
+                break
+        request = _tie_free_table(rng, scope)
+    return request
+
+
+def _tie_free_table(rng: Random, scope: Scope) -> Request:
     supports = scope.supports
     chance = 1 if "discrete-only" in supports else 0.25 * ("discrete" in supports)
     classes = ("a", "b", "c")[: 2 if "two-classes-only" in supports else rng.choice((2, 3))]

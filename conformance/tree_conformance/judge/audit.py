@@ -6,31 +6,24 @@ free decision hides which rows went where.
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..dialects.settings import Freedom
 from ..engine import collector_paused
-from ..errors import TooLarge, Undecided
+from ..errors import Excused, TooLarge, Undecided
 from ..protocol.reply import Reply, ReportedNode
 from ..protocol.splits import Groups
 from . import counting, words
 from .findings import Finding
 from .routing import surrogates
-from .routing.answers import (
-    clause_met,
-    close,
-    count_answers,
-    disagreement,
-    is_excused,
-    wrong_answer,
-)
+from .routing.answers import close
 from .routing.partition import Partition
 from .routing.query_nodes import QueryNode, fork, hidden, leaf
-from .routing.walking import Queries, Walk
+from .routing.shown import wrong_answers
 from .splits import choice, freedom, shapes
 from .splits.candidates import Candidate
 from .splits.ranking import must_stop
 from .splits.reading import as_meant, divisions
+from .stops.shown import Ends
 from .table.node import Node
 from .table.problem import Problem
 from .trees import Trees
@@ -47,6 +40,8 @@ class _Visit:
     """The rule that sent its rows here."""
     ties: tuple[Partition, ...] = ()
     """The nodes above, at which a tie that was not shown may have sent rows another way."""
+    raised: bool = False
+    """Whether it may have been grown on other rows, before its subtree was raised."""
 
 
 class Audit:
@@ -60,6 +55,7 @@ class Audit:
         self.query_nodes: dict[int, QueryNode[int]] = {}
         self.parents = {c: i for i, reported in enumerate(self.nodes) for c in reported.children}
         self.trees, self.lost = Trees(problem), False
+        self.ends = Ends(self.trees, reply)
 
     @collector_paused()
     def run(self, watcher: Watcher, thorough: bool) -> tuple[Finding, ...]:
@@ -70,7 +66,10 @@ class Audit:
             waiting += reversed(self._visit(waiting.pop()))
             watcher(len(self.query_nodes), len(self.nodes))
         if not (waiting or self.lost):
-            self._check_answers()
+            self._undecidable(self._check_ends)
+            self.findings += wrong_answers(
+                self.problem, self.reply, self.query_nodes, self._leave_undecided
+            )
         # Rows in the wrong child also upset their parent's figures, so they are named first.
         self.findings.sort(key=lambda finding: finding.fault != "weights")
         return tuple(self.findings)
@@ -89,9 +88,12 @@ class Audit:
     def _visit(self, at: _Visit) -> list[_Visit]:
         count, lost = len(self.findings), self.lost
         below = self._check(at)
-        if len(self.findings) > count and any(above.training_is_unsure for above in at.ties):
-            self.findings[count:], self.lost = [], lost
-            return self._hide(at.index, "D2")
+        wrong = len(self.findings) > count
+        if (wrong or self.ends.has_rules) and any(tie.training_is_unsure for tie in at.ties):
+            self.ends.forget(at.index)
+            if wrong:
+                self.findings[count:], self.lost = [], lost
+                return self._hide(at.index, "D2")
         return below
 
     def _check(self, at: _Visit) -> list[_Visit]:
@@ -103,7 +105,7 @@ class Audit:
                 return []
         if reported.question is None:
             self.query_nodes[index] = leaf(node)
-            self._undecidable(lambda: self._check_leaf(index, node))
+            self._undecidable(lambda: self._check_leaf(at))
             return []
         if (read := as_meant(node, reported, self.nodes)) is None:
             return self._hide(index, "C3")
@@ -118,6 +120,8 @@ class Audit:
             check()
         except Undecided as reason:
             self._leave_undecided(reason)
+        except Excused as clause:
+            self.problem.coverage.free[str(clause)] += 1
 
     def _weighs_right(self, got: tuple[float, ...], node: Node) -> bool:
         problem = self.problem
@@ -141,24 +145,25 @@ class Audit:
         says = f"reports class weights {words.figures(got)}, but the rows that reach it weigh {due}"
         self._report(at.index, ("weights", at.clause, says))
 
-    def _check_leaf(self, index: int, node: Node) -> None:
-        if not node.rows.size:
-            return
-        profile, excuse = self.problem.profile, None
-        if not (must_stop(node) or node.rows.pure):
-            at_limit = profile.max_depth.free and 0 < node.depth == self.reply.depth
-            excuse = "D5" if at_limit else node.excuses.get(Freedom.STOP)
-            # Under a free depth limit, a leaf below the root may lie at it.
-            wrong = None if profile.max_depth.free and node.depth else choice.unlearnt(node)
-            if not (wrong or excuse):
-                wrong = choice.wrong_leaf(
-                    node, self.nodes[self.parents[index]].gain if index else None
-                )
-                if wrong and profile.collapse.least_mended and self.trees.collapse(node)[1]:
-                    wrong = None
-            if wrong:
+    def _check_leaf(self, at: _Visit) -> None:
+        parents_gain = self.nodes[self.parents[at.index]].gain if at.index else None
+        if wrong := self.ends.check_leaf(at.index, at.node, parents_gain, at.raised):
+            self._report(at.index, wrong.complaint, **wrong.traits)
+
+    def _check_ends(self) -> None:
+        for index, wrong in self.ends.check_whole():
+            if not any(finding.node == index for finding in self.findings):
                 self._report(index, wrong.complaint, **wrong.traits)
-        counting.count_leaf(node, excuse)
+
+    def _may_be_raised(self, at: _Visit, has_complaints: bool) -> bool:
+        """Whether a split may have come up from below: it is not the one best split here."""
+        if at.raised or not self.problem.profile.pruning.raises:
+            return at.raised
+        try:
+            alone = not has_complaints and len(self.trees.grown(at.node)) == 1
+            return not alone and self.trees.costs[-1].may_raise(at.node)
+        except (Excused, Undecided):
+            return True
 
     def _complaints(
         self, node: Node, reported: ReportedNode, candidate: Candidate
@@ -171,13 +176,7 @@ class Audit:
             yield choice.Wrong(misshapen, {"mixed_repeats": repeats})
         elif sum(map(bool, candidate.scored_branches(node))) > 1:
             try:
-                wrongs = list(choice.wrong_split(node, reported.question, candidate, reported.gain))
-                yield from wrongs
-                collapses = self.problem.profile.collapse.least_mended and not wrongs
-                if collapses and not self.trees.collapse(node)[0]:
-                    yield choice.Wrong(
-                        ("split", "D4", "was kept, though it mends no training error"), {}
-                    )
+                yield from choice.wrong_split(node, reported.question, candidate, reported.gain)
             except Undecided as reason:
                 self._leave_undecided(reason)
 
@@ -191,10 +190,14 @@ class Audit:
         ways = divisions(node, reported, split, self.nodes)
         judged = [(list(self._complaints(node, reported, way)), way) for way in ways]
         wrongs, candidate = min(judged, key=lambda pair: len(pair[0]))
+        well_formed = sum(map(bool, candidate.scored_branches(node))) > 1
+        if well_formed and not must_stop(node) and self._may_be_raised(at, bool(wrongs)):
+            at, wrongs = replace(at, raised=True), []
         for wrong in wrongs:
             self._report(index, wrong.complaint, **wrong.traits)
-        counting.count_split(node, split)
-        if not (wrongs or self.too_large) and freedom.choice_is_ruled(node):
+        self.ends.note_split(index, node, candidate if well_formed else None)
+        counting.count_split(node, split, at.raised)
+        if not (wrongs or self.too_large or at.raised) and freedom.choice_is_ruled(node):
             self.problem.coverage.best_splits.add(index)
         placed, gaps = sum(map(len, candidate.branches)), node.rows.gaps(split.attribute)
         strays = placed < len(node.rows.known(split.attribute))
@@ -218,8 +221,9 @@ class Audit:
         clause = "D8" if isinstance(reported.question, Groups) else "C3"
         if partition.gaps:
             clause = "S5" if partition.training.has_surrogates else "F3"
-        ties = at.ties + (partition,) * bool(partition.gaps and partition.can_tie)
-        return [_Visit(child, node, clause, ties) for child, node in zip(reported.children, below)]
+        ties = (*at.ties, partition) if partition.gaps and partition.can_tie else at.ties
+        children = zip(reported.children, below)
+        return [_Visit(child, node, clause, ties, at.raised) for child, node in children]
 
     def _check_surrogates(self, index: int, partition: Partition) -> None:
         self.problem.coverage.checked.update(["S1", "S2", "S3", "S4"])
@@ -239,34 +243,3 @@ class Audit:
             got, right = reported.children[reported.missing_to], reported.children[due]
             says = f"sends a query that nothing places to node {got}, where node {right} is due"
             self._report(index, ("missing-to", way.clause, says))
-
-    def _check_answers(self) -> None:
-        problem, meet, faults = self.problem, self.query_nodes.__getitem__, set()
-        walk = Walk(asked := Queries(problem), meet)
-        answers = walk.answers(range(len(problem.queries)), 0)
-        count_answers(problem, self.reply, walk.coverage, answers)
-        for query, due in answers.items():
-            fault = disagreement(problem, self.reply, query, due)
-            if due is None or fault is None or fault in faults:
-                continue
-            try:
-                if excuse := is_excused(asked, query, 0, meet):
-                    problem.coverage.free[excuse] += 1
-                    continue
-            except Undecided as reason:
-                self._leave_undecided(reason)
-                continue
-            faults.add(fault)
-            clause = clause_met(asked, query, 0, meet) or self._plain_clause(query)
-            self.findings.append(
-                wrong_answer(problem, self.reply, query, due, "its tree gives", clause)
-            )
-
-    def _plain_clause(self, query: int) -> str:
-        """C3 if the answer is that of another leaf, so that the query took a wrong turn."""
-        if not self.reply.probabilities or self.problem.profile.leaf.free:
-            return "F5"
-        got, size = self.reply.probabilities[query], len(self.problem.table.classes)
-        leaves = (dict(j.answer) for j in self.query_nodes.values() if j.rule is None)
-        answers = ([answer.get(k, 0.0) for k in range(size)] for answer in leaves)
-        return "C3" if any(close(got, a, self.problem.tolerance) for a in answers) else "F5"

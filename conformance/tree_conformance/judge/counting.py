@@ -1,41 +1,46 @@
 """Which clauses a node's decisions put to the test."""
 
+from collections import Counter
+
 from ..dialects.settings import Freedom
 from ..protocol.splits import Groups, Question
+from .growth import Option
 from .table.node import Node
 
 
-def _of_scoring(node: Node) -> list[str]:
-    problem = node.problem
-    impurity = {"gini": ["C4"], "entropy": ["C5"]}.get(problem.criterion.exact or "", [])
-    weighted = ["D1"] * (problem.request.weights is not None)
-    return ["C7", "C6", *impurity, *weighted, *["F1", "F2"] * node.has_gaps]
-
-
-def _count_limit(node: Node) -> None:
-    problem = node.problem
-    clause = "D6" if "min_leaf_weight" in problem.request.options else "D7"
-    free = problem.profile.min_leaf_weight.free
-    (problem.coverage.free if free else problem.coverage.checked)[clause] += 1
-
-
-def count_leaf(node: Node, excuse: str | None) -> None:
+def _tally(node: Node, free: bool) -> Counter[str]:
     coverage = node.problem.coverage
+    return coverage.free if free else coverage.checked
+
+
+def _of_scoring(node: Node) -> list[str]:
+    problem, clauses = node.problem, ["C7", "C6"]
+    if impurity := {"gini": "C4", "entropy": "C5"}.get(problem.criterion.exact or ""):
+        clauses.append(impurity)
+    if problem.request.weights is not None:
+        clauses.append("D1")
+    if node.has_gaps:
+        clauses += ["F1", "F2"]
+    return clauses
+
+
+def count_leaf(node: Node, stop: Option) -> None:
+    """A rule beyond the article is counted only here, at the leaves that it made."""
     if node.depth == node.problem.max_depth and not node.rows.pure:
-        coverage.checked["D5"] += 1
-    elif excuse and not node.rows.pure:
-        coverage.free[excuse] += 1
+        _tally(node, free=False)["D5"] += 1
+    elif not node.rows.pure and (stop.excused or stop.rule != "D4"):
+        _tally(node, stop.excused)[stop.rule] += 1
     elif not node.problem.profile.zero_gain.free:
-        coverage.checked["D4"] += 1
+        _tally(node, free=False)["D4"] += 1
 
 
-def count_split(node: Node, split: Question) -> None:
-    problem, coverage = node.problem, node.problem.coverage
-    (coverage.free if Freedom.CHOICE in node.excuses else coverage.checked).update(
-        _of_scoring(node)
-    )
-    _count_limit(node)
+def count_split(node: Node, split: Question, raised: bool = False) -> None:
+    """A split that may have been `raised` was chosen on other rows."""
+    problem, profile = node.problem, node.problem.profile
+    _tally(node, raised or Freedom.CHOICE in node.excuses).update(_of_scoring(node))
+    limit = "D6" if "min_leaf_weight" in problem.request.options else "D7"
+    _tally(node, raised or profile.min_leaf_weight.free)[limit] += 1
     if isinstance(split, Groups):
-        (coverage.free if problem.profile.discrete.free else coverage.checked).update(["C1", "D8"])
+        _tally(node, raised or profile.discrete.free).update(["C1", "D8"])
     else:
-        (coverage.free if problem.places_freely else coverage.checked)["C2"] += 1
+        _tally(node, raised or problem.places_freely)["C2"] += 1

@@ -13,12 +13,13 @@ from ..errors import Excused, Undecided
 from ..protocol.reply import Reply
 from . import counting
 from .findings import Finding
+from .growth import Option
 from .routing.answers import clause_met, count_answers, disagreement, wrong_answer
 from .routing.query_nodes import QueryNode
 from .routing.walking import Answers, Queries, Walk
 from .table.node import Node
 from .table.problem import Problem
-from .trees import Option, Trees
+from .trees import Trees
 
 
 @dataclass
@@ -122,7 +123,8 @@ def _count(
                 clauses = ["S1", "S2", "S3", "S4", "S5"] if partition.has_surrogates else ["F3"]
                 trees.problem.coverage.checked.update(clauses)
         elif node.rows.size and not trees.query_node(node, taken).excuse:
-            counting.count_leaf(node, None if node.rows.pure else node.excuses.get(Freedom.STOP))
+            excuse = node.excuses.get(Freedom.STOP)
+            counting.count_leaf(node, Option(rule=excuse, excused=True) if excuse else taken)
         return taken
 
     walk, answers = _walked(trees, asked, counted)

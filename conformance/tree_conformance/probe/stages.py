@@ -71,7 +71,7 @@ def is_moot(changes: Mapping[str, Any], profile: Profile) -> bool:
         moot += _RATIO_PARTS
     elif profile.criterion.filtered or profile.criterion.free:
         moot += _RATIO_PARTS[2 * profile.criterion.filtered :]
-    if profile.collapse.least_mended and (profile.criterion.free or profile.candidates.anywhere):
+    if profile.collapse.prunes and (profile.criterion.free or profile.candidates.anywhere):
         moot += ["collapse"]
     if profile.prepare.name != "constant":
         moot += ["fill_value"]

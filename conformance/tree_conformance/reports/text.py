@@ -12,6 +12,7 @@ from ..checks.check import VERDICTS
 from ..checks.invariants.kinds import NO_ANSWER
 from ..clauses import CLAUSES
 from ..diagnose.sorting import Cause, Kind
+from ..generate.scope import Scope
 from ..protocol.process import command_line
 from ..running import EXCUSES, Report
 from .causes import cause_lines, check_line, in_a_line, listed, request_lines, table_lines
@@ -109,7 +110,8 @@ def _open_tables(report: Report) -> Iterator[str]:
 
 def not_judged(report: Report) -> list[str]:
     """The clauses under which nothing was checked."""
-    return [clause for clause in CLAUSES if not report.clauses[clause]["checked"]]
+    binding = Scope(report.hello.supports, report.profile).clauses
+    return [clause for clause in binding if not report.clauses[clause]["checked"]]
 
 
 def summary_lines(report: Report) -> Iterator[str]:
@@ -119,7 +121,7 @@ def summary_lines(report: Report) -> Iterator[str]:
         ", ".join(f"{totals[why]:,} {_EXCUSED.get(why, why)}" for why in EXCUSES if totals[why])
         or "none"
     )
-    under = plural(len(CLAUSES) - len(unchecked), "clause")
+    under = plural(sum(bool(report.clauses[c]["checked"]) for c in CLAUSES), "clause")
     yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
     if unchecked and report.by_profile:
         yield from textwrap.wrap(

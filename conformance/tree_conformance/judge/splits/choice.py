@@ -8,10 +8,10 @@ from ...dialects.settings import Freedom
 from ...protocol.splits import Question, Threshold
 from .. import words
 from ..table.node import Node
-from ..trees import splits_for
-from . import freedom
+from . import early, freedom
 from .candidates import Candidate, candidates, separable, tries_sides
 from .limits import leaf_limit, limit_for
+from .questions import splits_for
 from .ranking import Choices, Rated, below, choices, gains_nothing, penalty, ranks_by_gain, rate
 from .shapes import Complaint
 
@@ -46,9 +46,13 @@ def _idle_above(node: Node, attribute: int) -> bool:
     return False
 
 
+def _surest_first(one: Rated) -> tuple[bool, float]:
+    return one.candidate.sure, one.score
+
+
 def _of_rival(node: Node, right: Choices) -> dict[str, bool]:
     """The traits of the best split that the learner cannot have overlooked by rounding."""
-    best = max(right.splits, key=lambda rated: (rated.candidate.sure, rated.score)).candidate
+    best = max(right.splits, key=_surest_first).candidate
     lighter = sorted(map(node.rows.weight, best.scored_branches(node)))[-2]
     idle = _idle_above(node, best.attribute)
     return {"idle_above": idle, "just_meets_limit": lighter == node.problem.limit}
@@ -60,10 +64,7 @@ def _asked(node: Node, split: Question, candidate: Candidate) -> str:
 
 
 def _best(node: Node, right: Choices) -> tuple[Rated, str]:
-    best, measure = (
-        max(right.splits, key=lambda rated: (rated.candidate.sure, rated.score)),
-        node.problem.criterion.measure,
-    )
+    best, measure = max(right.splits, key=_surest_first), node.problem.criterion.measure
     asked = _asked(node, splits_for(node, best.candidate)[0], best.candidate)
     verb = "gains" if measure == "gain" else f"has a {measure} of"
     return best, f"{asked} {verb} {words.figure(best.score)}"
@@ -90,16 +91,17 @@ def unlearnt(node: Node) -> Wrong | None:
     return Wrong(("unlearnt", "D4", says), {})
 
 
-def wrong_leaf(node: Node, parents_gain: float | None) -> Wrong | None:
-    """Why a node, at which stopping is not free, had to be split."""
-    if Freedom.CHOICE in node.excuses:
-        if (candidate := freedom.mending(node)) is None:
-            return None
-        asked = _asked(node, splits_for(node, candidate)[0], candidate)
-        repeats = {"mixed_repeats": mixed_repeats(node, {candidate.attribute})}
-        return Wrong(("leaf", "D4", f"is a leaf, but {asked} mends a training error"), repeats)
-    if (right := choices(node, node.problem.limit)).may_stop:
+def unmended(node: Node) -> Wrong | None:
+    """Why a node had to be split, though the choice of split is free there."""
+    if (candidate := freedom.mending(node)) is None:
         return None
+    asked = _asked(node, splits_for(node, candidate)[0], candidate)
+    repeats = {"mixed_repeats": mixed_repeats(node, {candidate.attribute})}
+    return Wrong(("leaf", "D4", f"is a leaf, but {asked} mends a training error"), repeats)
+
+
+def unsplit(node: Node, right: Choices, parents_gain: float | None) -> Wrong:
+    """For a leaf where one of these splits was due."""
     best, says = _best(node, right)
     clause = "D5" if node.depth + 1 == node.problem.max_depth else "D4"
     if 0 < sorted(map(node.rows.weight, best.candidate.branches))[-2] == node.problem.limit:
@@ -130,6 +132,20 @@ def _barred(
             return "C2", "between values within the profile's least gap"
     if not freedom.may_gain_nothing(node) and gains_nothing(node, candidate):
         return "D4", "whose exact gain is zero"
+    return _stopped_early(node, candidate, least)
+
+
+def _stopped_early(node: Node, candidate: Candidate, least: Fraction) -> tuple[str, str] | None:
+    profile = node.problem.profile
+    if early.too_light(node):
+        size = node.weight if profile.limit_counts.weight else len(node.rows.parts)
+        limit = words.figure(profile.min_split_weight.least)
+        return "T1", f"though it counts {words.figure(size)} against a min_split_weight of {limit}"
+    if profile.min_gain.least and Freedom.CHOICE not in node.excuses:
+        own = rated(node, candidate, least)
+        if early.gains_too_little(node, own.gain, own.slack):
+            worth, limit = words.figure(early.worth(node, own.gain)), f"{profile.min_gain.least:g}"
+            return "T2", f"whose gain x share of the weight is {worth}, against min_gain {limit}"
     return None
 
 
@@ -154,7 +170,7 @@ def _is_unrivalled(node: Node, candidate: Candidate, least: Fraction) -> bool:
     return True
 
 
-def _rated(node: Node, candidate: Candidate, least: Fraction) -> Rated:
+def rated(node: Node, candidate: Candidate, least: Fraction) -> Rated:
     """The profile's score of any split, right or wrong."""
     limit = limit_for(node, candidate.attribute, least, leaf_limit(node, least))
     return rate(node, candidate, penalty(node, candidate.attribute, limit) if limit else 0.0)
@@ -167,7 +183,7 @@ def _outscored(node: Node, split: Question, candidate: Candidate, least: Fractio
     right, key = choices(node, least, floor=floor), candidate.key(node)
     if any(r.candidate.key(node) == key for r in right.splits):
         return None
-    measure, own = node.problem.criterion.measure, _rated(node, candidate, least)
+    measure, own = node.problem.criterion.measure, rated(node, candidate, least)
     asked = f"split on {_asked(node, split, candidate)} ({measure} {words.figure(own.score)})"
     traits = {"mixed_repeats": mixed_repeats(node, {r.candidate.attribute for r in right.splits})}
     if not right.splits:
@@ -179,7 +195,7 @@ def _outscored(node: Node, split: Question, candidate: Candidate, least: Fractio
 
 
 def _wrong_gain(node: Node, candidate: Candidate, reported: float) -> Wrong | None:
-    own = _rated(node, candidate, node.problem.limit)
+    own = rated(node, candidate, node.problem.limit)
     if abs(reported - own.score) <= own.slack:
         return None
     clause = "F2" if node.rows.gaps(candidate.attribute) else "C6"

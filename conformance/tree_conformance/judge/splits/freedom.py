@@ -12,7 +12,16 @@ from ...dialects.stopping import LimitOf
 from ..table.node import Node
 from .candidates import Candidate, candidates
 from .limits import Limit, leaf_limit
-from .ranking import Choices, Rated, choices, gains_nothing, must_stop, nearly_pure, ranks_by_gain
+from .ranking import (
+    Choices,
+    Rated,
+    choices,
+    gains_nothing,
+    must_stop,
+    nearly_pure,
+    ranks_by_gain,
+    within_limits,
+)
 
 PLAINLY_LEARNABLE: Final = 200
 """Law 4 holds from so many rows up."""
@@ -85,11 +94,12 @@ def all_choices(node: Node) -> Choices:
     stops = Freedom.STOP in excuses or (profile.max_depth.free and node.depth > 0)
     if Freedom.CHOICE in excuses:
         ranked = sorted(every_candidate(node), key=lambda candidate: -candidate.gain)
-        return Choices([Rated(o, o.gain, o.gain, inf) for o in ranked], stops or not mending(node))
+        rated = [Rated(candidate, candidate.gain, candidate.gain, inf) for candidate in ranked]
+        return within_limits(node, Choices(rated, stops or not mending(node)))
     if profile.min_leaf_weight.free:
         return Choices(_under_any_limit(node), may_stop=True)
     right = choices(node, node.problem.limit)
-    return Choices(right.splits, right.may_stop or stops)
+    return Choices(right.splits, right.may_stop or stops, right.rule)
 
 
 def _clearly_apart(node: Node, j: int, halves: list[list[int]]) -> bool:

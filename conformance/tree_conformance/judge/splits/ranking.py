@@ -10,6 +10,7 @@ from reference_tree.arithmetic import TOLERANCE
 from ...engine import score
 from ..table.node import Node
 from .candidates import Candidate, candidates, cuts_of, separable
+from .early import gains_too_little, too_light
 from .limits import Limit, leaf_limit, limit_for
 
 
@@ -29,6 +30,8 @@ class Choices:
 
     splits: list[Rated]
     may_stop: bool
+    rule: str = "D4"
+    """The clause by which it may stop."""
 
 
 def _split_information(node: Node, candidate: Candidate) -> float:
@@ -40,16 +43,11 @@ def _split_information(node: Node, candidate: Candidate) -> float:
 
 def penalty(node: Node, attribute: int, limit: Limit) -> float:
     """What the criterion charges an attribute before comparing it."""
-    problem, rule, known = (
-        node.problem,
-        node.problem.profile.cut_penalty,
-        node.rows.known(attribute),
-    )
-    if (
-        not (problem.criterion.filtered or rule.on)
-        or not problem.table.attributes[attribute].continuous
-    ):
+    problem, rule = node.problem, node.problem.profile.cut_penalty
+    charged = problem.criterion.filtered or rule.on
+    if not (charged and problem.table.attributes[attribute].continuous):
         return 0.0
+    known = node.rows.known(attribute)
     cuts = cuts_of(node, attribute, known, limit, -inf)
     count = sum(separable(node, attribute, *known[p : p + 2]) is not False for _, p, _ in cuts)
     return rule.charge(count, node.rows.weight())
@@ -139,9 +137,8 @@ def _mean_gain(node: Node, attributes: list[list[Rated]]) -> tuple[float, float]
             (certain if sure else uncertain).append(gains)
     lows = _means([min(gains) for gains in certain], sorted(map(min, uncertain)))
     highs = _means([max(gains) for gains in certain], sorted(map(max, uncertain), reverse=True))
-    return min(lows) - rule.below_mean - node.tolerance, max(
-        highs
-    ) - rule.below_mean + node.tolerance
+    least, most = min(lows) - node.tolerance, max(highs) + node.tolerance
+    return least - rule.below_mean, most - rule.below_mean
 
 
 def _means(certain: list[float], uncertain: list[float]) -> list[float]:
@@ -180,17 +177,34 @@ def choices(node: Node, least: Fraction, floor: float = -inf) -> Choices:
         and r.gain >= may_compete
         and (profile.zero_gain.splits or not gains_nothing(node, r.candidate))
     ]
-    may_stop = bar <= 0 or nearly_pure(node) or not splits
-    return (
-        _by_own_rule(node, splits, may_stop) if profile.stopping.adds else Choices(splits, may_stop)
-    )
+    right = Choices(splits, may_stop=bar <= 0 or nearly_pure(node) or not splits)
+    if profile.stopping.adds:
+        right = _stopped(right, "D4", [_stops_by_own_rule(node, r) for r in splits])
+    return within_limits(node, right)
 
 
-def _by_own_rule(node: Node, splits: list[Rated], may_stop: bool) -> Choices:
-    """The rule is asked on both sides of each score, since rounding may decide it."""
+def within_limits(node: Node, right: Choices) -> Choices:
+    """[T1] [T2] What is left of some choices under a least weight to split, and a least gain."""
+    profile = node.problem.profile
+    if profile.min_split_weight.least:
+        right = _stopped(right, "T1", [too_light(node)] * len(right.splits))
+    if profile.min_gain.least:
+        right = _stopped(
+            right, "T2", [gains_too_little(node, r.gain, r.slack) for r in right.splits]
+        )
+    return right
+
+
+def _stopped(right: Choices, rule: str, stops: list[bool | None]) -> Choices:
+    """The choices under one more rule, given whether it stops each split. None is either way."""
+    kept = [rated for rated, stopped in zip(right.splits, stops) if not stopped]
+    if right.may_stop or all(stopped is False for stopped in stops):
+        return Choices(kept, right.may_stop, right.rule)
+    return Choices(kept, may_stop=True, rule=rule)
+
+
+def _stops_by_own_rule(node: Node, rated: Rated) -> bool | None:
+    """The rule is asked on both sides of the score, since rounding may decide it."""
     rule, weights, rows = node.problem.profile.stopping, node.class_weights, len(node.rows.parts)
-    stops = [
-        [rule.stops(weights, rows, r.score + side * r.slack) for side in (-1, 1)] for r in splits
-    ]
-    kept = [r for r, asked in zip(splits, stops) if not all(asked)]
-    return Choices(kept, may_stop or any(map(any, stops)))
+    low, high = (rule.stops(weights, rows, rated.score + side * rated.slack) for side in (-1, 1))
+    return bool(low) if low == high else None

@@ -40,6 +40,23 @@ class Node:
         """The weight that a leaf here would get wrong."""
         return Fraction(self.rows.size - max(self.rows.class_parts), self.rows.denominator)
 
+    @property
+    def errors(self) -> float:
+        return float(self.training_errors)
+
+    @cached_property
+    def impurity(self) -> float:
+        """What a split gains that gives each class a branch of its own."""
+        totals = self.sweep.counts(self.rows.parts)
+        held = [k for k, share in enumerate(totals) if share]
+        pure = [[totals[k] if k == own else 0.0 for k in range(len(totals))] for own in held]
+        return self.sweep.gain(pure)
+
+    @property
+    def share(self) -> float:
+        """Of the whole table's weight."""
+        return float(self.rows.weight() / self.problem.weight)
+
     @cached_property
     def sweep(self) -> Sweep:
         return self.problem.criterion.sweep(self.rows)
@@ -52,6 +69,12 @@ class Node:
         epsilon = float(profile.epsilon.name)
         slack = epsilon and epsilon / min(1.0, max(self.weight, epsilon / 1000))
         return profile.sums.tolerance + self.sweep.error + slack
+
+    @property
+    def rounding_of_sums(self) -> float:
+        """How far a learner's total of errors, or of weight x impurity, may be off here."""
+        profile = self.problem.profile
+        return profile.sums.tolerance * self.weight + float(profile.epsilon.name)
 
     @cached_property
     def slack(self) -> Fraction:
@@ -82,8 +105,12 @@ class Node:
         for setting in reversed(profile.freeing):
             freedom = setting.frees(self)
             found |= {f: setting.clauses[0] for f in (Freedom.CHOICE, Freedom.STOP) if f & freedom}
-        if Freedom.CHOICE in found and profile.stopping.adds:
-            found[Freedom.STOP] = "D4"
+        if Freedom.CHOICE in found:
+            # These rules ask for the score of the learner's own split, which is not known.
+            if profile.min_gain.least:
+                found[Freedom.STOP] = "T2"
+            if profile.stopping.adds:
+                found[Freedom.STOP] = "D4"
         return found
 
     def branches(self, split: Split) -> list[list[int]]:

@@ -1,0 +1,1 @@
+"""Where a tree ends: its leaves, a budget for them, and pruning."""
