@@ -7,43 +7,46 @@ from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
-from tree_conformance.probe import probe
+from tree_conformance.known.replays import with_replays
+from tree_conformance.probing import probe
 from tree_conformance.protocol.targets import Target
 from tree_conformance.running import run
 
 
-def session_with(make, known=KnownFailures(), by=None):
+def session_with(make, by=None):
     """`make` gives a fresh learner, and `by` is the profile to judge it by."""
-    return Session(Target.of_handler(lambda: make().handle), by and read_profile(by), known)
+    return Session(Target.of_handler(lambda: make().handle), by and read_profile(by))
 
 
-def session_for(name="right", known=KnownFailures(), by=None, **how):
-    return session_with(lambda: learners.make(name, **how), known, by)
+def session_for(name="right", by=None, **how):
+    return session_with(lambda: learners.make(name, **how), by)
+
+
+def report_of(session, only=(), seed=0, budget=1, known=KnownFailures()):
+    return run(session, with_replays(all_checks(), known, only), Search(seed, budget), known)
 
 
 def report_on(name="right", only=(), seed=0, budget=1, known=KnownFailures(), **how):
-    return run(session_for(name, known, **how), all_checks(known, only), Search(seed, budget))
+    return report_of(session_for(name, **how), only, seed, budget, known)
 
 
-def fails(session, checks, search=Search(shrink=False)):
+def fails(session, checks, search=Search(shrink=False), known=KnownFailures()):
     """Whether any table fails. Nothing is tried after the first that does."""
     for check in checks:
         try:
-            if any(trial.verdict == "fail" for trial in check.trials(session, search)):
+            trials = (known.sifted(t, session.profile) for t in check.trials(session, search))
+            if any(trial.verdict == "fail" for trial in trials):
                 return True
         except Skip:
             continue
     return False
 
 
-def drafted_for(name, only=(), seed=0, budget=1, **how):
+def drafted(session, only=(), seed=0, budget=1, known=KnownFailures()):
     """The list that `--write-known-failures` gives."""
-    session, checks = session_for(name, **how), all_checks(only=only)
-    return draft(session, run(session, checks, Search(seed, budget)), checks)
+    return draft(session, report_of(session, only, seed, budget, known))
 
 
-def probed(make, seed=0, budget=1):
-    """What `probe` finds, and the report of a run under that profile on another seed."""
-    dialect = probe(Target.of_handler(lambda: make().handle), seed)
-    session = session_with(make, by=dialect.profile)
-    return dialect, run(session, all_checks(), Search(seed + 7, budget))
+def probed(make, seed=0):
+    """What `probe` reports. The profile that it writes is its `fitted`."""
+    return probe(session_with(make, by="article"), seed)

@@ -38,9 +38,10 @@ for line in sys.stdin:
 SPAWN = "print(subprocess.Popen(['sleep', '60']).pid, file=open('pids', 'a'), flush=True)"
 CYCLE = "{'weights': zeros, 'attribute': 'x', 'threshold': 1, 'children': [0, 0]}"
 MISBEHAVIOUR = {
-    "exits": ("sys.exit(3)", 1, "exited with status 3"),
-    "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "exited with status 0"),
-    "hangs": (f"{SPAWN}; time.sleep(60)", 2, "no reply came within 3 s"),
+    "exits": ("sys.exit(3)", 1, "the learner crashed: it exited with status 3"),
+    "segfaults": ("os.kill(os.getpid(), 11)", 1, "the learner crashed: it was killed by SIGSEGV"),
+    "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "the learner crashed: it exited"),
+    "hangs": (f"{SPAWN}; time.sleep(60)", 1, "needs a higher --timeout: no reply came within 1 s"),
     "prints noise": ("print('fitting...')", 1, "'fitting...' where a JSON object was due"),
     "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),
     "floods lines": ("while True: print('{}')", 2, "without being asked"),
@@ -114,14 +115,17 @@ def left_running():
 def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
     code, status, says = MISBEHAVIOUR[name]
     monkeypatch.setattr(process, "MAX_REPLY", 2**20)
-    monkeypatch.setattr("tree_conformance.diagnose.sorting.shrink", lambda session, trial, _: trial)
-    timeout = "3" if name == "hangs" else "30"
+    monkeypatch.setattr(
+        "tree_conformance.diagnose.grouping.shrink", lambda session, trial, *_: trial
+    )
+    timeout = "1" if name == "hangs" else "30"
     assert (
         main(["run", "--only", "boundary-goes-left", "--timeout", timeout, *adapter(code)])
         == status
     )
     out = capsys.readouterr().out
-    assert "the adapter broke the protocol" in out and says in out and "last words" in out
+    assert says in out and "last words" in out
+    assert ("the adapter broke the protocol" in out) != ("the learner" in says or name == "hangs")
     assert left_running() == []
 
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import tree_conformance
-from judging import drafted_for, fails, report_on, session_for, session_with
+from judging import drafted as drafted_for
+from judging import fails, report_on, session_for, session_with
 from learners import FAULTS
 from reference_tree import InputError
 from tree_conformance.checks.cases import case_checks

@@ -23,11 +23,11 @@ from benchmarks.libraries import (
 )
 from judging import fails, report_on
 from reference_tree import Attribute, build_table, fit
-from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import PROFILES
-from tree_conformance.probe import probe
+from tree_conformance.known.replays import with_replays
+from tree_conformance.probing import probe
 from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import WEKA_JAR, Target
 from tree_conformance.reports.page import as_html
@@ -87,9 +87,7 @@ def test_a_bundled_list_does_not_go_stale_under_another_profile(name, profile):
     assert main(["run", name, "--profile", profile, "--only", "fruits-split-at-155"]) == (
         name == "rpart"  # It sends a value on the threshold high.
     )
-    assert not any(
-        c.id.startswith("known/") for c in all_checks(replace(known_of(name), borrowed=True))
-    )
+    assert with_replays([], replace(known_of(name), borrowed=True)) == []
 
 
 def test_a_bundled_list_does_not_hide_a_second_fault():
@@ -102,13 +100,13 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
             return replace(reply, probabilities=shares)
 
         target.ask = reversing
-        assert fails(Session(target, known=known), all_checks(known, ["known/passing-tables"]))
+        assert fails(Session(target), with_replays([], known, ["known/recording"]), known=known)
 
 
 @pytest.mark.parametrize("name", ["scikit-learn", "weka-j48", "xgboost"])
 def test_the_probe_recovers_a_profile(name):
     with Target.named(name) as target:
-        assert probe(target).profile.differences(PROFILES[name]) == {}
+        assert probe(Session(target, PROFILES["article"])).fitted.differences(PROFILES[name]) == {}
 
 
 def test_the_probes_profile_accuses_opencv_of_its_known_failures_only(tmp_path):

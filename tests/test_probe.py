@@ -9,7 +9,7 @@ from learners.habits import HABITS
 from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
 from tree_conformance.dialects.settings import ANY
-from tree_conformance.probe import probe
+from tree_conformance.probing import probe
 from tree_conformance.protocol.targets import Target
 
 pytestmark = pytest.mark.proof

@@ -4,13 +4,27 @@
 class AdapterError(Exception):
     """The adapter broke the protocol. That fails one table, and the run goes on."""
 
+    fault = "protocol"
+
+
+class Crashed(AdapterError):
+    """The learner's process ended before it replied."""
+
+    fault = "crash"
+
+
+class Hung(AdapterError):
+    """No reply came in time."""
+
+    fault = "hang"
+
+
+class OutOfTime(Exception):
+    """The time limit of the run has come."""
+
 
 class CannotRun(Exception):
-    """The adapter does not start, hangs, or breaks the protocol every time. The run ends."""
-
-
-class Hung(CannotRun):
-    """The adapter has answered other tables, but gave no reply to this one in time."""
+    """The adapter does not start, or fails on every table. The run ends."""
 
 
 class OutOfStep(CannotRun):

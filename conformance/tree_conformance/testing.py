@@ -9,16 +9,18 @@ from reference_tree.errors import InputError
 from .adapters.python_class import ClassAdapter
 from .checks.catalogue import all_checks
 from .checks.check import Check, Search
-from .checks.session import Session
 from .copies.checks import copy_checks
 from .copies.converters import Converter
 from .copies.session import session_with
 from .copies.target import CopyTarget
+from .diagnose.evidence import Evidence
 from .dialects.own import load_rules
 from .dialects.profile import read_profile
 from .known.files import list_in_force
+from .known.replays import with_replays
 from .protocol.process import command_line
 from .protocol.targets import Target
+from .report import Commands
 from .reports.text import text
 from .running import run
 
@@ -61,17 +63,24 @@ def conformance_tests(
     own = load_rules(rules)
     adapter = _copy_target(target, via) if via else _target(target, arguments)
     known = list_in_force(known_failures, adapter.known_failures, profile is not None)
-    checks = copy_checks(str(target), known, only) if via else all_checks(known, only)
-    sessions = list[Session]()
+    checks = with_replays(copy_checks(str(target)) if via else all_checks(), known, only)
+    shared = list[Evidence]()
 
     @pytest.mark.parametrize("check", checks, ids=[check.id for check in checks])
     def test(check: Check, request: pytest.FixtureRequest) -> None:
-        if not sessions:
+        if not shared:
             request.config.add_cleanup(adapter.close)
             declared = None if profile is None else read_profile(profile, own)
-            sessions.append(session_with(adapter, declared, known, own))
+            shared.append(Evidence(session_with(adapter, declared, own)))
         rerun = command_line(["pytest", request.node.nodeid])
-        report = run(sessions[0], [check], Search(seed, budget), lambda ids: rerun, keep_open=True)
+        report = run(
+            shared[0].session,
+            [check],
+            Search(seed, budget),
+            known,
+            Commands(lambda check: rerun),
+            evidence=shared[0],
+        )
         if report.interrupted:
             raise KeyboardInterrupt
         if report.stopped or report.verdicts["fail"] or report.refuses:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).parent.parent)
 
-from judging import drafted_for, fails, probed, report_on, session_for
+from judging import drafted, fails, probed, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES
 from learners.lookalikes import LOOKALIKES
 from tree_conformance.checks.catalogue import all_checks
@@ -71,7 +71,7 @@ def headings(pool, seeds, names):
 
 def draft(name, seed):
     """The exit statuses behind a drafted list: of its own run, and of another seed's."""
-    known = drafted_for(name, seed=seed)
+    known = drafted(session_for(name), seed=seed)
     return [report_on(name, seed=s, known=known).status for s in (seed, seed + 1)]
 
 

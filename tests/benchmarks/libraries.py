@@ -2,7 +2,7 @@
 
 python tests/benchmarks/libraries.py page                conformance/libraries.md, but for releases
 python tests/benchmarks/libraries.py releases            its earlier releases, each installed afresh
-python tests/benchmarks/libraries.py guards [TARGET...]  the passing tables of the bundled lists
+python tests/benchmarks/libraries.py record [TARGET...]  the recordings of the bundled lists
 """
 
 import re
@@ -15,14 +15,16 @@ from pathlib import Path
 
 import tree_conformance
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import VERDICTS, Search
+from tree_conformance.checks.check import Search
 from tree_conformance.checks.session import Session
+from tree_conformance.checks.trial import VERDICTS
 from tree_conformance.clauses import CLAUSES, OF_THE_ARTICLE
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import ARTICLE
-from tree_conformance.known.drafting import with_passing
+from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
 from tree_conformance.known.files import known_failures_text, read_known_failures
+from tree_conformance.known.replays import with_replays
 from tree_conformance.protocol.targets import BUNDLED, Target
 from tree_conformance.reports.text import text
 from tree_conformance.running import run
@@ -37,6 +39,7 @@ OWN_ARITHMETIC = {"A1", "A3", "A4"}
 JUDGED = [clause for clause in OF_THE_ARTICLE if clause not in OWN_ARITHMETIC]
 # The judge names the clause where a fault shows. One that needs such values is also one of D12.
 OF_NUMBERS = {"huge-values", "huge-for-float32", "largest-double", "neighbouring-doubles"}
+BUNDLED_TABLES = 100
 RELEASES = [
     ("scikit-learn", ["scikit-learn==1.3.2", "numpy<2"]),
     ("scikit-learn", ["scikit-learn==1.7.2"]),
@@ -54,7 +57,7 @@ def run_of(name, python=None, only=()):
     """The default run: seed 0, with the target's known failures."""
     with Target.named(name, python) as target:
         known = known_of(name)
-        return run(Session(target, known=known), all_checks(known, only), Search())
+        return run(Session(target), with_replays(all_checks(), known, only), Search(), known)
 
 
 def require_green(report):
@@ -165,7 +168,7 @@ def releases():
     publish("releases", header, [release_row(*release) for release in RELEASES])
 
 
-def guards(*names):
+def record(*names):
     for path in () if names else COPY_LISTS.glob("*.json"):
         source, _, via = path.stem.rpartition("-")
         lists = ["--known-failures", str(path), "--write-known-failures", str(path)]
@@ -175,11 +178,11 @@ def guards(*names):
         if not (known := KnownFailures(known_of(name).entries)).entries:
             continue
         with Target.named(name) as target:
-            session = Session(target, known=known)
-            report = require_green(run(session, all_checks(known), Search()))
-            guarded = with_passing(session, known, report.results)
+            session = Session(target)
+            report = require_green(run(session, with_replays(all_checks(), known), Search(), known))
+            guarded = draft(session, report, BUNDLED_TABLES)
         target.known_failures.write_text(known_failures_text(guarded), "utf-8")
 
 
 if __name__ == "__main__":
-    {"page": page, "releases": releases, "guards": guards}[sys.argv[1]](*sys.argv[2:])
+    {"page": page, "releases": releases, "record": record}[sys.argv[1]](*sys.argv[2:])

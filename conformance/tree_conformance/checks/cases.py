@@ -1,7 +1,10 @@
 """The fixed cases: JSON files that list every right answer."""
 
+import json
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from reference_tree.arithmetic import exact
@@ -12,9 +15,9 @@ from ..judge.findings import Finding
 from ..judge.routing.answers import close
 from ..protocol.reply import Reply
 from ..protocol.request import Request
-from .case_files import case_data
 from .check import Check, Search, Skip
-from .session import Session, Trial
+from .session import Session
+from .trial import Trial
 
 
 class Case(Check):
@@ -36,7 +39,11 @@ class Case(Check):
         trial = session.trial(self.request)
         comparable = trial.answers if session.profile == self.profile else None
         finding = comparable and self.compare(comparable)
-        yield session.with_finding(trial, finding) if finding else trial
+        if finding:
+            # What the judge found stays first: it is more exact, and known failures describe it.
+            findings = (*trial.judgement.findings, finding)
+            trial = replace(trial, judgement=replace(trial.judgement, findings=findings))
+        yield trial
 
     def _wrong_queries(self, reply: Reply, answer: Mapping[str, Any]) -> list[tuple[int, str]]:
         wrong, tolerance = [], self.profile.sums.tolerance
@@ -62,4 +69,5 @@ class Case(Check):
 
 @cache
 def case_checks() -> tuple[Case, ...]:
-    return tuple(map(Case, case_data().values()))
+    paths = sorted((Path(__file__).parent.parent / "cases").glob("*.json"))
+    return tuple(Case(json.loads(path.read_bytes())) for path in paths)

@@ -1,22 +1,19 @@
-"""Everything that a run can check: generated tables, invariants, fixed cases, known failures."""
+"""Everything that a run can check, and picking among it."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from reference_tree.errors import InputError
 
-from ..known.entries import KnownFailures
-from ..known.replays import replays
 from .cases import case_checks
 from .check import Check
 from .generated import GENERATED
 from .invariants.listed import INVARIANTS
 
 
-def all_checks(known: KnownFailures = KnownFailures(), only: Sequence[str] = ()) -> list[Check]:
-    """The checks in running order."""
-    checks: list[Check] = [*GENERATED, *INVARIANTS, *case_checks()]
-    return picked([*checks, *replays(known, checks)], only)
+def all_checks(only: Sequence[str] = ()) -> list[Check]:
+    """A learner's checks in running order. A known-failure list adds its own."""
+    return picked([*GENERATED, *INVARIANTS, *case_checks()], only)
 
 
 def picked(checks: list[Check], only: Sequence[str]) -> list[Check]:

@@ -7,9 +7,8 @@ from random import Random
 from typing import Final
 
 from ..protocol.request import Request
-from .session import Session, Trial
-
-VERDICTS: Final = ("pass", "fail", "known failure", "undecided", "skipped")
+from .session import Session
+from .trial import UNCHANGED, Trial
 
 _DRAWS: Final = 10
 _MOST_BREAKS: Final = 3
@@ -46,7 +45,7 @@ class Result:
     @property
     def failures(self) -> list[Trial]:
         """The smallest first."""
-        return sorted((t for t in self.trials if t.judgement.findings), key=lambda t: t.bulk)
+        return sorted((t for t in self.trials if t.verdict == "fail"), key=lambda t: t.bulk)
 
     @property
     def tables(self) -> Counter[str]:
@@ -54,8 +53,9 @@ class Result:
 
     @property
     def verdict(self) -> str:
-        precedence = ("fail", "known failure", "pass", "undecided")
-        return "fail" if self.stale else next(filter(self.tables.get, precedence), "skipped")
+        precedence = ("fail", "known failure", "pass", UNCHANGED, "excused", "undecided")
+        verdict = "fail" if self.stale else next(filter(self.tables.get, precedence), "skipped")
+        return "pass" if verdict == UNCHANGED else verdict
 
     @property
     def message(self) -> str:
@@ -64,10 +64,12 @@ class Result:
             return failure.in_short
         if self.verdict == "known failure":
             return ", ".join(sorted({name for trial in self.trials for name in trial.known}))
-        for trial in self.trials if self.verdict != "pass" else ():
-            refusal = trial.judgement.refused is not None and f"refused: {trial.judgement.refused}"
-            return self.reason or trial.judgement.undecided or refusal or ""
-        return self.reason
+        if self.verdict == "excused":
+            return "free decisions leave nothing to check"
+        if self.reason or self.verdict == "pass" or not self.trials:
+            return self.reason
+        judgement = self.trials[0].judgement
+        return judgement.undecided or f"refused: {judgement.refused}"
 
 
 class Check:
@@ -77,6 +79,11 @@ class Check:
     clauses: tuple[str, ...]
     about: str
 
+    @property
+    def group(self) -> str:
+        """Such as "generated", "invariant", "case" or "known"."""
+        return self.id.partition("/")[0]
+
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
         """Raises `Skip` if the check does not apply."""
         raise NotImplementedError
@@ -85,17 +92,21 @@ class Check:
         """This check on another table, as when shrinking. None if it does not apply there."""
         return None if session.scope.obstacle(request) else session.trial(request)
 
-    def run(self, session: Session, search: Search, result: Result | None = None) -> Result:
-        """`result` is filled as the tables are tried, so that an interruption loses none."""
-        result = result or Result(self)
+    def steps(self, session: Session, search: Search, result: Result) -> Iterator[Trial]:
+        """The trials, one at a time. If there are none, `result` is told why."""
+        breaks = 0
         try:
             for trial in self.trials(session, search):
-                result.trials.append(trial)
+                yield trial
                 # Each break restarts the adapter, which can take seconds.
-                if not trial.reply and sum(not t.reply for t in result.trials) == _MOST_BREAKS:
+                if (breaks := breaks + (trial.reply is None)) == _MOST_BREAKS:
                     break
         except (Skip, Stale) as reason:
             result.reason, result.stale = str(reason), isinstance(reason, Stale)
+
+    def run(self, session: Session, search: Search) -> Result:
+        result = Result(self)
+        result.trials += self.steps(session, search, result)
         return result
 
     def drawn(

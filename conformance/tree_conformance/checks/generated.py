@@ -14,7 +14,8 @@ from ..generate.tables import Shape, table, using
 from ..generate.variants import VARIANTS, Variant
 from ..protocol.request import Request
 from .check import Check, Search, Skip
-from .session import Session, Trial
+from .session import Session
+from .trial import Trial
 
 _TO_VARY: Final = Shape((4, 10), (1, 3), (2, 3), levels=(4, 8, 3))
 _MOST_CELLS: Final = 10_000

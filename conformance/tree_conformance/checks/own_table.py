@@ -11,7 +11,8 @@ from ..engine import RankedTable
 from ..judge.audit import Watcher
 from ..protocol.request import Cell, Cells, Request, plain
 from .check import Check, Search
-from .session import Session, Trial
+from .session import Session
+from .trial import Trial
 
 _BLANKED_QUERIES: Final = 200
 

@@ -1,104 +1,56 @@
-"""A conversation with one target: send a request, judge the reply, set known failures aside."""
+"""A conversation with one target: send a request, and judge the reply."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from math import inf
 from typing import Final
 
 from reference_tree.errors import InputError
 
 from ..dialects.profile import Profile, read_profile
 from ..dialects.settings import Setting
-from ..errors import AdapterError, CannotRun
+from ..errors import AdapterError, CannotRun, Hung
 from ..generate.scope import Scope
 from ..judge import judge
 from ..judge.audit import Watcher
-from ..judge.findings import FAULTS, Finding, Judgement
-from ..known.entries import KnownFailures
-from ..protocol.reply import Reply
+from ..judge.findings import Finding, Judgement
+from ..protocol.reply import read_reply
 from ..protocol.request import Request
 from ..protocol.targets import Target
+from .comparing import change_in, differs
+from .hangs import Hangs
+from .trial import Trial
+
+Stored = Mapping[str, object]
+"""A reply as a recording holds it."""
 
 _BREAKS_BEFORE_GIVING_UP: Final = 10
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """One table, sent and judged."""
-
-    request: Request
-    reply: Reply | None
-    """None if the adapter broke the protocol."""
-    judgement: Judgement
-    """Without the findings that known failures describe."""
-    known: tuple[str, ...] = ()
-    hidden: tuple[Finding, ...] = ()
-    """The findings that they describe."""
-    earlier: Request | None = None
-    """The request sent just before, which a learner that keeps state may depend on."""
-    compared: tuple["Trial", ...] = ()
-    """If an invariant failed: the replies that it compared, as the judge sees them."""
-    flaky: bool = False
-    """Whether it failed in the run, but not when it was sent again to a fresh learner."""
-
-    @property
-    def verdict(self) -> str:
-        judgement = self.judgement
-        if judgement.findings or self.known:
-            return "fail" if judgement.findings else "known failure"
-        return "pass" if judgement.passed else "undecided" if judgement.undecided else "skipped"
-
-    @property
-    def answers(self) -> Reply | None:
-        """The reply, unless it was an error or a refusal."""
-        reply = self.reply
-        return reply if reply and reply.error is None and reply.refused is None else None
-
-    @property
-    def finding(self) -> Finding:
-        """The first of a failed table's findings."""
-        return self.judgement.findings[0]
-
-    @property
-    def in_short(self) -> str:
-        """Why a table failed: in its check's own terms if it has any, such as expected and got."""
-        own = [finding for finding in self.judgement.findings if finding.node is None]
-        return (own[-1] if own else self.finding).message
-
-    @property
-    def family(self) -> str | None:
-        return FAULTS[self.finding.fault] if self.judgement.findings else None
-
-    @property
-    def bulk(self) -> int:
-        """How much there is to read in its table."""
-        return len(self.request.rows) * (len(self.request.attributes) + 1) + len(
-            self.request.classes
-        )
+_HANGS_BEFORE_GIVING_UP: Final = 3
 
 
 class Session:
-    """`profile` overrides the one that the adapter declares."""
+    """`profile` overrides the one that the adapter declares. `own` are a rules file's values."""
 
     explains = True
     """Whether its failures are departures from a profile, which another profile may explain."""
 
     def __init__(
-        self,
-        target: Target,
-        profile: Profile | None = None,
-        known: KnownFailures = KnownFailures(),
-        own: tuple[Setting, ...] = (),
+        self, target: Target, profile: Profile | None = None, own: tuple[Setting, ...] = ()
     ) -> None:
-        self.target, self.hello, self.known = target, target.hello(), known
+        self.target, self.hello = target, target.hello()
         try:
             self.profile = profile or read_profile(self.hello.profile, own)
         except InputError as error:
             raise CannotRun(f"the adapter broke the protocol: {error}") from None
-        known.check_against(self.profile)
         self.scope = Scope(self.hello.supports, self.profile)
         self.last: Request | None = None
         self.on_request: Callable[[], None] = lambda: None
-        self._answered, self._breaks = False, 0
+        self.longest_wait = inf
+        """A time limit cannot spare more for one table. That is no fault of the learner's."""
+        self.slowest = 0.0
+        """The seconds that its slowest reply took."""
+        self.hangs, self._answered, self._breaks = Hangs(), False, 0
 
     @property
     def rules(self) -> str:
@@ -111,63 +63,75 @@ class Session:
         self.last = None
 
     def ask(self, request: Request) -> Trial:
-        """A reply that is not yet judged, unless it broke the protocol."""
+        """A reply that is not yet judged, unless there was none."""
+        if reason := self.hangs.obstacle(request):
+            return Trial.set_aside(request, reason)
+        trial = self.send(request, min(self.target.timeout, self.longest_wait))
+        if trial.family != Hung.fault:
+            self.hangs.note_answer(request)
+            return trial
+        self.hangs.note_hang(request)
+        if self.longest_wait < self.target.timeout:
+            return Trial.set_aside(request, "the time limit left too little time for a reply")
+        if not self._answered and len(self.hangs) >= _HANGS_BEFORE_GIVING_UP:
+            raise CannotRun(f"no request was answered, since {trial.finding.message}")
+        return trial
+
+    def send(self, request: Request, timeout: float) -> Trial:
+        """As `ask`, whatever tables have hung before."""
         self.on_request()
-        earlier, self.last = self.last, request
+        self.target.hello()
+        earlier, self.last, start = self.last, request, time.monotonic()
         try:
-            reply = self.target.ask(request)
+            reply = self.target.ask(request, timeout)
         except AdapterError as error:
             self._breaks += 1
             if not self._answered and self._breaks >= _BREAKS_BEFORE_GIVING_UP:
                 raise CannotRun(f"no request was answered, since {error}") from None
-            broken = Judgement((Finding("protocol", "P1", str(error)),))
+            broken = Judgement((Finding(error.fault, "P1", str(error)),))
             return Trial(request, None, broken, earlier=earlier)
-        self._answered = True
+        self._answered, self.slowest = True, max(self.slowest, time.monotonic() - start)
         return Trial(request, reply, Judgement(), earlier=earlier)
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
-        if asked.reply is not None:
-            asked = replace(
-                asked, judgement=judge(asked.request, asked.reply, self.profile, watcher)
-            )
-        return self.sifted(asked)
+        if asked.reply is None:
+            return asked
+        return replace(asked, judgement=judge(asked.request, asked.reply, self.profile, watcher))
 
     def trial(self, request: Request) -> Trial:
         return self.judged(self.ask(request))
 
-    def sifted(self, trial: Trial) -> Trial:
-        """A trial with its known failures moved out of its findings."""
-        findings = trial.judgement.findings
-        hiding = self.known.hiding(findings, trial.request, trial.reply, self.profile)
-        hidden = tuple(f for f in findings if any(f in found for found in hiding.values()))
-        return replace(
-            trial,
-            judgement=replace(
-                trial.judgement, findings=tuple(f for f in findings if f not in hidden)
-            ),
-            known=(*trial.known, *hiding),
-            hidden=(*trial.hidden, *hidden),
-        )
+    def stored(self, trial: Trial) -> Stored:
+        """What a recording keeps of a reply. A traceback would hold this machine's paths."""
+        assert trial.reply
+        if trial.reply.error is not None:
+            return {"error": trial.reply.error.partition(":")[0].partition("\n")[0][:60]}
+        keys = ("refused", "labels", "probabilities", "nodes", "fills")
+        return {key: trial.reply.message[key] for key in keys if key in trial.reply.message}
 
-    def with_finding(self, trial: Trial, finding: Finding) -> Trial:
-        """A trial that a check has found wrong by its own means too.
+    def differs(self, before: Stored, asked: Trial) -> bool:
+        """Whether two replies to one table differ by more than rounding. A tie counts."""
+        if asked.reply is None:
+            return True
+        return differs(asked.request, read_reply(before, asked.request), asked.reply, self.profile)
 
-        What the judge found stays first: it is more exact, and known failures describe it.
-        """
-        if trial.known:
-            return trial
-        findings = (*trial.judgement.findings, finding)
-        return self.sifted(replace(trial, judgement=Judgement(findings)))
+    def held_to(self, before: Stored, asked: Trial) -> Trial:
+        """A reply beside the recorded one. It is judged only if it has changed."""
+        if asked.reply is None:
+            return replace(asked, change="it got a reply, and now gets none", guarded=True)
+        request, old = asked.request, read_reply(before, asked.request)
+        if not (change := change_in(request, old, asked.reply, self.profile)):
+            return asked
+        if not judge(request, old, self.profile).passed:
+            return replace(asked, change=change)
+        return replace(self.judged(asked), change=change, guarded=True)
 
-    def breach(self, finding: Finding, asked: Sequence[Trial]) -> Trial:
-        """An invariant's failure. It is known if a known failure shows in the same replies."""
-        compared = tuple(map(self.judged, asked))
-        trial = replace(asked[-1], judgement=Judgement((finding,)), compared=compared)
-        known = tuple(dict.fromkeys(name for one in compared for name in one.known))
-        if (
-            known
-            and finding.fault != "unlearnt"
-            and not any(t.judgement.findings for t in compared)
-        ):
-            return replace(trial, judgement=Judgement(), known=known, hidden=(finding,))
-        return self.sifted(trial)
+    def again(self, trials: Sequence[Trial]) -> list[Trial]:
+        """A fresh learner's replies to the same tables, which it is sent the last first."""
+        self.restart()
+        return [self.ask(trial.request) for trial in reversed(trials)][::-1]
+
+    def alike(self, first: Sequence[Trial], second: Sequence[Trial]) -> bool:
+        """Whether two rounds of replies to the same tables differ by no more than rounding."""
+        pairs = ((a, b) for a, b in zip(first, second) if a.reply and not (a.moot or b.moot))
+        return not any(self.differs(self.stored(a), b) for a, b in pairs)

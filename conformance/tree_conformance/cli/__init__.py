@@ -1,5 +1,6 @@
 """The `tree-conformance` command."""
 
+import math
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -39,6 +40,13 @@ def _add_target(parser: ArgumentParser) -> None:
     parser.add_argument("--timeout", type=_positive(float, 1e6), default=TIMEOUT, help=seconds)
 
 
+def _add_time_limit(parser: ArgumentParser) -> None:
+    says = "end within this time, with what was found by then"
+    parser.add_argument(
+        "--time-limit", type=_positive(float, 1e7), default=math.inf, metavar="SECONDS", help=says
+    )
+
+
 def _add_seed(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="default: %(default)s")
 
@@ -57,6 +65,7 @@ def _add_judging(parser: ArgumentParser) -> None:
 def _add_run(parser: ArgumentParser) -> None:
     _add_target(parser)
     _add_seed(parser)
+    _add_time_limit(parser)
     add = parser.add_argument
     via = f"judge copies of the target's models: {', '.join(CONVERTERS)}, or module:function"
     add("--via", metavar="CONVERTER", help=via)
@@ -66,7 +75,11 @@ def _add_run(parser: ArgumentParser) -> None:
     add("--only", action="append", default=[], metavar="CHECK", help=only)
     add("--list", action="store_true", help="list the checks, and run none")
     _add_judging(parser)
-    add("--write-known-failures", metavar="FILE", help="write the list, with this run's added")
+    add(
+        "--write-known-failures",
+        metavar="FILE",
+        help="write the list with this run's failures added, and record the learner's replies",
+    )
 
 
 def _add_audit(parser: ArgumentParser) -> None:
@@ -83,6 +96,7 @@ def _add_audit(parser: ArgumentParser) -> None:
 def _add_probe(parser: ArgumentParser) -> None:
     _add_target(parser)
     _add_seed(parser)
+    _add_time_limit(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="write the profile, for --profile")
 
 

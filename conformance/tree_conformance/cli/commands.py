@@ -1,11 +1,15 @@
 """What each subcommand does with its parsed arguments."""
 
 import json
+import math
 import os
+import tempfile
+import time
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 from typing import Final
 
 from reference_tree.errors import InputError
@@ -15,14 +19,13 @@ from reference_tree.terminal.arguments import options_from, table_from
 from reference_tree.terminal.console import Progress, tell
 from reference_tree.working.text import columns
 
-from .. import running
+from .. import probing, running
 from ..checks import export as exporting
 from ..checks.catalogue import all_checks
 from ..checks.check import Check, Search
 from ..checks.own_table import OwnTable
 from ..checks.session import Session
 from ..copies.checks import copy_checks
-from ..copies.listing import draft_for_copy
 from ..copies.session import session_with
 from ..copies.target import CopyTarget
 from ..dialects.own import blaming, load_rules
@@ -30,15 +33,17 @@ from ..dialects.profile import PROFILES, Profile, read_profile
 from ..known.drafting import draft
 from ..known.entries import KnownFailures
 from ..known.files import known_failures_text, list_in_force, read_json
-from ..probe import probe as probing
+from ..known.replays import with_replays
 from ..protocol.process import command_line
 from ..protocol.request import plain
 from ..protocol.targets import TIMEOUT, Target
+from ..report import Commands, Report
 from ..reports.machine import as_json, as_junit
 from ..reports.page import as_html
+from ..reports.probe import declaration, probe_text
 from ..reports.text import text
-from ..running import Report
 
+_SHARE_BEFORE_RECORDING: Final = 0.5
 _FORMATS: Final[dict[str, Callable[[Report], str]]] = {
     "json": as_json,
     "junit": as_junit,
@@ -97,6 +102,11 @@ def _inputs(args: Namespace) -> list[str]:
     return [*filter(None, (module, args.rules, getattr(args, "profile", None))), *args.command]
 
 
+def _check_output(args: Namespace, path: str, *inputs: str) -> None:
+    check_output(path, *_inputs(args), *inputs)
+    _check_writable(path)
+
+
 def _check_outputs(args: Namespace, other: str | None) -> None:
     """`other` is one more file that the command reads or writes."""
     reports = [path for name in _FORMATS if (path := getattr(args, name))]
@@ -104,25 +114,51 @@ def _check_outputs(args: Namespace, other: str | None) -> None:
     if len(set(map(os.path.realpath, paths))) < len(paths):
         raise InputError("each report needs a file of its own")
     for path in reports:
-        check_output(path, *_inputs(args), *filter(None, (args.known_failures, other)))
+        _check_output(args, path, *filter(None, (args.known_failures, other)))
+
+
+def _check_writable(path: str) -> None:
+    """Only trying tells. What is written at the end goes through a new file in the same folder."""
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise InputError(f"{path} may not be written")
+    if os.path.isfile(path) or not os.path.exists(path):
+        folder, name = os.path.split(os.path.realpath(path))
+        try:
+            with tempfile.TemporaryDirectory(dir=folder) as trial:
+                Path(trial, name).touch()
+        except OSError as error:
+            raise InputError(f"{path} cannot be written: {error.strerror}") from None
 
 
 def _finish(args: Namespace, report: Report) -> int:
-    for name, write in _FORMATS.items():
-        if path := getattr(args, name):
-            write_whole(path, write(report))
-    print(text(report, args.verbose), end="")
+    """The verdict comes first, so that a full disk cannot lose it."""
+    try:
+        print(text(report, args.verbose), end="")
+    finally:
+        for name, write in _FORMATS.items():
+            if path := getattr(args, name):
+                write_whole(path, write(report))
     return report.status
 
 
-def _rerun(args: Namespace, checks: Sequence[str]) -> str:
-    usual = {"seed": 0, "budget": 1, "timeout": TIMEOUT}
-    words = ["tree-conformance", "run", *(word for check in checks for word in ("--only", check))]
+def _command(args: Namespace, flags: Sequence[str], usual: Mapping[str, object]) -> str:
+    """This run's command with other flags. Of its own, those in `usual` stay if they differ."""
+    words = ["tree-conformance", "run", *flags]
     for name in ("via", *usual, "python", "profile", "rules", "known_failures"):
         if (value := getattr(args, name)) != usual.get(name):
             words += [f"--{name.replace('_', '-')}", str(value)]
-    words += ["--no-known-failures"] * args.no_known_failures
+    if args.no_known_failures:
+        words.append("--no-known-failures")
     return command_line([*words, *(["--", *args.command] if args.command else [args.target])])
+
+
+def _commands(args: Namespace) -> Commands:
+    def rerun(check: str) -> str:
+        return _command(args, ["--only", check], {"seed": 0, "budget": 1, "timeout": TIMEOUT})
+
+    writing = ["--write-known-failures", args.known_failures or "known-failures.json"]
+    record = _command(args, writing, {"timeout": TIMEOUT, "time_limit": math.inf})
+    return Commands(rerun, None if args.write_known_failures else record)
 
 
 def _list(checks: list[Check]) -> int:
@@ -132,37 +168,59 @@ def _list(checks: list[Check]) -> int:
 
 
 def _check_listing(args: Namespace, listing: str) -> None:
-    check_output(listing, *_inputs(args))
+    _check_output(args, listing)
     # Entries carry reasons that someone wrote, so a list is only ever added to.
     if os.path.exists(listing) and not os.path.samefile(listing, args.known_failures or os.curdir):
         raise InputError(f"{listing} exists; to add to it, give it as --known-failures too")
 
 
 def _checks(args: Namespace, known: KnownFailures) -> list[Check]:
-    return copy_checks(args.target, known, args.only) if args.via else all_checks(known, args.only)
+    return with_replays(copy_checks(args.target) if args.via else all_checks(), known, args.only)
+
+
+def _watched(session: Session, progress: Progress) -> Callable[[str], None]:
+    """Show each table that is sent. Returns the way to say what it is for."""
+    stages, sent = [""], count(1)
+    session.on_request = lambda: progress(f"table {next(sent):,}: {inert(stages[-1]):.60}")
+    return stages.append
+
+
+def _write_list(session: Session, report: Report, path: str) -> None:
+    drafted = draft(session, report)
+    write_whole(path, known_failures_text(drafted))
+    recording, entries = drafted.recording, plural(len(drafted.entries), "known failure")
+    replies = (
+        f"{plural(len(recording.tables), 'recorded reply', 'recorded replies')}"
+        if recording
+        else "no recording, for lack of time"
+    )
+    if recording and recording.random:
+        replies = "no replies, since the learner is random: it answered a table in two ways"
+    tell(f"wrote {inert(path)}, with {entries} and {replies}")
 
 
 def run(args: Namespace) -> int:
     if args.list:
-        return _list(
-            _checks(args, _known(args, _target(args) if args.target or args.via else None))
-        )
-    target, profile, listing = _target(args), _profile(args), args.write_known_failures
+        target = _target(args) if args.target or args.via else None
+        return _list(_checks(args, _known(args, target)))
+    start, listing = time.monotonic(), args.write_known_failures
+    target, profile = _target(args), _profile(args)
     known = _known(args, target)
-    checks, stage = _checks(args, known), [""]
+    checks = _checks(args, known)
     _check_outputs(args, listing)
     if listing:
         _check_listing(args, listing)
     with target, Progress(logged=True) as progress:
-        session, sent = session_with(target, profile, known, args.own), count(1)
-        session.on_request = lambda: progress(f"table {next(sent):,}: {inert(stage[-1]):.60}")
-        search = Search(args.seed, args.budget)
-        report = running.run(session, checks, search, lambda ids: _rerun(args, ids), stage.append)
-        if listing and report.status < 2:
-            stage.append("drafting the list")
-            drafted = (draft_for_copy if args.via else draft)(session, report, checks)
-            write_whole(listing, known_failures_text(drafted))
-    return _finish(args, report)
+        session = session_with(target, profile, args.own)
+        running.limit_time(session, args.time_limit, start)
+        stage, search = _watched(session, progress), Search(args.seed, args.budget)
+        with target.for_share_of_time(_SHARE_BEFORE_RECORDING if listing else 1):
+            report = running.run(session, checks, search, known, _commands(args), stage)
+        status = _finish(args, report)
+        if listing and status < 2:
+            stage("drafting the list")
+            _write_list(session, report, listing)
+    return status
 
 
 def audit(args: Namespace) -> int:
@@ -179,8 +237,10 @@ def audit(args: Namespace) -> int:
             {name: value for name, value in options.items() if value is not None},
             lambda done, total: progress(f"auditing node {done:,} of {total:,}"),
         )
-        session = Session(target, profile, known, args.own)
-        report = running.run(session, [check], Search(shrink=False), lambda check: args.line)
+        session = Session(target, profile, args.own)
+        report = running.run(
+            session, [check], Search(shrink=False), known, Commands(lambda check: args.line)
+        )
     for trial in report.trials:
         if (reply := trial.answers) is not None:
             shown = f"{plural(len(reply.nodes), 'node')} and " if reply.nodes else ""
@@ -189,15 +249,18 @@ def audit(args: Namespace) -> int:
 
 
 def probe(args: Namespace) -> int:
-    target = _target(args)
+    start, target = time.monotonic(), _target(args)
     if args.output:
-        check_output(args.output, *_inputs(args))
+        _check_output(args, args.output)
     with target, Progress(logged=True) as progress:
-        found = probing(target, args.seed, progress)
-    print("\n".join(map(inert, found.lines())))
+        # The profile that the adapter declares is not read.
+        session = Session(target, read_profile("article", args.own))
+        running.limit_time(session, args.time_limit, start)
+        report = probing.probe(session, args.seed, _watched(session, progress))
+    print(probe_text(report), end="")
     if args.output:
-        write_whole(args.output, json.dumps(found.declaration, indent=1) + "\n")
-    return 0
+        write_whole(args.output, declaration(report.fitted or report.profile))
+    return 130 if report.interrupted else 0
 
 
 def export(args: Namespace) -> int:

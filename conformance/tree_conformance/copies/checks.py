@@ -1,22 +1,20 @@
 """The tables that a source's models are fitted to. The queries come from the models' thresholds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Final
 
 from reference_tree.table import Attribute
 
-from ..checks.catalogue import picked
 from ..checks.check import Check, Search
 from ..checks.generated import Generated
-from ..checks.session import Session, Trial
+from ..checks.session import Session
+from ..checks.trial import Trial
 from ..generate import variants
 from ..generate.queries import with_queries
 from ..generate.scope import Scope
 from ..generate.tables import Shape, table, using
-from ..known.entries import KnownFailures
-from ..known.replays import replays
 from ..protocol.request import Request
 from .sources import SOURCES, Recipe
 
@@ -116,9 +114,7 @@ REPORTED: Final = (
 )
 
 
-def copy_checks(
-    source: str, known: KnownFailures = KnownFailures(), only: Sequence[str] = ()
-) -> list[Check]:
+def copy_checks(source: str) -> list[Check]:
     """The checks of a source, in running order."""
     checks: list[Check] = [
         _generated(model, recipe, aim)
@@ -126,4 +122,4 @@ def copy_checks(
         for aim in _AIMS
         if recipe.takes_gaps or aim != "gaps"
     ]
-    return picked([*checks, *REPORTED, *replays(known, checks)], only)
+    return [*checks, *REPORTED]

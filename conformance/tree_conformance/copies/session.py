@@ -4,16 +4,16 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Final
 
-from ..checks.session import Session, Trial
+from ..checks.session import Session, Stored
+from ..checks.trial import Trial
 from ..dialects.profile import ARTICLE, Profile
 from ..dialects.settings import Setting
 from ..generate.scope import Scope
 from ..judge.audit import Watcher
 from ..judge.findings import Coverage, Finding, Judgement
-from ..known.entries import KnownFailures
 from ..protocol.request import Request, plain
 from ..protocol.targets import Target
-from .differences import CopyComparison
+from .differences import CAUSES, CopyComparison
 from .sources import PLAINEST, SOURCES
 from .target import Compared, CopyTarget
 
@@ -41,9 +41,9 @@ class CopySession(Session):
 
     explains = False
 
-    def __init__(self, target: CopyTarget, known: KnownFailures = KnownFailures()) -> None:
+    def __init__(self, target: CopyTarget) -> None:
         # The profile only keeps the tables within float32, which most sources and copies use.
-        super().__init__(target, ARTICLE.but({"precision": "float32"}), known)
+        super().__init__(target, ARTICLE.but({"precision": "float32"}))
         self.scope = _CopyScope(self.hello.supports | {"model"}, self.profile, target.source)
         self._recipe = target.recipe
 
@@ -55,32 +55,62 @@ class CopySession(Session):
         reply = asked.reply
         if isinstance(reply, Compared) and reply.comparison:
             return self._with_differences(asked, reply.comparison)
-        if reply is not None:
-            failed = (Finding("error", "P1", reply.error),) if reply.error else ()
-            asked = replace(asked, judgement=Judgement(failed, refused=reply.refused))
-        return self.sifted(asked)
+        if reply is None:
+            return asked
+        model = frozenset({("model", self._recipe(asked.request).title)})
+        failed = (Finding("error", "P1", reply.error, keys=model),) if reply.error else ()
+        return replace(asked, judgement=Judgement(failed, refused=reply.refused))
 
     def _with_differences(self, asked: Trial, comparison: CopyComparison) -> Trial:
-        """A failing table keeps just the query that shows its first finding."""
-        name = self._recipe(asked.request).title
-        found = {
-            Finding(*BLAME[one.cause], f"{name}: {one.sentence}\n{one.example}"): one.query
-            for one in comparison.differences
-        }
-        checked = Counter({"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}})
-        trial = self.sifted(
-            replace(asked, judgement=Judgement(tuple(found), coverage=Coverage(checked)))
+        """A failing table keeps just the queries that show its findings."""
+        name, differences = self._recipe(asked.request).title, comparison.differences
+        findings = tuple(
+            Finding(
+                *BLAME[one.cause],
+                f"{name}: {one.sentence}\n{one.example}",
+                keys=frozenset({("model", name), ("cause", one.cause)}),
+            )
+            for one in differences
         )
-        if not trial.judgement.findings:
-            return trial
-        query = tuple(None if cell is None else plain(cell) for cell in found[trial.finding])
-        return replace(trial, request=replace(trial.request, queries=(query,)))
+        checked = Counter({"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}})
+        queries = [tuple(c if c is None else plain(c) for c in one.query) for one in differences]
+        request = asked.request.with_queries(queries or asked.request.queries)
+        return replace(
+            asked, request=request, judgement=Judgement(findings, coverage=Coverage(checked))
+        )
+
+    def stored(self, trial: Trial) -> Stored:
+        """The causes for which the copy differs. The model itself is not what is being watched."""
+        if isinstance(trial.reply, Compared) and trial.reply.comparison:
+            return {"differs": [one.cause for one in trial.reply.comparison.differences]}
+        assert trial.reply
+        return {"refused": "refused"} if trial.reply.error is None else {"error": "error"}
+
+    def differs(self, before: Stored, asked: Trial) -> bool:
+        return asked.reply is None or self.stored(asked) != before
+
+    def held_to(self, before: Stored, asked: Trial) -> Trial:
+        if not self.differs(before, asked):
+            return asked
+        now = _in_words(self.stored(asked)) if asked.reply else "gave no reply"
+        change = f"when it was recorded the copy {_in_words(before)}, and this time it {now}"
+        if before != {"differs": []}:
+            return replace(asked, change=change)
+        return replace(self.judged(asked), change=change, guarded=True)
 
 
-def session_with(
-    target: Target, profile: Profile | None, known: KnownFailures, own: tuple[Setting, ...] = ()
-) -> Session:
+def _in_words(stored: Stored) -> str:
+    if not isinstance(causes := stored.get("differs"), list):
+        return "failed" if "error" in stored else "was refused"
+    return (
+        f"differed on {' and '.join(CAUSES.get(c) or str(c) for c in causes)}"
+        if causes
+        else "agreed"
+    )
+
+
+def session_with(target: Target, profile: Profile | None, own: tuple[Setting, ...] = ()) -> Session:
     """The session that suits a target."""
     if isinstance(target, CopyTarget):
-        return CopySession(target, known)
-    return Session(target, profile, known, own)
+        return CopySession(target)
+    return Session(target, profile, own)

@@ -32,8 +32,10 @@ def _checked(source: object) -> str:
 
 
 class CopyTarget(Target):
-    def __init__(self, connect: Callable[[], Connection], source: str, via: str) -> None:
-        super().__init__(connect, f"{source} via {via}")
+    def __init__(
+        self, connect: Callable[[], Connection], source: str, via: str, timeout: float = TIMEOUT
+    ) -> None:
+        super().__init__(connect, f"{source} via {via}", timeout=timeout)
         self.source, self.via = source, via
         known = _HERE.parent / "known" / "copies" / f"{source}-{via}.json"
         self.known_failures = known if via in CONVERTERS and known.exists() else None
@@ -50,7 +52,7 @@ class CopyTarget(Target):
         if name not in CONVERTERS.get(via, SOURCES):
             raise InputError(f"{via} takes the models of {' and '.join(CONVERTERS[via])} only")
         command = [python or sys.executable, "-B", str(_HERE / "launch.py"), name, via]
-        return cls(lambda: Process(command, timeout), name, via)
+        return cls(lambda: Process(command), name, via, timeout)
 
     @classmethod
     def via_function(cls, source: object, convert: Converter) -> "CopyTarget":

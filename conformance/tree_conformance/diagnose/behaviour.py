@@ -1,10 +1,12 @@
-"""An account of what a learner does: a profile, and the ways in which it misreads requests."""
+"""What a learner is taken to do: a profile, and the ways in which it misreads requests."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Final
 
-from ..dialects.profile import Profile
+from ..checks.trial import Trial
+from ..dialects.profile import LAWS_ALONE, Profile
+from ..dialects.settings import ANY
 from ..judge import judge
 from ..judge.findings import Judgement
 from ..judge.table.problem import out_of_scope
@@ -12,15 +14,26 @@ from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .misreadings import Misreading
 
+MOST_PLAIN_CELLS: Final = 400
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Explanation:
     """A learner acts as if its profile were another, or as if it had been sent another request."""
 
     clause: str
     as_if: str
-    changes: Mapping[str, Any] = field(default_factory=dict)
+    changes: Mapping[str, object] = field(default_factory=dict)
     misreading: Misreading | None = None
+
+    @property
+    def frees(self) -> bool:
+        """A free decision only excuses a reply. It does not reproduce it."""
+        return ANY in self.changes.values()
+
+    def is_declarable(self, profile: Profile) -> bool:
+        settings = [profile.setting(axis, name) for axis, name in self.changes.items()]
+        return bool(settings) and not any(setting.mistake for setting in settings)
 
 
 @dataclass(frozen=True)
@@ -29,11 +42,12 @@ class Behaviour:
     misreadings: tuple[Misreading, ...] = ()
 
     def given(self, explanations: Iterable[Explanation]) -> "Behaviour":
-        behaviour = self
+        profile, misreadings = self.profile, self.misreadings
         for one in explanations:
-            more = (one.misreading,) if one.misreading else ()
-            behaviour = Behaviour(behaviour.profile.but(one.changes), behaviour.misreadings + more)
-        return behaviour
+            profile = profile.but(one.changes)
+            if one.misreading:
+                misreadings += (one.misreading,)
+        return Behaviour(profile, misreadings)
 
     def judge(self, request: Request, reply: Reply, thorough: bool = False) -> Judgement | None:
         """None if, so read, the request is not one that could have been sent."""
@@ -42,3 +56,31 @@ class Behaviour:
         if self.profile.contradiction() or out_of_scope(request, self.profile):
             return None
         return judge(request, reply, self.profile, thorough=thorough)
+
+    def fails(self, trial: Trial) -> bool | None:
+        """Whether a trial would still fail. None if the profile would keep it from being sent."""
+        if trial.compared:
+            return self._breaks_invariant(trial)
+        if out_of_scope(trial.request, self.profile):
+            return None
+        if trial.reply is None or (trial.judgement.findings and trial.finding.by_case):
+            return True
+        judgement = self.judge(trial.request, trial.reply)
+        return judgement is None or bool(judgement.findings)
+
+    def left_of(self, trial: Trial) -> Trial | None:
+        """A failed trial with the findings that this behaviour leaves, if it leaves any."""
+        if trial.compared or not trial.answers or trial.finding.by_case:
+            return trial if self.fails(trial) else None
+        judgement = self.judge(trial.request, trial.answers, thorough=True)
+        return replace(trial, judgement=judgement) if judgement and judgement.findings else None
+
+    def _breaks_invariant(self, trial: Trial) -> bool:
+        """The judge cannot say, but the failure goes with what it found in the same replies."""
+        if trial.invariant in self.profile.waives:
+            return False
+        wrong = [one for one in trial.compared if one.judgement.findings]
+        mistaken = self.misreadings or any(setting.mistake for setting in self.profile)
+        if not wrong or (trial.invariant not in LAWS_ALONE.waives and not mistaken):
+            return True
+        return any(map(self.fails, wrong))

@@ -1,181 +1,238 @@
-"""Sorting a learner's failures: a cause is a group of them that one explanation clears."""
+"""Finding a learner's causes: a rule that the search finds, or else what one shrunk table shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import islice, product
 from typing import Final
 
 from ..checks.check import Check, Result
-from ..checks.session import Session, Trial
-from ..dialects.profile import LAWS_ALONE
-from ..dialects.settings import ANY, AXES
+from ..checks.session import Session
+from ..checks.trial import Trial
+from ..dialects.profile import LAWS_ALONE, Profile
 from ..generate.traits import REQUEST_TRAITS
-from ..judge.findings import CRASHES, Finding
-from .behaviour import Behaviour, Explanation
+from ..judge.findings import CRASHES
+from ..protocol.request import Request
+from .attribution import attributed, needs, true_as_printed
+from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation
+from .causes import Cause, Failure, Kind, plainness
 from .edits import numbered
-from .explaining import Explainer, by_values, fails
+from .evidence import Evidence
+from .grouping import MOST_CAUSES, Grouping, like
 from .locating import Clues, located
-from .sorting import MOST_PLAIN_CELLS, Cause, Failure, Kind, Sorter, signature
+from .search import ProfileSearch, reproduces
+from .shrinking import Attempt
 from .triggers import has_particular_numbers, ordinary_features, triggers
 
-_MOST_AKIN: Final = 30
+_PER_CHECK: Final = 2
+_MOST_SEARCHED_CELLS: Final = 12_000
+_MOST_TURNS: Final = 30
+_MOST_TRIED: Final = 20
 _OF_IDLENESS: Final = ("choice", "answers", "unlearnt")
+_SHORTCUTS: Final = {"dozens-of-rows", "discrete", "many-classes"}
+"""Past some number of rows, values or classes, learners try fewer splits on purpose."""
 
 
-def _is_unlearnt(trial: Trial) -> bool:
-    return trial.family == "unlearnt"
+def _sample(results: Sequence[Result]) -> Iterator[Trial]:
+    """Of each generated check, its smallest tables that fail, and its smallest that pass."""
+    for result in results:
+        usable = [t for t in result.trials if t.answers and t.request.size <= MOST_PLAIN_CELLS]
+        for verdict in ("fail", "pass") if result.check.group == "generated" else ():
+            yield from sorted((t for t in usable if t.verdict == verdict), key=plainness)[
+                :_PER_CHECK
+            ]
+
+
+def _breaks_a_law(trial: Trial) -> bool:
+    if trial.compared:
+        return trial.invariant not in LAWS_ALONE.waives
+    return bool(not trial.answers or trial.earlier or Behaviour(LAWS_ALONE).fails(trial))
+
+
+class Diagnosis(Grouping):
+    def __init__(
+        self, session: Session, results: Sequence[Result], shrinks: bool, evidence: Evidence
+    ) -> None:
+        super().__init__(session, results, shrinks)
+        self.evidence, self.search = evidence, ProfileSearch(evidence, _sample(results))
+        self.cleared: list[Failure] = []
+        """Those that the search's rules and freedoms account for."""
+
+    def run(self) -> None:
+        self._take_idleness()
+        if any(failure.judged and failure.judged.answers for failure in self.left):
+            self.search.tables += self.evidence.tables
+            self.search.fit()
+        for _ in range(_MOST_TURNS):
+            if len(self.causes) == MOST_CAUSES or not (seed := self._next_seed()):
+                break
+            rules = list(self.search.rules)
+            self._look_into(seed)
+            if any(rule not in self.search.rules for rule in rules):
+                # One was replaced, so what it cleared may fail again.
+                self.left, self.cleared = [*self.cleared, *self.left], []
+        self._attribute()
+
+    def _take_idleness(self) -> None:
+        """Many a rule fits a learner that learns nothing, and none of them is true."""
+        idle = [r.check for r in self.results if {t.family for t in r.trials} == {"unlearnt"}]
+        if seed := next((failure for failure in self.left if failure.check in idle), None):
+            self.causes.append(cause := self._unexplained(seed, self._shrunk(seed)))
+            self.set_aside(cause, lambda f: (f.judged or f.trial).family in _OF_IDLENESS)
+
+    def _fails(self, failure: Failure) -> bool:
+        behaviour = self.search.behaviour
+        if failure.trial.finding.by_case:  # Its listed answers hold under one profile only.
+            return self.search.profile == self.session.profile
+        return behaviour == self.search.start or self.evidence.fails(behaviour, failure.trial)
+
+    def _next_seed(self) -> Failure | None:
+        while self.left and not self._fails(self.left[0]):
+            self.cleared.append(self.left.pop(0))
+        return self.left[0] if self.left else None
+
+    def _left_by(self, behaviour: Behaviour, trial: Trial | None) -> Trial | None:
+        """Only a table that fails under the profile in force can show anything."""
+        if not (trial and trial.judgement.findings):
+            return None
+        return trial if behaviour == self.search.start else behaviour.left_of(trial)
+
+    def _attempt(self, seed: Failure) -> tuple[Trial, Attempt]:
+        """The failure as the rules so far leave it, and the way to try other tables for it."""
+        behaviour, retry = self.search.behaviour, self.retrying(seed.check, seed.trial)
+        start = self._left_by(behaviour, seed.trial) or seed.trial
+        return start, lambda request: like(self._left_by(behaviour, retry(request)), start)
+
+    def _shrunk(self, seed: Failure) -> Trial:
+        return self.shrunk(*self._attempt(seed))
+
+    def _is_searchable(self, trial: Trial) -> bool:
+        odd = trial.compared or trial.earlier or trial.flaky or trial.finding.by_case
+        return bool(trial.answers) and not odd and trial.request.size <= _MOST_SEARCHED_CELLS
+
+    def _look_into(self, seed: Failure) -> None:
+        trial = (
+            replace(seed.trial, earlier=None) if seed.trial.finding.by_case else self._shrunk(seed)
+        )
+        if self._is_searchable(trial) and self.search.explain(trial):
+            return
+        cause = self._unexplained(seed, trial)
+        if cause.kind == "unexplained" and cause.explanation:
+            self.causes.append(cause)
+            self.set_aside(cause, lambda failure: failure is seed and not self.shrinks)
+            self.search.look_past(cause.explanation)
+            return
+        twin = next((other for other in self.causes if _are_alike(other, cause)), None)
+        self.set_aside(twin or cause, lambda f: f is seed or self._covers(cause, seed, f))
+        if not twin:
+            self.causes.append(cause)
+
+    def _unexplained(self, seed: Failure, trial: Trial) -> Cause:
+        """The cause of a shrunk table that no rule reproduces."""
+        if trial.finding.by_case:
+            return Cause(trial, trial.finding.clause, "defect", seed.check)
+        found = (
+            triggers(trial.request) if self.shrinks and not (trial.compared or trial.flaky) else []
+        )
+        lawless = _breaks_a_law(trial)
+        freedom = self.search.narrowest_freedom(trial) if self._is_searchable(trial) else None
+        freed = list(freedom.changes) if freedom else []
+        clues = Clues(trial, self.session.profile, freed, self._attempt(seed)[1])
+        kind: Kind = "lawless" if lawless else "defect"
+        if freedom and not lawless and all(trigger.trait in _SHORTCUTS for trigger in found):
+            kind = "unexplained"
+        cause = Cause(trial, located(clues, self.shrinks), kind, seed.check, triggers=found)
+        cause.explanation = None if lawless else freedom
+        return true_as_printed(self.session, cause, [*self.search.rules, *self.search.freedoms])
+
+    def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
+        """Whether a failure has what an unexplained cause's shrunk table needs."""
+        shown, judged = cause.trial, failure.judged
+        if shown.compared or shown.finding.by_case:
+            return failure.check is seed.check
+        if judged is None:
+            return False
+        if {judged.family, shown.family} & {*CRASHES} and judged.signature != shown.signature:
+            return False
+        features = ordinary_features(shown.request)
+        if shown.family not in CRASHES:
+            features = [feature for feature in features if feature != "one-class"]
+        needed = [t.trait for t in cause.triggers if t.trait] or features
+        if not (shown.earlier or not needed or REQUEST_TRAITS[needed[0]](judged.request)):
+            return False
+        if not self._fails(failure):
+            return False
+        return bool(cause.triggers or shown.earlier) or not self._is_plainer(failure, cause)
+
+    def _is_plainer(self, failure: Failure, cause: Cause) -> bool:
+        """Whether the cause needs its very numbers, and this failure does not."""
+        small = self.shrinks and failure.trial.request.size <= MOST_PLAIN_CELLS
+        if not (small and failure.trial.reply and has_particular_numbers(cause.trial.request)):
+            return False
+        plain = failure.check.retry(self.session, numbered(failure.trial.request))
+        return self._left_by(self.search.behaviour, plain) is not None
+
+    def _attribute(self) -> None:
+        """Give each failure that was cleared to the explanation that it needs."""
+        by_explanation = attributed(self.search, self.cleared)
+        for cause in self.causes:
+            if cause.explanation in self.search.freedoms:
+                cause.failures += by_explanation[cause.explanation]
+        for rule in self.search.rules:
+            if failures := by_explanation[rule]:
+                self.causes.append(self._explained(rule, failures))
+
+    def _explained(self, rule: Explanation, failures: list[Failure]) -> Cause:
+        """On a table that the rule reproduces: alone if it can, else beside the others."""
+        search, kind = self.search, _kind_of(rule, self.session.profile)
+        spare = (
+            Failure(Check(), self.session.judged(t))
+            for t in search.tables
+            if needs(search, rule, t)
+        )
+        seeds = [*failures[:_MOST_TRIED], *islice(spare, _MOST_TRIED)]
+        for before, seed in product((search.start, search.without(rule)), seeds):
+            shown = partial(self._reproduced, before, rule)
+            if start := shown(seed.trial):
+                break
+        else:
+            trial = replace(failures[0].trial, earlier=None)
+            return Cause(trial, rule.clause or None, "unexamined", failures[0].check, failures)
+
+        def attempt(request: Request) -> Trial | None:
+            return shown(seed.check.retry(self.session, request))
+
+        trial = self.shrunk(start, attempt)
+        clues = Clues(trial, self.session.profile, list(rule.changes), attempt)
+        check = seed.check if seed in failures else failures[0].check
+        cause = Cause(
+            trial, rule.clause or located(clues, self.shrinks), kind, check, failures, rule
+        )
+        others = [one for one in (*search.rules, *search.freedoms) if one is not rule]
+        return true_as_printed(self.session, cause, [] if before is search.start else others)
+
+    def _reproduced(
+        self, before: Behaviour, rule: Explanation, trial: Trial | None
+    ) -> Trial | None:
+        left = self._left_by(before, trial)
+        if not (left and reproduces(before, before.given([rule]), left)):
+            return None
+        return left if self.search.without(rule).fails(left) else None
+
+    def found(self) -> list[Cause]:
+        self.causes = [cause for cause in self.causes if cause.failures]
+        settled = {failure for cause in self.causes for failure in cause.failures}
+        self.left += [failure for failure in self.cleared if failure not in settled]
+        return super().found()
+
+
+def _kind_of(rule: Explanation, profile: Profile) -> Kind:
+    return "dialect" if rule.is_declarable(profile) else "defect"
 
 
 def _are_alike(one: Cause, other: Cause) -> bool:
     """Whether nothing tells two unexplained causes apart."""
-    if one.explanation or one.kind != other.kind or one.triggers != other.triggers:
+    if one.kind != other.kind or one.triggers != other.triggers:
         return False
-    same_clause = one.clause == other.clause or one.trial.family == "error"
-    return same_clause and signature(one.trial) == signature(other.trial)
-
-
-class Diagnoser(Sorter):
-    def __init__(self, session: Session, results: Sequence[Result], shrink: bool) -> None:
-        super().__init__(session, results, shrink)
-        self.explainer, self.behaviour = Explainer(session), Behaviour(session.profile)
-        self.results = {result.check: result for result in results}
-        # Many a rule fits a learner that learns nothing, and none of them is true.
-        lawless = [r.check for r in results if r.trials and all(map(_is_unlearnt, r.trials))]
-        self.left.sort(key=lambda failure: failure.check not in lawless)
-        self.seeds: list[str] = []
-        self.first_wrong: dict[Failure, Finding] = {}
-
-    def unaccounted(self, trial: Trial | None) -> Trial | None:
-        if not (trial := super().unaccounted(trial)):
-            return None
-        if (
-            trial.compared
-            or trial.reply is None
-            or self.behaviour == Behaviour(self.session.profile)
-        ):
-            return trial
-        judgement = self.behaviour.judge(trial.request, trial.reply, thorough=True)
-        return replace(trial, judgement=judgement) if judgement and judgement.findings else None
-
-    def alike(self, one: Trial, other: Trial) -> bool:
-        return signature(one) == signature(other)
-
-    def _explained(self, trial: Trial, check: Check) -> tuple[Explanation | None, list[str]]:
-        """What reproduces the reply; or else the axes which, set free, clear it."""
-        if not trial.answers or trial.compared or trial.earlier or trial.flaky:
-            return None, []
-        akin = sorted(self.results[check].trials, key=lambda t: t.bulk)[:_MOST_AKIN]
-        akin = [
-            t
-            for t in akin
-            if t.request.size <= 2000 and not t.compared and t.judgement.coverage.checked["P1"]
-        ]
-        taken = {axis for c in self.causes if c.explanation for axis in c.explanation.changes}
-        if by_rule := self.explainer.by_rule(self.behaviour, taken, trial, akin):
-            return by_rule, []
-        return None, self.explainer.by_freedom(self.behaviour, trial, akin)
-
-    def _is_lawless(self, trial: Trial, check: Check) -> bool:
-        if trial.compared:
-            return check.id.partition("/")[2] not in LAWS_ALONE.waives
-        if not trial.answers or trial.earlier:
-            return True
-        judgement = Behaviour(LAWS_ALONE).judge(trial.request, trial.answers)
-        return bool(judgement and judgement.findings)
-
-    def _cause(self, seed: Failure) -> Cause:
-        self.seeds.append(seed.check.id)
-        # An explanation is found alike only after those that came before it.
-        before = (check for cause in self.causes if cause.explanation for check in cause.rerun)
-        rerun, number = tuple(dict.fromkeys([*before, seed.check.id])), len(self.seeds)
-        if seed.trial.finding.by_case:
-            trial = replace(seed.trial, earlier=None)
-            return Cause(trial, trial.finding.clause, "defect", rerun, number=number)
-        (trial, attempt), profile = self.shrunk(seed), self.session.profile
-        found = (
-            triggers(trial.request) if self.shrink and not (trial.compared or trial.flaky) else []
-        )
-        explanation, freed = self._explained(trial, seed.check)
-        lawless = self._is_lawless(trial, seed.check)
-        clause = explanation and explanation.clause
-        if not clause:
-            axes = list(explanation.changes) if explanation else freed
-            clause = located(Clues(trial, profile, axes, attempt), self.shrink)
-        if freed and not (found or lawless):
-            explanation = by_values(dict.fromkeys(freed, ANY), profile)
-        changes = explanation.changes if explanation else {}
-        declarable = changes and not any(AXES[a].value(v).mistake for a, v in changes.items())
-        kind: Kind = "dialect" if declarable else "lawless" if lawless else "defect"
-        kind = "unexplained" if ANY in changes.values() else kind
-        return Cause(trial, clause, kind, rerun, [], explanation, found, number, freed)
-
-    def _covers(self, cause: Cause, seed: Failure, failure: Failure) -> bool:
-        if cause.trial.compared:
-            idle = _is_unlearnt(cause.trial) and cause.number == 1 and failure.judged
-            return failure.check is seed.check or bool(idle and idle.family in _OF_IDLENESS)
-        if (judged := failure.judged) is None:
-            return False
-        if failure.trial.compared and cause.kind in ("dialect", "unexplained"):
-            # A profile would not excuse the invariant, unless it sets it aside.
-            aside = failure.check.id.partition("/")[2] in self.behaviour.profile.waives
-            if not aside and failure.check.id.partition("/")[2] not in LAWS_ALONE.waives:
-                return False
-        if cause.explanation:
-            return not fails(self.behaviour, judged)
-        if (judged.family in CRASHES or cause.trial.family in CRASHES) and signature(
-            judged
-        ) != signature(cause.trial):
-            return False
-        features = ordinary_features(cause.trial.request)
-        if cause.trial.family not in CRASHES:
-            features = [feature for feature in features if feature != "one-class"]
-        needed = [t.trait for t in cause.triggers if t.trait] or features
-        if not (cause.triggers or cause.trial.earlier) and self._is_plainer(failure, cause):
-            return False
-        return bool(cause.trial.earlier or not needed or REQUEST_TRAITS[needed[0]](judged.request))
-
-    def _is_plainer(self, failure: Failure, cause: Cause) -> bool:
-        """Whether the cause needs its very numbers, and this failure does not."""
-        small = self.shrink and failure.trial.request.size <= MOST_PLAIN_CELLS
-        if not (small and has_particular_numbers(cause.trial.request)):
-            return False
-        plain = failure.check.retry(self.session, numbered(failure.trial.request))
-        return self.unaccounted(plain) is not None
-
-    def _adopt(self, cause: Cause) -> Cause:
-        """The cause to count it under. A decision that is set free takes in an earlier guess."""
-        explanation = cause.explanation
-        self.behaviour = self.behaviour.given([explanation] if explanation else [])
-        for earlier in self.causes:
-            if not explanation:
-                if _are_alike(earlier, cause):
-                    return earlier
-                continue
-            axes = earlier.explanation.changes.keys() if earlier.explanation else None
-            if axes and axes <= explanation.changes.keys():
-                shown = earlier.trial.finding
-                earlier.clause = shown.clause if shown.located else cause.clause
-                earlier.explanation, earlier.kind = explanation, cause.kind
-                earlier.rerun = cause.rerun
-                return earlier
-        self.causes.append(cause)
-        return cause
-
-    def _is_lessened(self, failure: Failure) -> bool:
-        """Whether the latest explanation clears what was first wrong in a tree, but not all."""
-        first = self.first_wrong.get(failure) or failure.trial.finding
-        if first.node is None or failure.trial.request.size > MOST_PLAIN_CELLS:
-            return False
-        if not (trial := self.unaccounted(failure.trial)):
-            return False
-        self.first_wrong[failure] = trial.finding
-        return all((f.fault, f.node) != (first.fault, first.node) for f in trial.judgement.findings)
-
-    def take(self, seed: Failure) -> None:
-        cause = self._adopt(self._cause(seed))
-        covered = {f for f in self.left if self._covers(cause, seed, f)}
-        if not cause.explanation or (self.seeds[-2:] == [seed.check.id] * 2 and not covered):
-            covered.add(seed)
-        self.set_aside(cause, covered)
-        if cause.explanation:
-            shown = (f for f in self.left if self._is_lessened(f) and f not in cause.failures)
-            cause.failures += list(shown)
+    same_clause = one.clause == other.clause or one.trial.family in CRASHES
+    return same_clause and one.trial.signature == other.trial.signature

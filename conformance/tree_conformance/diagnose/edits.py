@@ -106,14 +106,7 @@ def _declared(request: Request) -> Iterator[Edit]:
 
 
 def _recoded(request: Request, columns: Sequence[int], code: Callable[[int, Any], Cell]) -> Request:
-    rows, queries = (
-        tuple(
-            tuple(code(j, c) if j in columns and c is not None else c for j, c in enumerate(row))
-            for row in part
-        )
-        for part in (request.rows, request.queries)
-    )
-    return replace(request, rows=rows, queries=queries)
+    return request.with_cells(lambda j, c: code(j, c) if j in columns and c is not None else c)
 
 
 def numbered(request: Request) -> Request:

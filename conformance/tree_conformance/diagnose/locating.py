@@ -11,7 +11,7 @@ from typing import Final
 from reference_tree.sample import Sample
 from reference_tree.search import best_splits
 
-from ..checks.session import Trial
+from ..checks.trial import Trial
 from ..dialects.profile import Profile
 from ..dialects.settings import AXES
 from ..generate.tables import SENTINELS

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Final
 
-from ..checks.session import Session, Trial
+from ..checks.session import Session
+from ..checks.trial import Trial
+from ..errors import Hung
 from ..protocol.request import Request
 from .edits import ROUNDS, Edit, Pass
 
@@ -16,6 +18,7 @@ Attempt = Callable[[Request], Trial | None]
 _ATTEMPTS: Final = 1200
 _CELLS_PER_ATTEMPT: Final = 400
 _ATTEMPTS_WITH_RESTARTS: Final = 60
+_ATTEMPTS_WITH_HANGS: Final = 24
 _MOST_SECONDS: Final = 120
 """Only a very slow learner meets this. Otherwise the same failure always shrinks alike."""
 
@@ -31,6 +34,8 @@ class _Shrinker:
         self.session, self.best, self.attempt = session, trial, attempt
         self.earlier: Request | None = None
         self.left = _ATTEMPTS if trial.reply else _ATTEMPTS_WITH_RESTARTS
+        if trial.family == Hung.fault:
+            self.left = _ATTEMPTS_WITH_HANGS
         self.deadline, self.tried = time.monotonic() + _MOST_SECONDS, set[object]()
 
     def fails(self, request: Request, earlier: Request | None, fresh: bool) -> bool:
@@ -67,18 +72,24 @@ class _Shrinker:
         for passes in ROUNDS:
             while sum(map(self._improves, passes)):
                 pass
-            self.left = max(self.left, _ATTEMPTS_WITH_RESTARTS // 2)
+            self.left = max(self.left, _ATTEMPTS_WITH_HANGS)
 
 
-def shrink(session: Session, trial: Trial, attempt: Attempt) -> Trial:
-    """The smallest table found that fails alike when sent to a freshly started adapter."""
-    shrinker = _Shrinker(session, trial, attempt)
-    if shrinker.fails(trial.request, None, fresh=True):
+def shrink(session: Session, trial: Trial, attempt: Attempt, steady: bool) -> Trial:
+    """The smallest table found that fails alike when sent to a freshly started learner.
+
+    A start can take seconds. A `steady` learner, whose replies go by the table alone, is spared it.
+    """
+    shrinker, fresh = _Shrinker(session, trial, attempt), not steady
+    if shrinker.fails(trial.request, None, fresh):
         whole = shrinker.best
         shrinker.run()
-        return shrinker.best if shrinker.fails(shrinker.best.request, None, fresh=True) else whole
+        return (
+            shrinker.best if steady or shrinker.fails(shrinker.best.request, None, fresh) else whole
+        )
     if trial.earlier and shrinker.fails(trial.request, trial.earlier, fresh=True):
         shrinker.left = _ATTEMPTS_WITH_RESTARTS
         shrinker.run()
         return shrinker.best
-    return replace(trial, earlier=None, flaky=True)
+    passes = trial.family != Hung.fault and not session.hangs.obstacle(trial.request)
+    return replace(trial, earlier=None, flaky=passes)

@@ -60,6 +60,12 @@ def triggers(request: Request) -> list[Trigger]:
     return [*found, *_sizes(request)]
 
 
+def has_odd_numbers(request: Request) -> bool:
+    """Such tables find bugs, and say little of a dialect but how finely it computes."""
+    traits = (*_OF_NUMBERS, *_OF_WEIGHTS, "lopsided-weights")
+    return any(REQUEST_TRAITS[trait](request) for trait in traits)
+
+
 def ordinary_features(request: Request) -> list[str]:
     """The features of a shrunk table that many tables have, as their traits."""
     traits = (

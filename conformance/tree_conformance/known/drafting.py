@@ -1,210 +1,160 @@
-"""Drafting a known-failure list that turns a run green, and that a second fault turns red.
+"""Drafting a known-failure list: a plain entry for each cause, and a recording to guard them."""
 
-Entries are as wide as they must be to hold on other seeds. What keeps them from hiding more is the
-list's passing tables, which no entry excuses.
-"""
-
-import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count, islice, takewhile, zip_longest
+from itertools import count
 from typing import Final
 
 from ..checks.check import Check, Result
 from ..checks.invariants.properties import is_parted
-from ..checks.session import Session, Trial
-from ..diagnose.sorting import Cause, Failure
-from ..generate.traits import REQUEST_TRAITS, request_traits
+from ..checks.session import Session
+from ..checks.trial import Trial, fixed_parts
+from ..diagnose.causes import Cause, Failure, failures_in
+from ..diagnose.triggers import triggers
+from ..errors import OutOfTime
 from ..judge.findings import CRASHES, FAULTS
 from ..protocol.request import Request
-from ..running import Report
+from ..report import Report
 from .entries import KnownFailure, KnownFailures
-from .replays import GONE
+from .recording import MOST_TABLES, chosen, record
+from .replays import StillFailing
 
-_OTHER_SEEDS: Final = 2
-_MOST_TABLES: Final = 80
-_MOST_CELLS: Final = 500
-_BY_CHANCE: Final = 1e-4
-_OF_INVARIANTS: Final = ("invariant", "unlearnt")
-_WRONG: Final = tuple(fault for fault in FAULTS if fault not in (*CRASHES, "unlearnt"))
+_OTHER_SEEDS: Final = (1000, 2000)
+_WRONG: Final = tuple(f for f in FAULTS if f not in (*CRASHES, "invariant", "unlearnt"))
 
 
-def fresh_id(stem: str, entries: Sequence[KnownFailure]) -> str:
-    taken = {entry.id for entry in entries}
-    return next(name for n in count(1) if (name := f"{stem.lower()}-{n}") not in taken)
-
-
-def _entry(
-    trial: Trial, check: Check, clause: str | None, entries: Sequence[KnownFailure]
-) -> KnownFailure:
-    name = fresh_id("-".join(filter(None, (clause, trial.finding.fault))), entries)
-    reason, by = trial.finding.message.splitlines()[0], check.id if trial.compared else ""
-    return KnownFailure(name, reason, _WRONG, trial.request, check=by, earlier=trial.earlier)
-
-
-def _common_traits(failing: Sequence[Trial], every: Sequence[frozenset[str]]) -> tuple[str, ...]:
-    """Those that all the failures have, and that so many would hardly all have by chance."""
-    kept: list[str] = []
-    common = frozenset.intersection(*(request_traits(trial.request) for trial in failing))
-    for trait in sorted(common, key=lambda t: (sum(t in traits for traits in every), t)):
-        having = [traits for traits in every if trait in traits]
-        if having and (len(having) / len(every)) ** len(failing) < _BY_CHANCE:
-            kept, every = [*kept, trait], having
-    return tuple(kept[:2])
-
-
-def _common_start(texts: Sequence[str]) -> str:
-    return "".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, zip(*texts)))
-
-
-def _wide(
-    entry: KnownFailure, failing: Sequence[Trial], every: Sequence[frozenset[str]]
-) -> KnownFailure:
-    """An entry for failures that nothing explains, narrowed by what they have in common."""
-    when, findings = (
-        _common_traits(failing, every),
-        [f for t in failing for f in t.judgement.findings],
+def _plain_entry(trial: Trial, check: Check, when: tuple[str, ...] = ()) -> KnownFailure:
+    """For every failure of this kind, on the tables that have these traits."""
+    finding = trial.finding
+    faults = _WRONG if finding.fault in _WRONG and not finding.keys else (finding.fault,)
+    message = ""
+    if finding.fault == "error" and trial.reply and trial.reply.error:
+        message = max(fixed_parts(trial.reply.error), key=len)
+    return KnownFailure(
+        finding.fault,
+        finding.message.splitlines()[0],
+        faults,
+        trial.request,
+        when,
+        message,
+        finding.keys,
+        everywhere=not (when or message or finding.keys),
+        check=check.id if trial.compared and check.group == "invariant" else "",
     )
-    faults = {finding.fault for finding in findings}
-    if faults <= {*CRASHES}:
-        # Crashes are told apart by what they say, up to the first figure or name that may vary.
-        said = _common_start([finding.message.splitlines()[0] for finding in findings])
-        entry = replace(
-            entry, faults=tuple(sorted(faults)), message=re.split(r"""[\d'"(\[]""", said)[0]
-        )
-    elif faults <= {*_OF_INVARIANTS}:
-        said = _common_start([finding.message for finding in findings]).partition(": ")[0]
-        entry = replace(entry, faults=tuple(sorted(faults)), message=said)
-    else:
-        entry = replace(entry, faults=tuple(sorted({*_WRONG, *faults})))
-    return replace(entry, when=when, everywhere=not when and not entry.message)
 
 
-def _class_of(failure: Failure) -> str:
-    fault = failure.trial.finding.fault
-    return failure.check.id if fault in _OF_INVARIANTS else fault if fault in CRASHES else "wrong"
+def _oddity(request: Request) -> tuple[str, ...]:
+    return tuple(trigger.trait for trigger in triggers(request) if trigger.trait)[:1]
 
 
 class _Draft:
-    def __init__(self, session: Session, known: KnownFailures, results: Sequence[Result]) -> None:
+    def __init__(self, session: Session, known: KnownFailures) -> None:
         self.session, self.known = session, known
-        self.failures = [Failure(r.check, trial) for r in results for trial in r.failures]
-        self.every = [
-            request_traits(trial.request) for result in results for trial in result.trials
-        ]
 
-    def add(self, entry: KnownFailure) -> None:
-        self.known = self.session.known = replace(self.known, entries=(*self.known.entries, entry))
-        self.failures = [failure for failure in self.failures if self._still_fails(failure.trial)]
+    def left_of(self, trial: Trial) -> Trial | None:
+        sifted = self.known.sifted(replace(trial, guarded=False), self.session.profile)
+        return sifted if sifted.judgement.findings else None
 
-    def _still_fails(self, trial: Trial) -> bool:
-        if trial.compared:
-            return self.session.breach(trial.finding, trial.compared).verdict == "fail"
-        return self.session.sifted(trial).verdict == "fail"
+    def _hides(self, entry: KnownFailure, trial: Trial) -> bool:
+        sifted = self.known.sifted(replace(trial, guarded=False), self.session.profile)
+        return entry.id in sifted.known
 
-    def explained(self, cause: Cause) -> None:
-        if one := cause.explanation:
-            entry = _entry(cause.trial, cause.failures[0].check, cause.clause, self.known.entries)
-            reason = f"as if {cause.as_if}" if cause.as_if else entry.reason
-            self.add(replace(entry, reason=reason, as_if=one.changes, misreads=one.misreading))
-
-    def unexplained(self, causes: Sequence[Cause]) -> None:
-        """What the judge found goes first, since an invariant's failure is excused with it."""
-        while self.failures:
-            first = min(self.failures, key=lambda f: (bool(f.trial.compared), f.trial.bulk))
-            alike = [f for f in self.failures if _class_of(f) == _class_of(first)]
-            cause = next(
-                (c for c in causes if not c.explanation and {*alike} & {*c.failures}), None
-            )
-            rare = [t.trait for t in (cause.triggers if cause else ()) if t.trait][:1]
-            alike = [
-                f for f in alike if all(REQUEST_TRAITS[t](f.trial.request) for t in rare)
-            ] or alike
-            shown = min(alike, key=lambda failure: failure.trial.bulk)
-            trial = replace(shown.trial, earlier=None)
-            entry = _entry(trial, shown.check, cause.clause if cause else None, self.known.entries)
-            entry = _wide(entry, [failure.trial for failure in alike], self.every)
-            if cause and entry.described(cause.trial.judgement.findings, cause.trial.request):
-                entry = replace(entry, request=cause.trial.request, earlier=cause.trial.earlier)
-            before = len(self.failures)
-            self.add(entry)
-            if len(self.failures) == before:
-                self.known = replace(self.known, entries=self.known.entries[:-1])
-                self.failures = [failure for failure in self.failures if failure not in alike]
-
-
-def _telling(results: Sequence[Result], known: KnownFailures) -> Iterator[Trial]:
-    """Passing tables that an entry might hide, the richest of each check first, check by check."""
-
-    def covered(trial: Trial) -> bool:
-        traits = request_traits(trial.request)
-        return any(
-            traits.issuperset(t for t in e.when if t in REQUEST_TRAITS) for e in known.entries
+    def _add(self, entry: KnownFailure, clause: str | None = None) -> KnownFailure:
+        stem = "-".join(filter(None, (clause, entry.id))).lower()
+        taken = {one.id for one in self.known.entries}
+        entry = replace(
+            entry, id=next(name for n in count(1) if (name := f"{stem}-{n}") not in taken)
         )
+        self.known = replace(self.known, entries=(*self.known.entries, entry))
+        return entry
 
-    by_check = [
-        sorted(
-            (t for t in r.trials if t.verdict == "pass" and t.request.size <= _MOST_CELLS),
-            key=lambda t: -t.bulk,
-        )
-        for r in results
-        if r.check.id.startswith("generated/")
-    ]
-    return filter(covered, (trial for turn in zip_longest(*by_check) for trial in turn if trial))
+    def _drop(self, entry: KnownFailure) -> None:
+        kept = tuple(one for one in self.known.entries if one is not entry)
+        self.known = replace(self.known, entries=kept)
+
+    def add_causes(self, causes: Sequence[Cause]) -> None:
+        """One explanation may need another, so all are added before any is tried."""
+        added = [(self._add(self._entry_for(cause), cause.clause), cause) for cause in causes]
+        for entry, cause in added:
+            if not self._hides(entry, cause.as_judged or cause.trial):
+                self._drop(entry)
+
+    def _entry_for(self, cause: Cause) -> KnownFailure:
+        trial, explanation = cause.trial, cause.explanation
+        if explanation and cause.as_if:
+            entry = _plain_entry(trial, cause.failures[0].check)
+            entry = replace(entry, reason=f"as if {cause.as_if}", everywhere=False)
+            return replace(entry, as_if=explanation.changes, misreads=explanation.misreading)
+        when = _oddity(trial.request) if cause.triggers else ()
+        return replace(_plain_entry(trial, cause.failures[0].check, when), earlier=trial.earlier)
+
+    def add_failure(self, failure: Failure) -> None:
+        """For what no cause's entry hides. Only an odd table's failure is taken to need it."""
+        for _ in range(1 + len(failure.trial.compared) + len(failure.trial.judgement.findings)):
+            if not (trial := self.left_of(failure.trial)):
+                return
+            # An invariant is excused together with what the judge finds in its replies.
+            wrong = (one for one in trial.compared if one.judgement.findings)
+            trial = trial if trial.family == "unlearnt" else next(wrong, trial)
+            when = _oddity(trial.request) if self.session.explains else ()
+            if not self._hides(entry := self._add(_plain_entry(trial, failure.check, when)), trial):
+                self._drop(entry)
+                return
 
 
-def _learnt(results: Sequence[Result]) -> tuple[Request, ...]:
-    """A table on which law 4 is kept, if there is one."""
-    passed = (t.request for result in results for t in result.trials if t.verdict == "pass")
-    return tuple(islice(filter(is_parted, passed), 1))
-
-
-def with_passing(
-    session: Session, known: KnownFailures, results: Sequence[Result]
-) -> KnownFailures:
-    """A list with the tables that pass today. Each is sent once more, in case it passed by luck."""
-
-    def passes(request: Request) -> bool:
-        return session.trial(request).verdict == "pass"
-
-    failed = {r.check.id.partition("/")[2] for r in results if r.verdict != "pass"}
-    cases = [r for r in results if r.check.id.startswith("case/") and r.verdict == "pass"]
-    names = [r.check.id.partition("/")[2] for r in cases if passes(r.trials[0].request)]
-    tables = (t.request for t in _telling(results, known) if passes(t.request))
-    kept = [table for table in known.tables if passes(table)]
-    new = [
-        *kept,
-        *islice(tables, max(_MOST_TABLES - len(kept), _MOST_TABLES // 4)),
-        *_learnt(results),
-    ]
-    old = [name for name in known.cases if name not in failed]
-    return KnownFailures(
-        known.entries, tuple(sorted({*old, *names})), tuple({t.key: t for t in new}.values())
+def _in_use(known: KnownFailures, results: Sequence[Result]) -> Iterator[KnownFailure]:
+    """An entry whose own request no longer shows it takes one that does, or else goes."""
+    shown = sorted(
+        (t for r in results for t in r.trials if t.known and not t.compared), key=lambda t: t.bulk
     )
+    gone = {r.check.entry.id for r in results if isinstance(r.check, StillFailing) and r.reason}
+    for entry in known.entries:
+        other = next((trial for trial in shown if entry.id in trial.known), None)
+        if entry.id not in gone:
+            yield entry
+        elif other:
+            yield replace(entry, request=other.request, earlier=None, check="")
 
 
-def still_current(known: KnownFailures, report: Report) -> tuple[KnownFailure, ...]:
-    stale = {result.check.id for result in report.results if result.reason == GONE}
-    return tuple(e for e in known.entries if f"known/{e.id}" not in stale)
-
-
-def on_more_seeds(session: Session, report: Report, checks: Sequence[Check]) -> list[Result]:
-    """The run's results and, if it failed, those of other seeds."""
-    results = list(report.results)
-    drawn = [c for c in checks if c.id.startswith(("generated/", "invariant/"))]
-    for seed in range(1, _OTHER_SEEDS + 1) if report.causes else ():
-        other = replace(report.search, seed=report.search.seed + 1000 * seed)
-        results += [check.run(session, other) for check in drawn]
+def _on_other_seeds(session: Session, report: Report) -> list[Result]:
+    """What fails once in a run may fail in another way in the next."""
+    drawn = [r.check for r in report.results if r.check.group in ("generated", "invariant")]
+    results: list[Result] = []
+    with suppress(OutOfTime), session.target.for_share_of_time(0.3):
+        for offset in _OTHER_SEEDS:
+            search = replace(report.search, seed=report.search.seed + offset)
+            for check in drawn:
+                results.append(check.run(session, search))
     return results
 
 
-def draft(session: Session, report: Report, checks: Sequence[Check]) -> KnownFailures:
-    """The session's list without its stale entries, and with what the run found."""
-    old, results = session.known, on_more_seeds(session, report, checks)
-    entries = still_current(old, report)
-    drafted = _Draft(session, KnownFailures(entries, (), _learnt(results)), results)
-    for cause in sorted(report.causes, key=lambda cause: cause.number):
-        drafted.explained(cause)
-    drafted.unexplained(report.causes)
-    session.known = KnownFailures()
-    return with_passing(session, replace(old, entries=drafted.known.entries), results)
+def _keeping_law_4(results: Sequence[Result]) -> tuple[Request, ...]:
+    passed = (t.request for result in results for t in result.trials if t.verdict == "pass")
+    return tuple(filter(is_parted, passed))[:1]
+
+
+def draft(session: Session, report: Report, most: int = MOST_TABLES) -> KnownFailures:
+    """The run's list with an entry for all that failed, and with today's replies recorded."""
+    old, results = report.known, list(report.results)
+    causes = [cause for cause in report.causes if cause.kind != "changed"]
+    if causes:
+        results += _on_other_seeds(session, report)
+    learnt = _keeping_law_4(results)
+    drafted = _Draft(session, KnownFailures(tuple(_in_use(old, results)), tables=learnt))
+    # A table that used to pass may fail by a fault that is listed already.
+    drafted.add_causes([c for c in causes if any(drafted.left_of(f.trial) for f in c.failures)])
+    for failure in failures_in(results):
+        drafted.add_failure(failure)
+    known = drafted.known
+    if not any("unlearnt" in entry.faults for entry in known.entries):
+        known = replace(known, tables=())
+    before = [table.request for table in old.recording.tables] if old.recording else []
+    fresh = chosen([_sifted(result, known, session) for result in results])
+    # Tables that were recorded before stay, so that accepting a change rewrites few lines.
+    requests = [*fresh[: most // 4], *before, *old.passing[: most // 4], *fresh]
+    return replace(known, recording=record(session, requests, most) or old.recording)
+
+
+def _sifted(result: Result, known: KnownFailures, session: Session) -> Result:
+    return replace(result, trials=[known.sifted(t, session.profile) for t in result.trials])

@@ -1,24 +1,24 @@
-"""Known failures: faults that a maintainer has accepted, and the tables that they must not hide."""
+"""Known failures: faults that a maintainer has accepted, and what keeps them from hiding more."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
-from ..checks.case_files import case_data
+from ..checks.cases import case_checks
 from ..checks.invariants.properties import is_parted
+from ..checks.trial import Trial
 from ..diagnose.behaviour import Behaviour, Explanation
 from ..diagnose.misreadings import Misreading
 from ..dialects.profile import Profile, changed
 from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import Finding
-from ..protocol.reply import Reply
 from ..protocol.request import Request
+from .recording import Recording
 
 
 @dataclass(frozen=True)
 class KnownFailure:
-    """A finding is hidden if all of `faults`, `when`, `message` and its explanation hold for it."""
+    """A finding is hidden if `faults`, `when`, `message`, `keys` and its explanation all hold."""
 
     id: str
     reason: str
@@ -27,7 +27,8 @@ class KnownFailure:
     """Shows the failure. Every run replays it, so that an entry cannot outlive its fault."""
     when: tuple[str, ...] = ()
     message: str = ""
-    as_if: Mapping[str, Any] = field(default_factory=dict)
+    keys: frozenset[tuple[str, str]] = frozenset()
+    as_if: Mapping[str, object] = field(default_factory=dict)
     """Changes to the profile under which the finding goes away."""
     misreads: Misreading | None = None
     everywhere: bool = False
@@ -44,14 +45,17 @@ class KnownFailure:
 
     def described(self, findings: Sequence[Finding], request: Request) -> list[Finding]:
         """Those that fit the entry, its explanation aside."""
-        narrowed = self.when or self.message or self.explanation
+        narrowed = self.when or self.message or self.keys or self.explanation
         if not (narrowed or self.everywhere or request == self.request):
             return []
-        of_node = [trait for trait in self.when if trait not in REQUEST_TRAITS]
+        of_node = {trait for trait in self.when if trait not in REQUEST_TRAITS}
         fitting = [
             f
             for f in findings
-            if f.fault in self.faults and self.message in f.message and f.traits.issuperset(of_node)
+            if f.fault in self.faults
+            and self.message in f.message
+            and of_node <= f.traits
+            and self.keys <= f.keys
         ]
         tests = (REQUEST_TRAITS[trait] for trait in self.when if trait in REQUEST_TRAITS)
         return fitting if fitting and all(test(request) for test in tests) else []
@@ -61,59 +65,91 @@ class KnownFailure:
 class KnownFailures:
     entries: tuple[KnownFailure, ...] = ()
     cases: tuple[str, ...] = ()
-    """The ids of the fixed cases that pass. No entry excuses them."""
+    """The ids of fixed cases that pass. No entry excuses them."""
     tables: tuple[Request, ...] = ()
     """Likewise other tables that pass."""
+    recording: Recording | None = None
     bundled: bool = False
-    """Whether it came with the suite, so that the user's release may have mended an entry."""
+    """Whether it came with the suite, so that the user's release may be another."""
     borrowed: bool = False
     """Whether it was written for another profile than the run's, so that it need not all apply."""
 
     @cached_property
-    def _passing(self) -> set[object]:
-        cases = (Request.from_json(case_data()[name]) for name in self.cases if name in case_data())
-        return {request.key for request in (*cases, *self.tables)}
+    def passing(self) -> list[Request]:
+        cases = (case.request for case in case_checks() if case.data["id"] in self.cases)
+        return [*cases, *self.tables] if self.cases else list(self.tables)
+
+    @cached_property
+    def _passing_keys(self) -> set[object]:
+        return {request.key for request in self.passing}
 
     @cached_property
     def _shows_learning(self) -> bool:
         return any(map(is_parted, self.tables))
 
     def check_against(self, profile: Profile) -> None:
-        for entry in () if self.borrowed else self.entries:
-            changed(profile, entry.as_if)
+        if not self.borrowed:
+            for entry in self.entries:
+                changed(profile, entry.as_if)
 
-    def hiding(
-        self, findings: Sequence[Finding], request: Request, reply: Reply | None, profile: Profile
-    ) -> dict[str, list[Finding]]:
+    def sifted(self, trial: Trial, profile: Profile) -> Trial:
+        """A trial with its known failures moved out of its findings."""
+        findings = trial.judgement.findings
+        if not (findings and self.entries) or trial.guarded:
+            return trial
+        trial = replace(trial, compared=tuple(self.sifted(t, profile) for t in trial.compared))
+        hiding = _by_replies(trial) or self._hiding(trial, profile)
+        hidden = {finding for found in hiding.values() for finding in found}
+        if hidden:  # A case's listed answers are missed for the reason that the judge found.
+            hidden.update(finding for finding in findings if finding.by_case)
+        left = tuple(finding for finding in findings if finding not in hidden)
+        return replace(
+            trial,
+            judgement=replace(trial.judgement, findings=left),
+            known=(*trial.known, *hiding),
+            hidden=(*trial.hidden, *(finding for finding in findings if finding in hidden)),
+        )
+
+    def _hiding(self, trial: Trial, profile: Profile) -> dict[str, list[Finding]]:
         """By id, the entries that hide some of a reply's findings, and which."""
-        if not (findings and self.entries) or request.key in self._passing:
+        if trial.request.key in self._passing_keys:
             return {}
         # A breach of law 4 is excused only in a learner that keeps the law on some other table.
-        findings = [f for f in findings if f.fault != "unlearnt" or self._shows_learning]
-        described = [(e, found) for e in self.entries if (found := e.described(findings, request))]
+        findings = [
+            f for f in trial.judgement.findings if f.fault != "unlearnt" or self._shows_learning
+        ]
+        described = [
+            (e, fit) for e in self.entries if (fit := e.described(findings, trial.request))
+        ]
         hiding = {entry.id: found for entry, found in described if not entry.explanation}
-        if reply is None or not (explained := [pair for pair in described if pair[0].explanation]):
-            return hiding
-        for together in [[pair] for pair in explained] + [explained] * (len(explained) > 1):
-            if len(together) > 1 and {f for found in hiding.values() for f in found} >= {*findings}:
-                break
-            behaviour = Behaviour(profile).given(filter(None, (e.explanation for e, _ in together)))
-            for entry, found in together:
-                if gone := _gone(found, behaviour, request, reply):
-                    hiding[entry.id] = [*hiding.get(entry.id, []), *gone]
+        explained = [pair for pair in described if pair[0].explanation]
+        for pair in explained:
+            hiding |= _explained([pair], trial, profile)
+        if explained[1:] and {f for found in hiding.values() for f in found} != {*findings}:
+            for name, gone in _explained(explained, trial, profile).items():
+                hiding[name] = [*hiding.get(name, []), *gone]
         return hiding
 
 
-def _gone(
-    found: list[Finding], behaviour: Behaviour, request: Request, reply: Reply
-) -> list[Finding]:
-    """The findings that an account explains. The judge has no say on what an invariant found."""
-    if (judgement := behaviour.judge(request, reply, thorough=True)) is None:
-        return []
+def _by_replies(trial: Trial) -> dict[str, list[Finding]]:
+    """An invariant's failure is known if known failures are all that is wrong in its replies."""
+    if trial.finding.fault == "unlearnt" or any(t.judgement.findings for t in trial.compared):
+        return {}
+    return {name: [trial.finding] for one in trial.compared for name in one.known}
+
+
+def _explained(
+    described: Sequence[tuple[KnownFailure, list[Finding]]], trial: Trial, profile: Profile
+) -> dict[str, list[Finding]]:
+    """The findings that go away under these entries' explanations, taken together."""
+    behaviour = Behaviour(profile).given(filter(None, (e.explanation for e, _ in described)))
+    judgement = trial.reply and behaviour.judge(trial.request, trial.reply, thorough=True)
+    if not judgement:
+        return {}
     remaining = {(f.fault, f.node) for f in judgement.findings}
-    own = ("invariant", "unlearnt")
-    return [
-        f
-        for f in found
-        if (f.fault, f.node) not in remaining and (f.node is not None or f.fault not in own)
-    ]
+
+    def is_gone(f: Finding) -> bool:
+        """The judge has no say on what an invariant found."""
+        return (f.fault, f.node) not in remaining and "invariant" not in dict(f.keys)
+
+    return {e.id: gone for e, found in described if (gone := list(filter(is_gone, found)))}

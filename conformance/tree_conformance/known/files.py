@@ -1,4 +1,4 @@
-"""Reading and writing a known-failure list. Format 2 is format 1 with more keys."""
+"""Reading and writing a known-failure list. Each format is the one before with more keys."""
 
 import json
 from dataclasses import replace
@@ -9,28 +9,36 @@ from reference_tree.errors import InputError
 from reference_tree.shared.fields import among, items, mapping, names, record, require, text
 
 from ..diagnose.misreadings import MISREADINGS
+from ..errors import AdapterError
 from ..generate.traits import NODE_TRAITS, REQUEST_TRAITS
 from ..judge.findings import FAULTS
+from ..protocol.reply import read_reply
 from ..protocol.request import Request
 from .entries import KnownFailure, KnownFailures
+from .migration import migrated
+from .recording import Recorded, Recording
 
-FORMAT: Final = 2
+FORMAT: Final = 3
 MAX_FILE: Final = 16 * 2**20
+
+KEYS: Final = ("invariant", "model", "cause")
 
 _REQUIRED: Final = ("id", "reason", "faults", "request")
 _OPTIONAL: Final = {
     1: ("when", "message", "as_if"),
     2: ("when", "message", "as_if", "misreads", "everywhere", "check", "earlier"),
+    3: ("when", "message", *KEYS, "as_if", "misreads", "everywhere", "check", "earlier"),
 }
-_BY_WORDS: Final = {misreading.says: misreading for misreading in MISREADINGS}
+_BY_KEY: Final = {misreading.key: misreading for misreading in MISREADINGS}
 
 
 def _to_json(entry: KnownFailure) -> dict[str, Any]:
     optional = {
         "when": list(entry.when),
         "message": entry.message,
+        **dict(sorted(entry.keys)),
         "as_if": dict(entry.as_if),
-        "misreads": entry.misreads and entry.misreads.says,
+        "misreads": entry.misreads and entry.misreads.key,
         "everywhere": entry.everywhere,
         "check": entry.check,
         "earlier": entry.earlier and entry.earlier.to_json(),
@@ -48,17 +56,28 @@ def _lines(lines: list[str]) -> str:
     return "[\n" + ",\n".join(f"  {line}" for line in lines) + "\n]" if lines else "[]"
 
 
+def _compact(content: object) -> str:
+    return json.dumps(content, separators=(",", ":"))
+
+
 def known_failures_text(known: KnownFailures) -> str:
-    """The file, with a line for each key of an entry and for each passing table."""
+    """The file, with a line for each key of an entry and for each table."""
     entries = [
         "{" + ",\n   ".join(f'"{key}": {json.dumps(v)}' for key, v in _to_json(e).items()) + "}"
         for e in known.entries
     ]
-    tables = [json.dumps(table.to_json(), separators=(",", ":")) for table in known.tables]
-    return (
-        f'{{"format": {FORMAT}, "failures": {_lines(entries)},\n'
-        f'"passing_cases": {json.dumps(known.cases)},\n"passing_tables": {_lines(tables)}}}\n'
-    )
+    parts = [f'"format": {FORMAT}, "failures": {_lines(entries)}']
+    if known.cases:
+        parts.append(f'"passing_cases": {json.dumps(known.cases)}')
+    if known.tables:
+        parts.append(f'"passing_tables": {_lines([_compact(t.to_json()) for t in known.tables])}')
+    if recording := known.recording:
+        tables = [_compact({"request": r.to_json(), "reply": a}) for r, a in recording.tables]
+        who = (
+            f'"learner": {json.dumps(recording.learner)}, "random": {json.dumps(recording.random)}'
+        )
+        parts.append(f'"recording": {{{who}, "tables": {_lines(tables)}}}')
+    return "{" + ",\n".join(parts) + "}\n"
 
 
 def _words(entry: dict[str, Any], key: str, allowed: list[str]) -> tuple[str, ...]:
@@ -70,6 +89,8 @@ def _words(entry: dict[str, Any], key: str, allowed: list[str]) -> tuple[str, ..
 def _entry(entry: Any, version: int) -> KnownFailure:
     # A misspelt key would silently widen what the entry hides, so none is passed over.
     record(entry, "it", _REQUIRED, _OPTIONAL[version])
+    if version < FORMAT:
+        entry = migrated(entry)
     require(type(entry.get("everywhere", False)) is bool, "everywhere must be true or false")
     misreads, earlier = entry.get("misreads"), entry.get("earlier")
     return KnownFailure(
@@ -79,19 +100,41 @@ def _entry(entry: Any, version: int) -> KnownFailure:
         Request.from_json(entry["request"]),
         _words(entry, "when", [*REQUEST_TRAITS, *NODE_TRAITS]),
         text(entry.get("message", ""), "message"),
+        frozenset((key, text(entry[key], key)) for key in KEYS if key in entry),
         mapping(entry.get("as_if", {}), "as_if"),
-        None if misreads is None else _BY_WORDS[among(misreads, "misreads", _BY_WORDS)],
+        None if misreads is None else _BY_KEY[among(misreads, "misreads", _BY_KEY)],
         entry.get("everywhere", False),
         text(entry.get("check", ""), "check"),
         None if earlier is None else Request.from_json(earlier),
     )
 
 
+def _recorded(given: object, number: int) -> Recorded:
+    try:
+        table = record(given, "it", ("request", "reply"))
+        request, reply = Request.from_json(table["request"]), mapping(table["reply"], "its reply")
+        if "differs" in reply:  # Of a copy.
+            names(reply["differs"], "differs")
+        else:
+            read_reply(reply, request)
+    except (InputError, AdapterError) as error:
+        raise InputError(f"recorded table {number}: {error}") from None
+    return Recorded(request, reply)
+
+
+def _recording(given: object) -> Recording:
+    found = record(given, "the recording", ("learner", "random", "tables"))
+    require(type(found["random"]) is bool, "random must be true or false")
+    tables = enumerate(items(found["tables"], "the recording's tables"), start=1)
+    recorded = tuple(_recorded(table, number) for number, table in tables)
+    return Recording(text(found["learner"], "learner"), recorded, found["random"])
+
+
 def _list(content: Any) -> KnownFailures:
     version = mapping(content, "a known-failure list").get("format")
     if type(version) is not int or version not in _OPTIONAL:
-        raise InputError(f"its format is {version!r:.20}; this release reads 1 and {FORMAT}")
-    extra = ("passing_cases", "passing_tables") if version > 1 else content
+        raise InputError(f"its format is {version!r:.20}; this release reads 1 to {FORMAT}")
+    extra = ("passing_cases", "passing_tables", "recording") if version > 1 else content
     record(content, "a known-failure list", ("format", "failures"), extra)
     entries: dict[str, KnownFailure] = {}
     for number, given in enumerate(items(content["failures"], "failures"), start=1):
@@ -102,7 +145,9 @@ def _list(content: Any) -> KnownFailures:
             raise InputError(f"entry {number}: {error}") from None
     tables = items(content.get("passing_tables", []), "passing_tables")
     cases = names(content.get("passing_cases", []), "passing_cases")
-    return KnownFailures(tuple(entries.values()), cases, tuple(map(Request.from_json, tables)))
+    recording = _recording(content["recording"]) if "recording" in content and version > 2 else None
+    passing = tuple(map(Request.from_json, tables))
+    return KnownFailures(tuple(entries.values()), cases, passing, recording)
 
 
 def read_json(path: str | Path) -> Any:
@@ -130,4 +175,4 @@ def list_in_force(
 ) -> KnownFailures:
     """A bundled target's own list was written for its own profile, which a run may override."""
     known = read_known_failures(path) if (path := given or bundled) else KnownFailures()
-    return replace(known, bundled=not given, borrowed=overridden and not given)
+    return replace(known, bundled=bool(path and not given), borrowed=overridden and not given)

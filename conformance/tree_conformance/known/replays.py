@@ -1,21 +1,26 @@
 """Replaying a known-failure list, so that it can neither outlive its faults nor hide new ones."""
 
 from collections.abc import Iterator, Sequence
-from typing import Final
+from dataclasses import replace
 
+from ..checks.catalogue import picked
 from ..checks.check import Check, Search, Skip, Stale
-from ..checks.session import Session, Trial
+from ..checks.session import Session
+from ..checks.trial import Trial
+from ..protocol.request import Request
 from .entries import KnownFailure, KnownFailures
-
-GONE: Final = "this known failure no longer occurs on its request; remove the entry"
+from .recording import Recording
 
 
 class StillFailing(Check):
     """An entry's own request must still show it."""
 
-    def __init__(self, entry: KnownFailure, by: Check) -> None:
-        self.entry, self.id, self.about, self.clauses = entry, f"known/{entry.id}", entry.reason, ()
-        self.retry = by.retry  # type: ignore[method-assign]
+    def __init__(self, entry: KnownFailure, known: KnownFailures, by: Check) -> None:
+        self.id, self.about, self.clauses = f"known/{entry.id}", entry.reason, ()
+        self.entry, self.known, self.by = entry, known, by
+
+    def retry(self, session: Session, request: Request) -> Trial | None:
+        return self.by.retry(session, request)
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
         obstacle = session.scope.obstacle(self.entry.request)
@@ -24,27 +29,63 @@ class StillFailing(Check):
             session.ask(self.entry.earlier)
         if not obstacle and (trial := self.retry(session, self.entry.request)):
             yield trial
-            if self.entry.id in trial.known or trial.judgement.findings:
+            sifted = self.known.sifted(trial, session.profile)
+            if self.entry.id in sifted.known or sifted.judgement.findings or trial.moot:
                 return
             obstacle = trial.judgement.refused or trial.judgement.undecided
-        if session.known.bundled and not obstacle:
-            raise Skip(GONE)
-        raise Stale(f"this known failure cannot be replayed: {obstacle}" if obstacle else GONE)
+        if obstacle:
+            raise Stale(f"this known failure cannot be replayed: {obstacle}")
+        recording = self.known.recording
+        # A bundled entry may be mended in the user's release, and a random learner may be lucky.
+        excusable = self.known.bundled or (recording and recording.random)
+        gone = "this known failure no longer occurs on its request"
+        raise Skip(gone) if excusable else Stale(f"{gone}; remove the entry")
 
 
 class StillPassing(Check):
     id, clauses = "known/passing-tables", ()
     about = "Tables that passed when the list was written. No entry excuses them."
 
+    def __init__(self, tables: Sequence[Request]) -> None:
+        self.tables = tables
+
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
-        if not (tables := [r for r in session.known.tables if not session.scope.obstacle(r)]):
+        if not (tables := [r for r in self.tables if not session.scope.obstacle(r)]):
             raise Skip("the target takes none of these tables")
         return map(session.trial, tables)
 
 
-def replays(known: KnownFailures, checks: Sequence[Check]) -> list[Check]:
-    if known.borrowed:
-        return []
-    by_id = {check.id: check for check in checks}
-    own = [StillFailing(entry, by_id.get(entry.check, Check())) for entry in known.entries]
-    return [*own, *[StillPassing()] * bool(known.tables)]
+class Unchanged(Check):
+    id, clauses = "known/recording", ()
+    about = "Tables whose replies were recorded. Each is held to what it was."
+
+    def __init__(self, recording: Recording, bundled: bool) -> None:
+        self.recording, self.bundled = recording, bundled
+
+    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+        recording = self.recording
+        if recording.random:
+            raise Skip("the learner is random: it answered a table in two ways")
+        if self.bundled and recording.learner != session.hello.title:
+            raise Skip(f"the bundled recording is of {recording.learner}")
+        for request, before in recording.tables:
+            if reason := session.scope.obstacle(request):
+                yield Trial.set_aside(request, f"a recorded table is no longer sent: {reason}")
+            elif (asked := session.ask(request)).moot:
+                yield asked
+            else:
+                yield replace(session.held_to(before, asked), replayed=True)
+
+
+def with_replays(
+    checks: Sequence[Check], known: KnownFailures, only: Sequence[str] = ()
+) -> list[Check]:
+    """Some checks and the list's own, as far as `only` picks them."""
+    by_id, own = {check.id: check for check in checks}, list[Check]()
+    if not known.borrowed:
+        own += [StillFailing(e, known, by_id.get(e.check, Check())) for e in known.entries]
+        if known.tables:
+            own.append(StillPassing(known.tables))
+        if known.recording:
+            own.append(Unchanged(known.recording, known.bundled))
+    return picked([*checks, *own], only)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Final
 
-from ..errors import AdapterError, OutOfStep
+from ..errors import AdapterError, Crashed, OutOfStep
 
 MAX_REPLY: Final = 32 * 2**20
 _STDERR_KEPT: Final = 2000
@@ -39,7 +39,7 @@ def _kill_tree(pid: int) -> None:
 class Process:
     """Each pipe has a thread, so that an adapter which stops reading or writing blocks nothing."""
 
-    def __init__(self, command: Sequence[str], timeout: float) -> None:
+    def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
         try:
             self._child = subprocess.Popen(
@@ -47,16 +47,16 @@ class Process:
             )
         except OSError as error:
             raise AdapterError(f"it cannot start: {command[0]}: {error.strerror}") from None
-        self._timeout, self._stderr = timeout, b""
+        self._stderr = b""
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._threads = [_start(job) for job in (self._write, self._read, self._drain)]
 
-    def exchange(self, line: bytes) -> bytes:
+    def exchange(self, line: bytes, timeout: float) -> bytes:
         """Send one line, and return the line that answers it."""
         self.check_silent()
         self._requests.put(line)
-        reply = self._next_line()
+        reply = self._next_line(timeout)
         if not reply:
             raise self._ended()
         if len(reply) > MAX_REPLY:
@@ -88,20 +88,24 @@ class Process:
         """The last lines that the adapter logged."""
         return "\n".join(self._stderr.decode("utf-8", "replace").strip().splitlines()[-8:])
 
-    def _next_line(self) -> bytes:
-        deadline, exited = time.monotonic() + self._timeout, False
+    def _next_line(self, timeout: float) -> bytes:
+        deadline, exited = time.monotonic() + timeout, False
         while (left := deadline - time.monotonic()) > 0:
             with suppress(queue.Empty):
                 return self._replies.get(timeout=min(left, 0.5))
             if exited:  # A process that it started may be holding the pipe open.
                 return b""
             exited = self._child.poll() is not None
-        raise TimeoutError(f"no reply came within {self._timeout:g} s")
+        raise TimeoutError(f"no reply came within {timeout:g} s")
 
     def _ended(self) -> AdapterError:
-        with suppress(subprocess.TimeoutExpired):
-            return AdapterError(f"it exited with status {self._child.wait(1)} before replying")
-        return AdapterError("it closed its output before replying")
+        try:
+            status = self._child.wait(1)
+        except subprocess.TimeoutExpired:
+            return AdapterError("it closed its output before replying")
+        if status < 0:
+            return Crashed(f"its process was killed ({signal.strsignal(-status)})")
+        return Crashed(f"its process exited with status {status} before replying")
 
     def _write(self) -> None:
         assert self._child.stdin

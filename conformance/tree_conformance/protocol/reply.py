@@ -34,6 +34,10 @@ class Hello:
     profile: object
     supports: frozenset[str]
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.version}".strip()
+
 
 @dataclass(frozen=True)
 class ReportedNode:

@@ -1,10 +1,13 @@
 """What TARGET names, and talking to it."""
 
 import json
+import math
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final, Protocol
@@ -12,7 +15,7 @@ from typing import Any, Final, Protocol
 from reference_tree.errors import InputError
 from reference_tree.missing import METHODS
 
-from ..errors import AdapterError, CannotRun, Hung, OutOfStep
+from ..errors import AdapterError, CannotRun, Crashed, Hung, OutOfStep, OutOfTime
 from .process import Process
 from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
@@ -53,7 +56,7 @@ _INSTALL: Final = {
 
 
 class Connection(Protocol):
-    def exchange(self, line: bytes) -> bytes: ...
+    def exchange(self, line: bytes, timeout: float) -> bytes: ...
 
     def close(self, patience: float = ...) -> None: ...
 
@@ -66,7 +69,7 @@ class Connection(Protocol):
 class InProcess:
     handle: Handler
 
-    def exchange(self, line: bytes) -> bytes:
+    def exchange(self, line: bytes, timeout: float) -> bytes:
         return json.dumps(self.handle(json.loads(line))).encode()
 
     def close(self, patience: float = 0) -> None:
@@ -83,14 +86,20 @@ class Target:
     """An adapter, started when first asked and again after it breaks. Use it in a `with`."""
 
     def __init__(
-        self, connect: Callable[[], Connection], name: str | None = None, is_class: bool = False
+        self,
+        connect: Callable[[], Connection],
+        name: str | None = None,
+        is_class: bool = False,
+        timeout: float = TIMEOUT,
     ) -> None:
         self._connect, self._own, self.is_class = connect, name is not None, is_class
         known = _HERE / "known" / f"{name}.json"
         self.known_failures = known if name in BUNDLED and known.exists() else None
         self._connection: Connection | None = None
         self._hello: Hello | None = None
-        self._answered = False
+        self.timeout = timeout
+        self.deadline = math.inf
+        """On the monotonic clock. No reply is waited for beyond it."""
 
     @classmethod
     def of_handler(cls, make: Callable[[], Handler], is_class: bool = False) -> "Target":
@@ -99,7 +108,7 @@ class Target:
 
     @classmethod
     def of_command(cls, command: Sequence[str], timeout: float = TIMEOUT) -> "Target":
-        return cls(lambda: Process(command, timeout))
+        return cls(lambda: Process(command), timeout=timeout)
 
     @classmethod
     def named(cls, name: str, python: str | None = None, timeout: float = TIMEOUT) -> "Target":
@@ -117,13 +126,27 @@ class Target:
         script, *arguments = adapter.split(maxsplit=-1 if name in BUNDLED else 1)
         program = (python or sys.executable) if program == "python" else program
         command = [program, *flags, str(_HERE / "adapters" / script), *arguments]
-        return cls(lambda: Process(command, timeout), name, is_class=name not in BUNDLED)
+        return cls(lambda: Process(command), name, name not in BUNDLED, timeout)
 
     def __enter__(self) -> "Target":
         return self
 
     def __exit__(self, error: object, *rest: object) -> None:
         self.close(patience=0 if error else 1)
+
+    @contextmanager
+    def for_share_of_time(self, share: float) -> Iterator[None]:
+        """Within this, `OutOfTime` is raised once that share of the time that is left has gone."""
+        deadline, now = self.deadline, time.monotonic()
+        self.deadline = now + share * (deadline - now)
+        try:
+            yield
+        finally:
+            self.deadline = deadline
+
+    def check_time(self) -> None:
+        if time.monotonic() >= self.deadline:
+            raise OutOfTime
 
     def close(self, patience: float = 1) -> None:
         connection, self._connection = self._connection, None
@@ -138,63 +161,78 @@ class Target:
             if connection:
                 connection.check_silent()
         except OutOfStep as error:
-            raise OutOfStep(_blame(error, connection)) from None
+            raise _blamed(error, connection) from None
 
     def hello(self) -> Hello:
         if self._connection is None or self._hello is None:
             try:
-                self._connection = self._connect()
-                self._hello = read_hello(self._exchange({"op": "hello", "protocol": PROTOCOL}))
+                self._connection = connection = self._connect()
             except AdapterError as error:
-                connection, blame = self._connection, self._broken(error)
-                # The suite's own adapters say what is missing, and their user wrote no protocol.
-                said = self._own and connection and connection.stderr()
-                raise CannotRun(said or blame) from None
+                raise CannotRun(f"the adapter broke the protocol: {error}") from None
+            self._hello = self._greeting(connection)
         return self._hello
 
-    def ask(self, request: Request) -> Reply:
-        self.hello()
+    def _greeting(self, connection: Connection) -> Hello:
         try:
-            message = self._exchange(request.to_json())
+            return read_hello(self._exchange({"op": "hello", "protocol": PROTOCOL}, self.timeout))
         except AdapterError as error:
-            raise AdapterError(self._broken(error)) from None
-        self._answered = True
+            self.close(patience=0)
+            hint = "; flush stdout, or raise --timeout" if isinstance(error, Hung) else ""
+            blame = f"the adapter broke the protocol: {error}{hint}{_last_words(connection)}"
+            # The suite's own adapters say what is missing, and their user wrote no protocol.
+            raise CannotRun((self._own and connection.stderr()) or blame) from None
+        except OutOfTime:
+            self.close(patience=0)
+            raise
+
+    def ask(self, request: Request, timeout: float | None = None) -> Reply:
+        self.hello()
+        connection = self._connection
         try:
+            message = self._exchange(request.to_json(), timeout or self.timeout)
             return replace(self._read(message, request), message=message)
         except AdapterError as error:
-            # It is still in step, and a restart can take seconds.
-            raise AdapterError(_blame(error, self._connection)) from None
+            raise _blamed(error, connection) from None
 
     def script(self, request: Request) -> str | None:
         """For a class, Python that fits it to a table and asks the queries."""
         if not self.is_class:
             return None
         self.hello()
-        return str(self._exchange(request.to_json() | {"op": "script"})["script"])
+        return str(self._exchange(request.to_json() | {"op": "script"}, self.timeout)["script"])
 
     def _read(self, message: dict[str, Any], request: Request) -> Reply:
         return read_reply(message, request, self.hello().supports)
 
-    def _exchange(self, message: dict[str, Any]) -> dict[str, Any]:
-        assert self._connection
-        try:
-            return read_line(self._connection.exchange(json.dumps(message).encode() + b"\n"))
-        except TimeoutError as error:
-            blame = self._broken(TimeoutError(f"{error}; flush stdout, or raise --timeout"))
-            if self._answered:
-                raise Hung(f"{error}: the learner loops, or needs a higher --timeout") from None
-            raise CannotRun(blame) from None
-        except OutOfStep as error:
-            raise OutOfStep(self._broken(error)) from None
-
-    def _broken(self, error: Exception) -> str:
+    def _exchange(self, message: dict[str, Any], timeout: float) -> dict[str, Any]:
         """After a break its replies may be out of step with the requests, so it is stopped."""
-        connection = self._connection
-        self.close(patience=0)
-        return _blame(error, connection)
+        self.check_time()
+        connection, left = self._connection, self.deadline - time.monotonic()
+        assert connection
+        line = json.dumps(message).encode() + b"\n"
+        try:
+            return read_line(connection.exchange(line, min(timeout, left)))
+        except TimeoutError as error:
+            self.close(patience=0)
+            raise (OutOfTime() if left < timeout else Hung(str(error))) from None
+        except OutOfStep as error:
+            self.close(patience=0)
+            raise _blamed(error, connection) from None
+        except AdapterError:
+            self.close(patience=0)
+            raise
 
 
-def _blame(error: Exception, connection: Connection | None) -> str:
+def _last_words(connection: Connection | None) -> str:
     stderr = connection and connection.stderr()
-    tail = f"\nits stderr ends:\n{stderr}" if stderr else ""
-    return f"the adapter broke the protocol: {error}{tail}"
+    return f"\nits stderr ends:\n{stderr}" if stderr else ""
+
+
+def _blamed(error: AdapterError | OutOfStep, connection: Connection | None) -> Exception:
+    """The same error, saying whose it is."""
+    whose = "the adapter broke the protocol"
+    if isinstance(error, Hung):
+        whose = "the learner loops, or needs a higher --timeout"
+    elif isinstance(error, Crashed):
+        whose = "the learner crashed"
+    return type(error)(f"{whose}: {error}{_last_words(connection)}")

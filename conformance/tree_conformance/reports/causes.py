@@ -10,10 +10,13 @@ from reference_tree.working.text import columns
 
 from ..checks.check import Check
 from ..clauses import CLAUSES
-from ..diagnose.sorting import Cause
+from ..diagnose.causes import Cause
+from ..dialects.cuts import RandomCandidates
 from ..judge import words
 from ..protocol.request import Request
-from ..running import Report
+from ..report import Report
+
+EXEMPT: Final = 'If it draws its splits at random, declare "candidates": "random", which is exempt.'
 
 _MOST_ROWS: Final = 30
 _MOST_COLUMNS: Final = 12
@@ -59,6 +62,8 @@ def request_lines(*requests: Request | None) -> list[str]:
 
 
 def title(cause: Cause) -> str:
+    if cause.kind == "changed":
+        return "CHANGED since it was recorded"
     if cause.clause is None:
         return "FAIL, and no one clause is to blame"
     if cause.kind == "copy":
@@ -70,7 +75,8 @@ def in_a_line(cause: Cause) -> str:
     """What differs, for the list at the head of a report."""
     if cause.as_if:
         return f"as if {cause.as_if}"
-    first = cause.trial.finding.message.splitlines()[0]
+    first = (cause.trial.change if cause.kind == "changed" else None) or cause.message
+    first = first.splitlines()[0]
     needs = (
         f"with {' and '.join(trigger.says for trigger in cause.triggers)}, "
         if cause.triggers
@@ -79,23 +85,35 @@ def in_a_line(cause: Cause) -> str:
     return needs + first
 
 
+def is_exempt_if_random(cause: Cause) -> bool:
+    """Whether it breaks law 4 or 5, or another invariant that random splits need not keep."""
+    if cause.kind != "lawless":
+        return False
+    return cause.trial.family == "unlearnt" or cause.trial.invariant in RandomCandidates.waives
+
+
 def _why(report: Report, cause: Cause) -> Iterator[str]:
-    if cause.trial.flaky:
+    trial = cause.trial
+    if cause.kind == "changed":
+        yield "That need not be wrong: it is only not the reply that the list holds."
+        if report.commands.record:
+            yield f"If the change is meant, accept it: {report.commands.record}"
+    elif cause.kind == "unexamined":
+        yield "This table is as it was drawn: it was neither shrunk nor explained."
+    elif trial.flaky:
         yield "A fresh learner passes this table, so earlier requests or chance must play a part."
     elif cause.as_if:
         yield f"Its answers are as if {cause.as_if}."
-    elif cause.trial.answers and (cause.explanation or not cause.trial.finding.located):
-        guess = " The clause is where this table points." * bool(cause.clause)
+    elif trial.answers and report.by_profile and (cause.explanation or not trial.finding.located):
+        guess = " The clause is where this table points." if cause.clause else ""
         yield f"No known rule or mistake reproduces this.{guess}"
         if cause.explanation:
             axes = " and ".join(cause.explanation.changes)
             yield f'With {axes} set to "any", the judge would excuse it.'
-        if not (report.is_class or cause.trial.answers.nodes):
+        if not (report.is_class or trial.answers.nodes):
             yield "Show the tree, and the judge can name the node that is wrong."
     if cause.triggers:
         yield f"This would not shrink away: {'; '.join(one.says for one in cause.triggers)}."
-    if cause.trial.compared and cause.trial.finding.fault != "unlearnt" and cause.kind == "lawless":
-        yield 'If it draws at random on purpose, declare "candidates": "random".'
 
 
 def _to_reproduce(cause: Cause) -> list[str]:
@@ -117,22 +135,22 @@ def _to_reproduce(cause: Cause) -> list[str]:
 
 
 def check_line(check: Check, message: str) -> str:
-    clause = f" [{check.clauses[0]}]" if check.id.startswith(("case/", "invariant/")) else ""
+    clause = f" [{check.clauses[0]}]" if check.group in ("case", "invariant") else ""
     return f"{check.id}{clause}: {message.splitlines()[0]}"
 
 
 def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
     """Its title, then its details."""
     trial, by_check = cause.trial, cause.by_check
-    findings = trial.judgement.findings[: 1 if len(trial.request.rows) <= _MOST_ROWS else None]
-    details = [
-        line for message in listed([f.message for f in findings]) for line in message.splitlines()
-    ]
+    messages = [finding.message for finding in trial.judgement.findings]
+    if cause.kind == "changed" or len(trial.request.rows) <= _MOST_ROWS:
+        messages = [trial.change if cause.kind == "changed" and trial.change else cause.message]
+    details = [line for message in listed(messages) for line in message.splitlines()]
     details += [*_why(report, cause), "", *table_lines(trial.request), "", *_to_reproduce(cause)]
-    details += [f"Rerun: {report.rerun(cause.rerun)}"]
+    details += [f"Rerun: {report.commands.rerun(cause.check.id)}"]
     if checks:
         # Fixed cases first: they say what was expected, and why.
-        ordered = sorted(by_check, key=lambda check: not check.id.startswith("case/"))
+        ordered = sorted(by_check, key=lambda check: check.group != "case")
         lines = [check_line(check, by_check[check].in_short) for check in ordered]
         details += [
             f"It fails {plural(len(by_check), 'check')}:",

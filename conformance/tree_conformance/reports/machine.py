@@ -7,10 +7,11 @@ from xml.etree import ElementTree
 
 from reference_tree.shared.wording import inert
 
-from ..checks.check import VERDICTS, Result
+from ..checks.check import Result
+from ..checks.trial import UNCHANGED, VERDICTS
 from ..clauses import CLAUSES
-from ..diagnose.sorting import Cause
-from ..running import EXCUSES, Report
+from ..diagnose.causes import Cause
+from ..report import EXCUSES, Report
 from .causes import request_lines, table_lines, title
 from .text import verdict
 
@@ -23,7 +24,7 @@ def _cause(report: Report, cause: Cause) -> dict[str, Any]:
     trial = cause.trial
     return {
         "clause": cause.clause,
-        "message": trial.finding.message,
+        "message": cause.message,
         "kind": cause.kind,
         "as_if": cause.as_if,
         "triggers": [trigger.says for trigger in cause.triggers],
@@ -36,7 +37,7 @@ def _cause(report: Report, cause: Cause) -> dict[str, Any]:
         "request": trial.request.to_json(),
         "compared_requests": [one.request.to_json() for one in trial.compared],
         "python": cause.script,
-        "rerun": report.rerun(cause.rerun),
+        "rerun": report.commands.rerun(cause.check.id),
         "checks": sorted(check.id for check in cause.by_check),
     }
 
@@ -70,6 +71,8 @@ def as_json(report: Report) -> str:
         "verdicts": _counts(report.verdicts),
         "generated_tables": _counts(Counter(trial.verdict for trial in report.generated)),
         "clauses": {c: {w: report.clauses[c][w] for w in ("checked", *EXCUSES)} for c in CLAUSES},
+        "cut_short": report.out_of_time or report.cut_short,
+        "unchanged": report.tables[UNCHANGED],
         "reached": report.reached,
         "failures": [_cause(report, cause) for cause in report.causes],
         "checks": list(map(_check, report.results)),
@@ -93,7 +96,7 @@ def _failure_lines(report: Report, result: Result) -> list[str]:
         *lines,
         *request_lines(trial.request),
         *causes,
-        f"Rerun: {report.rerun([result.check.id])}",
+        f"Rerun: {report.commands.rerun(result.check.id)}",
     ]
 
 

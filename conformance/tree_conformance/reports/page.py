@@ -8,14 +8,15 @@ from typing import Final
 from reference_tree.pictures import Box, Edge, diagram
 from reference_tree.shared.wording import inert
 
-from ..checks.check import VERDICTS, Result
+from ..checks.check import Result
+from ..checks.trial import VERDICTS
 from ..clauses import CLAUSES
-from ..diagnose.sorting import Cause
+from ..diagnose.causes import Cause
 from ..judge import words
 from ..protocol.reply import ReportedNode
 from ..protocol.request import Request
 from ..protocol.splits import Groups
-from ..running import EXCUSES, Report
+from ..report import EXCUSES, Report
 from . import text
 from .causes import cause_lines
 
@@ -31,7 +32,7 @@ td { padding: .1rem .6rem; vertical-align: top; overflow-wrap: anywhere }
 td:first-child { white-space: nowrap } td:nth-child(2) { width: 35% }
 small, figcaption { color: #57606a } b { display: inline-block; min-width: 7rem }
 .pass { color: #1a7f37 } .fail { color: #b3261e } .skipped, .not { color: #57606a }
-.known, .undecided, .affected { color: #8a5a00 }
+.known, .excused, .undecided, .affected { color: #8a5a00 }
 """
 
 
@@ -58,7 +59,10 @@ def _branches(node: ReportedNode, request: Request, strict: bool) -> list[str]:
 
 def _picture(report: Report, cause: Cause) -> str:
     """The learner's own tree; in a large one, the failing node with its parent and its children."""
-    nodes, failing = cause.trial.reply and cause.trial.reply.nodes, cause.trial.finding.node
+    nodes, failing = (
+        cause.trial.reply and cause.trial.reply.nodes,
+        next((f.node for f in cause.trial.judgement.findings), None),
+    )
     if not nodes or len(cause.trial.compared) > 1:
         return ""
     parent = next((i for i, node in enumerate(nodes) if failing in node.children), 0)

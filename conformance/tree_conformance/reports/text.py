@@ -8,37 +8,53 @@ from typing import Final
 from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
-from ..checks.check import VERDICTS
-from ..checks.invariants.kinds import NO_ANSWER
+from ..checks.trial import UNCHANGED, VERDICTS
 from ..clauses import CLAUSES
-from ..diagnose.sorting import Cause, Kind
+from ..diagnose.causes import Cause, Kind
 from ..generate.scope import Scope
 from ..protocol.process import command_line
-from ..running import EXCUSES, Report
-from .causes import cause_lines, check_line, in_a_line, listed, request_lines, table_lines
+from ..report import EXCUSES, Report
+from .causes import (
+    EXEMPT,
+    cause_lines,
+    check_line,
+    in_a_line,
+    is_exempt_if_random,
+    listed,
+    request_lines,
+    table_lines,
+)
 
 KINDS: Final[dict[Kind, str]] = {
     "dialect": "Differs from {}, perhaps on purpose:",
     "unexplained": "Differs from {} by no known rule. That is a bug, unless you meant it:",
-    "lawless": "Wrong under any profile:",
+    "lawless": "Breaks a law of every tree:",
     "defect": "Wrong, and no profile states it:",
     "copy": "The copy is not faithful to the model:",
+    "changed": "Changed since it was recorded:",
+    "unexamined": "Not looked into:",
 }
 _WIDTH: Final = 100
 _EXCUSED: Final = {"free": 'by "any" or a tie', "known": "as known failures"}
 
 
 def heading(report: Report) -> str:
-    who = " ".join(filter(None, (report.hello.name, report.hello.version)))
-    return ", ".join(filter(None, (who, report.rules, f"seed {report.search.seed}")))
+    return ", ".join(filter(None, (report.hello.title, report.rules, f"seed {report.search.seed}")))
 
 
 def counts(counter: Counter[str]) -> str:
     return ", ".join(f"{counter[verdict]:,} {verdict}" for verdict in VERDICTS)
 
 
+def _besides(tables: Counter[str]) -> str:
+    words = {"known failure": "with known failures", "excused": "that free decisions excuse"}
+    return " and ".join(
+        f"{tables[verdict]:,} {says}" for verdict, says in words.items() if tables[verdict]
+    )
+
+
 def verdict(report: Report) -> str:
-    tables = Counter(trial.verdict for trial in report.trials)
+    tables = report.tables
     among = f"{tables['fail']:,} of {plural(tables.total(), 'table')}"
     failed = f"{plural(len(report.causes), 'cause')}, in {among}"
     if report.interrupted:
@@ -46,21 +62,17 @@ def verdict(report: Report) -> str:
     if report.stopped:
         return f"STOPPED: {report.stopped}"
     if report.verdicts["fail"]:
-        return (
-            f"FAILED: {failed}."
-            if report.causes
-            else "FAILED: the known-failure list is out of date."
-        )
+        return f"FAILED: {failed if report.causes else 'the known-failure list is out of date'}."
     if report.unjudged:
         return f"NOT JUDGED: {report.unjudged}."
-    known = f", besides {tables['known failure']:,} with known failures" * bool(
-        tables["known failure"]
-    )
-    return f"PASSED: {plural(tables['pass'], 'table')}{known}."
+    besides = _besides(tables)
+    if not tables["pass"]:
+        return f"NOTHING NEW: no table was found right{besides and '; there are '}{besides}."
+    return f"PASSED: {plural(tables['pass'], 'table')}{besides and ', besides '}{besides}."
 
 
 def _meets_gaps(cause: Cause) -> bool:
-    return "missing" in cause.trial.request.needs()
+    return cause.kind not in ("changed", "unexamined") and "missing" in cause.trial.request.needs()
 
 
 def _advice(report: Report, kind: Kind) -> Iterator[str]:
@@ -71,6 +83,13 @@ def _advice(report: Report, kind: Kind) -> Iterator[str]:
     if kind == "unexplained":
         profile = command_line([str(report.excusing)])
         yield f'If you did, "any" stops checking that decision: --profile {profile}'
+    if kind == "lawless" and any(map(is_exempt_if_random, report.causes)):
+        yield EXEMPT
+    if kind == "changed" and report.commands.record:
+        yield f"If that is meant, accept it: {report.commands.record}"
+    if kind == "unexamined":
+        short = "The run was cut short, and had no time to explain these. Some may be meant."
+        yield short if report.cut_short else "Deal with the other causes first, and run again."
 
 
 def _about_gaps(report: Report) -> Iterator[str]:
@@ -82,12 +101,15 @@ def _about_gaps(report: Report) -> Iterator[str]:
 def overview(report: Report) -> Iterator[str]:
     """The causes in a line each, by kind. The kind of the largest comes first."""
     rules = "the article" if report.rules == "profile article" else "its profile"
+    # A table may show several explained causes, and is not judged again to tell which.
+    about = "about " if sum(bool(cause.explanation) for cause in report.causes) > 1 else ""
     yield from _about_gaps(report)
     for kind in dict.fromkeys(cause.kind for cause in report.causes):
         yield KINDS[kind].format(rules)
         for cause in (cause for cause in report.causes if cause.kind == kind):
             says = textwrap.shorten(in_a_line(cause), 2 * _WIDTH - 40, placeholder=" ...")
-            line = f"{cause.clause or '?':<4}{says} ({plural(len(cause.failures), 'table')})"
+            label = "" if kind == "changed" else f"{cause.clause or '?':<4}"
+            line = f"{label}{says} ({about}{plural(len(cause.failures), 'table')})"
             yield from textwrap.wrap(line, _WIDTH, initial_indent="  ", subsequent_indent="      ")
         yield from (f"  {line}" for line in _advice(report, kind))
 
@@ -99,7 +121,7 @@ def _open_tables(report: Report) -> Iterator[str]:
         if trial.verdict == "skipped"
         else ("undecided on", trial.judgement.undecided)
         for trial in report.trials
-        if trial.verdict in ("skipped", "undecided") and trial.judgement.refused != NO_ANSWER
+        if trial.verdict in ("skipped", "undecided") and not trial.moot
     )
     yield from listed(
         [f"{what} {plural(n, 'table')}: {why}" for (what, why), n in reasons.most_common()]
@@ -108,14 +130,31 @@ def _open_tables(report: Report) -> Iterator[str]:
     yield from (f"known failure on {plural(n, 'table')}: {name}" for name, n in known.most_common())
 
 
+def _watching(report: Report) -> Iterator[str]:
+    """What was left untried, and what watches the replies that were let off."""
+    if report.out_of_time:
+        tried = sum(bool(result.trials) for result in report.results)
+        yield f"the time limit cut the run short, with tables from {plural(tried, 'check')}"
+    unsent = Counter(t.judgement.refused for t in report.trials if t.moot and t.unsent)
+    yield from (f"{plural(n, 'table')}: {why}" for why, n in unsent.most_common())
+    if held := report.tables[UNCHANGED]:
+        yield f"unchanged since they were recorded: {plural(held, 'reply', 'replies')}"
+    if report.unwatched:
+        yield f"recorded replies were not compared: {report.unwatched}"
+    if report.commands.record and not report.status and report.lacks_recording:
+        yield f"nothing watches what was excused; to record it: {report.commands.record}"
+
+
 def not_judged(report: Report) -> list[str]:
     """The clauses under which nothing was checked."""
+    blamed = {cause.clause for cause in report.causes}
     binding = Scope(report.hello.supports, report.profile).clauses
-    return [clause for clause in binding if not report.clauses[clause]["checked"]]
+    return [c for c in binding if not (report.clauses[c]["checked"] or c in blamed)]
 
 
 def summary_lines(report: Report) -> Iterator[str]:
     yield from _open_tables(report)
+    yield from _watching(report)
     totals, unchecked = sum(report.clauses.values(), Counter[str]()), not_judged(report)
     excused = (
         ", ".join(f"{totals[why]:,} {_EXCUSED.get(why, why)}" for why in EXCUSES if totals[why])

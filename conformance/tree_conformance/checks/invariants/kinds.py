@@ -15,12 +15,12 @@ from ...judge.findings import Coverage, Finding, Judgement
 from ...protocol.reply import Reply
 from ...protocol.request import Request
 from ..check import Check, Search, Skip
-from ..session import Session, Trial
+from ..session import Session
+from ..trial import Trial
 from . import properties, restatements
 from .restatements import Pair, Restate, difference
 
-NO_ANSWER: Final = "there was no answer to compare"
-
+_NO_ANSWER: Final = "there was no answer to compare"
 _SMALL: Final = Shape((3, 12))
 
 
@@ -68,13 +68,15 @@ class Invariant(Check):
     ) -> Trial:
         """Without the replies there is nothing to compare. Other checks say why they lack."""
         if not all(trial.answers for trial in asked):
-            return replace(asked[-1], judgement=Judgement(refused=NO_ANSWER))
+            return Trial.set_aside(asked[-1].request, _NO_ANSWER, unsent=False)
         if (how := compare(*(trial.answers for trial in asked))) is None:
             return replace(
                 asked[-1], judgement=Judgement(coverage=Coverage(Counter(self.clauses[:1])))
             )
         message = f"it does not hold that {self.about[0].lower()}{self.about[1:-1]}: {how}"
-        return session.breach(Finding(self.fault, self.clauses[0], message), asked)
+        keys = frozenset({("invariant", self.name)})
+        breach = Judgement((Finding(self.fault, self.clauses[0], message, keys=keys),))
+        return replace(asked[-1], judgement=breach, compared=tuple(map(session.judged, asked)))
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Property(Invariant):
         asked = [session.ask(request)]
         nodes = asked[0].reply and asked[0].reply.nodes
         if self.weighs and nodes and any(node.weights is None for node in nodes):
-            return replace(asked[0], judgement=Judgement(refused=NO_ANSWER))
+            return Trial.set_aside(request, _NO_ANSWER, unsent=False)
         return self.verdict(
             session, asked, lambda reply: self.breach(request, reply, session.profile)
         )

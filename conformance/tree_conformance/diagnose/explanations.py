@@ -1,0 +1,91 @@
+"""What may explain a failure: a misreading, values on some axes, or a free decision."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Final
+
+from ..checks.trial import Trial
+from ..dialects.profile import AXIS_NAMES, Profile
+from ..dialects.settings import ANY, AXES, Setting
+from .behaviour import Explanation
+from .misreadings import MISREADINGS
+
+Changes = Mapping[str, object]
+
+_USUAL_DEPTHS: Final = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25)
+_UNCHECKABLE: Final = {("candidates", "random"), ("zero_weight", "undefined")}
+"""These excuse as `any` does, so only a person may state them."""
+_INSEPARABLE: Final = ("gap_training", "gap_score")
+_TOGETHER: Final[list[Changes]] = [
+    {"gap_training": "evenly", "gap_query": "evenly"},
+    {"gap_training": "copied", "gap_query": "known-shares"},
+]
+"""Mistakes that seldom show apart."""
+_FREEDOMS: Final[tuple[tuple[str, ...], ...]] = (
+    *zip(("absent_value", "unseen_gap", "gap_query", "equality", "threshold", "leaf")),
+    *zip(("zero_weight", "max_depth", "zero_gain", "stopping", "min_leaf_weight")),
+    *zip(("gap_training", "gap_score", "discrete", "criterion")),
+    ("criterion", "stopping"),
+    ("gap_score", "gap_training", "gap_query"),
+    ("candidates",),
+)
+"""Axes to set free, from those that excuse least to those that excuse most."""
+
+
+def _clause_of(setting: Setting, profile: Profile) -> str:
+    """The clause of a profile's own method that a value departs from. A tolerance has none."""
+    axis = setting.axis.name
+    if axis in ("epsilon", "sums", "least_gap"):
+        return ""
+    if axis == "prepare" and profile.prepare.method:
+        return profile.prepare.clauses[0]
+    if axis in ("gap_training", "gap_query") and profile.gap_training.has_surrogates:
+        return "S1" if setting.name == "heaviest" else "S5"
+    return setting.axis.clause if setting.clauses[0][0] == "S" else setting.clauses[0]
+
+
+def by_values(changes: Changes, profile: Profile) -> Explanation:
+    first = profile.setting(*next(iter(changes.items())))
+    return Explanation(_clause_of(first, profile), first.says, changes)
+
+
+def apart(changes: Changes, profile: Profile) -> list[Explanation]:
+    """An explanation for each axis, but for two whose values hold only together."""
+    joined = {axis: changes[axis] for axis in _INSEPARABLE if axis in changes}
+    if len(joined) < 2 or not profile.but(changes).gap_training.learns_side:
+        joined = {}
+    others = [{axis: name} for axis, name in changes.items() if axis not in joined]
+    return [by_values(part, profile) for part in (joined, *others) if part]
+
+
+def _depths(tables: Sequence[Trial]) -> Sequence[int]:
+    """The depth at which the learner's trees were seen to end, or else the usual limits."""
+    unlimited = (t.answers for t in tables if "max_depth" not in t.request.options)
+    depths = [reply.depth for reply in unlimited if reply and reply.nodes]
+    return [max(depths)] if depths else _USUAL_DEPTHS
+
+
+def checkable_values(axis: str, profile: Profile, tables: Sequence[Trial]) -> list[Setting]:
+    """The run's own and the built-in ones. Those that only allow more come last."""
+    values = [*(v for v in profile.own if v.axis.name == axis), *AXES[axis].values.values()]
+    if axis == "max_depth":
+        values += [profile.setting(axis, depth) for depth in _depths(tables) if depth]
+    kept = (v for v in dict.fromkeys(values) if not (v.free or (axis, v.name) in _UNCHECKABLE))
+    return sorted(kept, key=lambda value: value.lenient)
+
+
+def rules(profile: Profile, tables: Sequence[Trial]) -> Iterator[Explanation]:
+    """Each one change that could reproduce a reply, the simplest first."""
+    yield from (Explanation(one.clause, one.says, {}, one) for one in MISREADINGS)
+    values = [value for axis in AXIS_NAMES for value in checkable_values(axis, profile, tables)]
+    for value in sorted(values, key=lambda value: value.lenient):
+        yield by_values({value.axis.name: value.name}, profile)
+    yield from (by_values(changes, profile) for changes in _TOGETHER)
+
+
+def freeing(axes: Sequence[str], profile: Profile) -> Explanation:
+    return by_values(dict.fromkeys(axes, ANY), profile)
+
+
+def freedoms(profile: Profile) -> list[Explanation]:
+    """The narrowest first."""
+    return [freeing(axes, profile) for axes in _FREEDOMS]

@@ -1,0 +1,171 @@
+"""The search for what a learner does, which `run` and `probe` share.
+
+`fit` sets the built-in values that small, ordinary tables bear out. Each failure that is left is
+shrunk, and `explain` looks for one more rule that reproduces it: a rare value, a tolerance, a
+mistake or a misreading. A free decision is taken on only to look past it.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Final
+
+from ..checks.trial import Trial
+from ..dialects.profile import Profile
+from ..dialects.settings import ANY, AXES
+from .behaviour import Behaviour, Explanation
+from .evidence import Evidence
+from .explanations import apart, freedoms, freeing, rules
+from .stages import Stages
+from .triggers import has_odd_numbers
+
+_COST_OF_UPSET: Final = 10
+"""One table that a rule upsets outweighs so many that it clears: two faults seldom cancel out."""
+_NEARLY_AS_MANY: Final = 0.75
+
+
+class ProfileSearch:
+    def __init__(self, evidence: Evidence, tables: Iterable[Trial]) -> None:
+        self.evidence, self.start = evidence, Behaviour(evidence.session.profile)
+        self.tables = list(tables)
+        self.rules: list[Explanation] = []
+        self.freedoms: list[Explanation] = []
+        self.behaviour = self.start
+        self._unfitted: set[str] = set()
+
+    @property
+    def profile(self) -> Profile:
+        """With the built-in values that fit, and neither a mistake nor a free decision."""
+        declarable = (one for one in self.rules if one.is_declarable(self.start.profile))
+        profile, start = self._with(declarable).profile, self.start.profile
+        freed = {own.axis.name: usual.name for own, usual in zip(profile, start) if own.free}
+        return start if profile.but(freed).contradiction() else profile.but(freed)
+
+    def _with(self, explanations: Iterable[Explanation]) -> Behaviour:
+        """One that cannot hold without another that is not there leaves its axes free."""
+        listed, behaviour = list(explanations), self.start
+        if not (whole := behaviour.given(listed)).profile.contradiction():
+            return whole
+        for one in listed:
+            other = behaviour.given([one])
+            if other.profile.contradiction():
+                other = behaviour.given([freeing(list(one.changes), behaviour.profile)])
+            behaviour = behaviour if other.profile.contradiction() else other
+        return behaviour
+
+    def without(self, one: Explanation) -> Behaviour:
+        """Nor with a freedom on its own axes, under which it could not show."""
+        others = (o for o in (*self.rules, *self.freedoms) if o is not one)
+        return self._with(
+            o for o in others if one.frees or not o.changes.keys() & one.changes.keys()
+        )
+
+    def _parted(self, behaviour: Behaviour) -> tuple[list[Trial], list[Trial]]:
+        """The tables that fail, and those that do not."""
+        outcomes = list(zip(self.tables, self.evidence.outcomes(behaviour, self.tables)))
+        return [t for t, fails in outcomes if fails], [t for t, fails in outcomes if fails is False]
+
+    def cleared(self, before: Behaviour, after: Behaviour) -> int:
+        return [*self.evidence.outcomes(after, self._parted(before)[0])].count(False)
+
+    def _adopt(self, new: Sequence[Explanation]) -> None:
+        axes = {axis for one in new for axis in one.changes}
+        kept = [rule for rule in self.rules if not rule.changes.keys() & axes]
+        self.rules = kept + [one for one in new if self.start.given([one]) != self.start]
+        self.behaviour = self._with([*self.rules, *self.freedoms])
+
+    def fit(self) -> None:
+        """Whenever it is stopped, `rules` holds what was found by then."""
+        ordinary = [t for t in self.tables if not has_odd_numbers(t.request)]
+        stages, found = Stages(self.evidence, ordinary, self.start.profile), {}
+        try:
+            for axis, name in stages.fit():
+                found[axis] = name
+        finally:
+            self._adopt(apart(found, self.start.profile))
+        self._unfitted = stages.unfitted
+
+    def _worth(self, other: Behaviour) -> int:
+        """The tables that it clears, less many for each that it upsets."""
+        failing, passing = self._parted(self.behaviour)
+        cost = 0
+        for upset in self.evidence.outcomes(other, passing):
+            if (cost := cost + _COST_OF_UPSET * bool(upset)) >= len(failing):
+                return 0
+        return self.cleared(self.behaviour, other) - cost
+
+    def _falls_short(self, one: Explanation, other: Behaviour) -> bool:
+        """Whether a value fits by chance: it leaves most failures that are its own axis's."""
+        axes = [axis for axis in one.changes if ANY in AXES[axis].values and axis != "prepare"]
+        if not axes:
+            return False
+        free = self.behaviour.given([freeing(axes, self.start.profile)])
+        return 2 * self.cleared(self.behaviour, other) < self.cleared(self.behaviour, free)
+
+    def _options(self) -> Iterator[tuple[Explanation, Behaviour]]:
+        """Where `fit` found no value, one that suits a single table stands in for a bug."""
+        for one in rules(self.start.profile, self.tables):
+            refuted = one.changes.keys() & self._unfitted and one.is_declarable(self.start.profile)
+            if not (refuted or one.misreading in self.behaviour.misreadings):
+                other = self.behaviour.given([one, *self.freedoms])
+                if other != self.behaviour and not other.profile.contradiction():
+                    yield one, other
+
+    def explain(self, trial: Trial) -> bool:
+        """Adopt the rule that reproduces a shrunk table and does most for the others, if any."""
+        self.tables.append(trial)
+        best, most = None, 0
+        for one, other in self._options():
+            if (
+                not reproduces(self.behaviour, other, trial)
+                or (worth := self._worth(other)) <= most
+            ):
+                continue
+            if not self._falls_short(one, other) and self.evidence.shows_intent(
+                one, self.behaviour
+            ):
+                best, most = one, worth
+        if best:
+            self._adopt([best])
+        return best is not None
+
+    def narrowest_freedom(self, trial: Trial) -> Explanation | None:
+        """The least that clears a reply, and nearly as many tables as any freedom that does."""
+        behaviour, cleared = self.behaviour, dict[Explanation, int]()
+
+        def clears(one: Explanation) -> bool:
+            other = behaviour.given([one])
+            return not (other.profile.contradiction() or self.evidence.fails(other, trial))
+
+        for one in freedoms(self.start.profile):
+            # With free leaves and no tree next to nothing is judged, so a lone leaf must show it.
+            lone_leaf = len(set(trial.request.rows)) == 1 or trial.finding.located
+            last_resort = "candidates" in one.changes and cleared
+            if ("leaf" not in one.changes or lone_leaf) and not last_resort and clears(one):
+                cleared[one] = self.cleared(behaviour, behaviour.given([one]))
+        enough = _NEARLY_AS_MANY * max(cleared.values(), default=0)
+        least = next((one for one in cleared if cleared[one] >= enough), None)
+        # Freeing `prepare` excuses every table with a gap, so it is for a learner that prepares.
+        prepare = freeing(["prepare"], self.start.profile)
+        return (
+            prepare
+            if (behaviour.profile.prepare.method or not least) and clears(prepare)
+            else least
+        )
+
+    def look_past(self, freedom: Explanation) -> None:
+        self.freedoms.append(freedom)
+        self.behaviour = self._with([*self.rules, *self.freedoms])
+
+
+def reproduces(before: Behaviour, after: Behaviour, trial: Trial) -> bool:
+    """Whether a reply passes outright: nothing more is excused than before."""
+    if trial.compared:
+        return not after.fails(trial)
+    judgement = trial.answers and after.judge(trial.request, trial.answers)
+    if not (judgement and judgement.passed and trial.answers):
+        return False
+    if not (excused := judgement.coverage.free.total()):
+        return True
+    if any(setting.free for setting in before.profile) or after.profile.unseen_gap.lenient:
+        return not judgement.coverage.checks_nothing
+    earlier = before.judge(trial.request, trial.answers)
+    return bool(earlier and excused <= earlier.coverage.free.total())

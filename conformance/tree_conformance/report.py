@@ -1,0 +1,191 @@
+"""All that a run found, and what it adds up to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Final
+
+from .checks.check import Check, Result, Search
+from .checks.trial import UNCHANGED, Trial
+from .clauses import CLAUSES
+from .diagnose.causes import Cause
+from .dialects.profile import Profile
+from .generate.traits import REQUEST_TRAITS, request_traits
+from .known.entries import KnownFailures
+from .protocol.reply import Hello
+from .protocol.request import Request
+
+EXCUSES: Final = ("free", "known", "refused", "undecided")
+
+_ENOUGH_TO_TELL: Final = 5
+_OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
+_SPEAK_OF: Final = {
+    "weights": ("D1", "D10", "D11"),
+    "missing": tuple(clause for clause in CLAUSES if clause[0] in "MSF" and clause != "F5"),
+}
+"""The clauses that say nothing of a learner without the feature, whatever its tables touch on."""
+_USES: Final[dict[str, Callable[[Request], bool]]] = {
+    "gaps in rows": REQUEST_TRAITS["gaps"],
+    "gaps in queries": REQUEST_TRAITS["query-with-gap"],
+    "discrete attributes": lambda r: "discrete" in r.needs(),
+    "weights": lambda r: r.weights is not None,
+    "gini": lambda r: r.options.get("criterion") == "gini",
+    "entropy": REQUEST_TRAITS["entropy"],
+    "max_depth": REQUEST_TRAITS["max-depth"],
+    "min_leaf_weight": REQUEST_TRAITS["min-leaf-weight"],
+}
+"""The declared features, each with the test for a table that uses it."""
+
+
+@dataclass(frozen=True)
+class Commands:
+    """What a report tells its reader to run."""
+
+    rerun: Callable[[str], str] = lambda check: f"tree-conformance run --only {check} TARGET"
+    """For the check with this id."""
+    record: str | None = None
+    """What writes the list with today's replies, where that can be done."""
+
+
+@dataclass
+class Report:
+    hello: Hello
+    profile: Profile
+    search: Search
+    known: KnownFailures = KnownFailures()
+    commands: Commands = Commands()
+    results: list[Result] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)
+    fitted: Profile | None = None
+    """The profile with the built-in values that the search found to fit."""
+    stopped: str | None = None
+    """Why the run could not go on."""
+    stopped_on: Request | None = None
+    interrupted: bool = False
+    out_of_time: bool = False
+    """Whether the time limit left tables untried."""
+    cut_short: bool = False
+    """Whether it ended before all its failures were looked into."""
+    unwatched: str | None = None
+    """Why the recorded replies were not compared."""
+    is_class: bool = False
+    rules: str = ""
+    """What it was judged by, in words."""
+    by_profile: bool = True
+    """False for a copy, of which most clauses do not speak."""
+
+    @property
+    def tables(self) -> Counter[str]:
+        return Counter(trial.verdict for trial in self.trials)
+
+    @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(result.verdict for result in self.results)
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for result in self.results for trial in result.trials]
+
+    @property
+    def generated(self) -> list[Trial]:
+        drawn = (r for r in self.results if r.check.group in ("generated", "invariant"))
+        return [trial for result in drawn for trial in result.trials]
+
+    @cached_property
+    def reached(self) -> dict[str, int]:
+        """How many generated tables had each trait."""
+        counts = Counter(t for trial in self.generated for t in request_traits(trial.request))
+        return {trait: counts[trait] for trait in REQUEST_TRAITS if counts[trait]}
+
+    @cached_property
+    def clauses(self) -> dict[str, Counter[str]]:
+        """By clause, how many decisions were "checked", and how many each of `EXCUSES` let off."""
+        tally: dict[str, Counter[str]] = defaultdict(Counter)
+        moot = {c for word in _SPEAK_OF.keys() - self.hello.supports for c in _SPEAK_OF[word]}
+        for result in self.results:
+            for trial in result.trials:
+                for what, counts in _decisions(result.check, trial).items():
+                    for clause in counts.keys() - moot:
+                        tally[clause][what] += counts[clause]
+        return tally
+
+    @property
+    def _judged(self) -> list[Trial]:
+        """Without what only an invariant compared, or could not compare."""
+        return [t for t in self.trials if not (t.compared or t.moot)]
+
+    @cached_property
+    def unjudged(self) -> str | None:
+        """Why too little was judged for the run to count as a success, if that is so."""
+        trials = self._judged
+        if not any(trial.verdict in ("pass", "known failure", UNCHANGED) for trial in trials):
+            return "nothing could be checked"
+        open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
+        if 2 * len(open_) > len(trials):
+            return f"{len(open_):,} of its {len(trials):,} tables were refused or undecided"
+        return self.refuses
+
+    @property
+    def refuses(self) -> str | None:
+        """The declared feature that it mostly refuses, in words, if there is one."""
+        trials = self._judged
+        refused = [t for t in trials if t.verdict == "skipped"]
+        for feature, uses in _USES.items() if refused else ():
+            count, sent = (sum(uses(t.request) for t in some) for some in (refused, trials))
+            if sent >= _ENOUGH_TO_TELL and 2 * count > sent:
+                return (
+                    f"it declares {feature}, but refused {count:,} of the {sent:,} tables with them"
+                )
+        return None
+
+    @property
+    def status(self) -> int:
+        """The exit status."""
+        if self.interrupted or self.stopped:
+            return 130 if self.interrupted else 2
+        return 1 if self.verdicts["fail"] else 2 if self.unjudged else 0
+
+    @property
+    def meant(self) -> Profile | None:
+        """The profile to suggest, if a built-in value explains some cause."""
+        return self.fitted if any(cause.kind == "dialect" for cause in self.causes) else None
+
+    @property
+    def excusing(self) -> Profile | None:
+        """The same, with each decision free that no known rule fits."""
+        profile = self.fitted or self.profile
+        for cause in self.causes:
+            if cause.kind == "unexplained" and cause.explanation:
+                profile = profile.but(cause.explanation.changes)
+        return None if profile == self.profile else profile
+
+    @property
+    def lacks_recording(self) -> bool:
+        """Whether it let tables off, and nothing watches them."""
+        if self.known.recording and not self.known.borrowed:
+            return False
+        return any(
+            trial.known
+            or trial.judgement.undecided
+            or trial.judgement.coverage.free.keys() - {"D2"}
+            for trial in self.trials
+        )
+
+
+def _decisions(check: Check, trial: Trial) -> dict[str, Counter[str]]:
+    """A check's main clause counts once where the judge has no decision to count under it."""
+    coverage, main = trial.judgement.coverage, Counter(check.clauses[:1])
+    if trial.moot or trial.verdict == UNCHANGED:
+        return {}
+    if trial.verdict in ("skipped", "undecided"):
+        return {"refused" if trial.verdict == "skipped" else "undecided": main}
+    known = Counter(finding.clause for finding in trial.hidden)
+    own = Counter(
+        clause for clause in main if clause in _OF_WHOLE_TABLES and clause not in coverage.checked
+    )
+    if trial.known:
+        return {"checked": coverage.checked - known, "free": coverage.free, "known": known | own}
+    if coverage.free.keys() - {"D2"}:
+        return {"checked": coverage.checked, "free": coverage.free + own}
+    return {"checked": coverage.checked + own, "free": coverage.free}
