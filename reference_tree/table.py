@@ -58,7 +58,7 @@ class Table:
     decimal_mark: str | None = field(default=None, compare=False)
     """The decimal mark, if the user chose it or a number needed one."""
     decimal_despite_commas: bool = field(default=False, compare=False)
-    """Whether numbers had decimal commas though commas separated the cells."""
+    """Whether the mark was a comma between commas, or a point though numbers held commas."""
 
 
 def is_gap(cell: object) -> bool:

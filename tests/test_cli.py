@@ -65,8 +65,8 @@ def test_the_manuals_python():
 
 
 def test_the_manual_has_every_flag_and_limit(run):
-    for flag in set(re.findall(r"--[a-z-]+", run("fit --help")[1])) - {"--help", "--output"}:
-        assert f"`{flag}" in MANUAL
+    flags = set(re.findall(r"--[a-z-]+", run("fit --help")[1]))
+    assert {flag for flag in flags if f"`{flag}" not in MANUAL} == {"--help", "--output"}
     assert f"{source.MAX_BYTES >> 20} MiB" in MANUAL
     sizes = (records.MAX_CELLS, tables.MAX_CLASSES, tree.MAX_NODES, csv.field_size_limit())
     for limit in (*sizes, records.MAX_EMPTY_ROWS, arithmetic.MAX_DIGITS, model.MAX_STORED_DIGITS):

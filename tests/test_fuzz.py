@@ -71,7 +71,8 @@ def test_any_table(path, data, weight):
         assert all(sum(a.probabilities) == pytest.approx(1) for a in predict(TREE, path))
     with result_or_one_line():
         summary = summarise(path, weight=weight)
-        assert "label" in str(summary)
+        assert f"{len(summary.table.rows)} row" in str(summary)
+        assert fit(summary.table).nodes[0].weight / sum(summary.table.weights) == pytest.approx(1)
 
 
 def places(entry):
@@ -104,7 +105,8 @@ def test_any_bytes_in_a_model(path, source, start, length, noise):
     data = source.read_bytes()
     path.write_bytes(data[:start] + noise + data[start + length :])
     with result_or_one_line():
-        assert load(path).nodes
+        tree = load(path)
+        assert sum(predict(tree, [{}])[0].probabilities) == pytest.approx(1)
 
 
 @SEEDED

@@ -37,12 +37,38 @@ def test_a_model_past_the_node_limit_is_refused_unparsed(monkeypatch, tmp_path, 
         rt.load(path)
 
 
-def test_too_many_classes_are_refused_before_the_rest_is_read(monkeypatch, tmp_path):
+def test_a_large_json_file_that_is_no_model_is_refused_unparsed(tmp_path):
+    (path := tmp_path / "model.json").write_text('{"rows": [[1.5, 2.5], not JSON')
+    with pytest.raises(rt.InputError, match="is not a model file; if it is a table"):
+        rt.load(path)
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"),
+    [("1,,b\n1,,c\n1,,d\n", "limit of 3 classes"), (f"1,,{'b' * 200_000}\n", "limit of 131,072")],
+    ids=["classes", "cell"],
+)
+def test_a_limit_far_down_is_found_before_the_file_is_read(monkeypatch, tmp_path, rest, message):
     monkeypatch.setattr(layout, "_START_ROWS", 5)
     monkeypatch.setattr(tables, "MAX_CLASSES", 3)
-    (path := tmp_path / "t.csv").write_text('x,y\n1,a\n1,b\n1,c\n1,d\n1,e\n1,"left open\n')
-    with pytest.raises(rt.InputError, match="past the limit of 3 classes"):
+    # Reading would stop at the stray quote.
+    (path := tmp_path / "t.csv").write_text("x,,y\n" + "1,,a\n" * 300 + '"1"2,,a\n' + rest)
+    with pytest.raises(rt.InputError, match=message) as refusal:
         rt.fit(path)
+    assert "line 302" not in str(refusal.value)
+
+
+def test_a_long_file_may_reach_the_limit_on_classes(monkeypatch, tmp_path):
+    monkeypatch.setattr(layout, "_START_ROWS", 5)
+    monkeypatch.setattr(tables, "MAX_CLASSES", 3)
+    (path := tmp_path / "t.csv").write_text("x,y\n" + "1,a\n" * 9 + "1,b \n1,'b'\n1,NA\n1,c\n")
+    assert rt.summarise(path).table.classes == ("a", "b", "c")
+
+
+def test_spaces_that_line_up_columns_are_no_cells(monkeypatch, tmp_path):
+    monkeypatch.setattr(records, "MAX_CELLS", 6)
+    (path := tmp_path / "t.txt").write_text("   x    y\n   1    a\n  20    b\n")
+    assert rt.read_table(path).rows == ((1,), (20,))
 
 
 def test_a_run_of_empty_queries_has_a_limit(monkeypatch, tmp_path):

@@ -85,6 +85,11 @@ def test_any_text_survives(path):
     assert load(path) == tree
 
 
+def test_a_model_that_a_shell_saved_as_utf_16_opens(path):
+    path.write_text((RELEASED / "mean.json").read_text(), encoding="utf-16")
+    assert load(path) == load(RELEASED / "mean.json")
+
+
 def test_json_numbers_are_read_exactly(path):
     path.write_text((RELEASED / "fractional.json").read_text().replace('"0.4"', "0.4"))
     assert load(path).nodes[1].weights == (Fraction(2, 5), 4)
@@ -156,6 +161,7 @@ def test_damage_is_named(old, new, message, path):
 )
 def test_the_schema_rejects_damage(old, new):
     text = model_text(load(RELEASED / "surrogate.json"))
+    assert SCHEMA.is_valid(json.loads(text))
     assert not SCHEMA.is_valid(json.loads(text.replace(old, new)))
 
 

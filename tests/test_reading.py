@@ -70,6 +70,7 @@ FORMS = {
     + CLEAN.replace(",", "|").replace("\n", "|\n|").replace("\n", "\n|---|:-:|---|\n", 1)[:-1],
     "Weka's quotes": CLEAN.replace("green", "'green'").replace("weight", "'weight'"),
     "NumPy's savetxt": "# in May, by me\n# " + R_TABLE_BARE + "# the end of it all\n",
+    "savetxt, commas in the header": "# " + R_TABLE_BARE.replace(" ", ", ", 2),
     "a comment as wide as a row": "# in May\n" + R_TABLE_BARE,
     "R's write.table": R_TABLE,
     "R's write.table with tabs": R_TABLE.replace(" ", "\t"),
@@ -169,7 +170,7 @@ REFUSED = [
     ('z,x,y\n"1,2","45,000",a\n3,900,b\n', {"ignore": "z"}, "may mean 45000 or 45.000"),
     ("Unnamed: 0;x;y\n1.1;1.250;a\n", {}, "may mean 1.250 or 1250"),
     ("x;y\n1.250;1.1\n", {}, "may mean 1.250 or 1250"),
-    ("# a,b,c\n1.0 2.5 0\n2.0 3.5 1\n", {}, "line 2 looks like data"),
+    ("# a,b\n1.0 2.5 0\n2.0 3.5 1\n", {}, "line 2 looks like data"),
     ("a b\n1 2\n# the second run\n3 4\n", {}, "line 3.*if it is a comment"),
     ("x,X,y\n1,2,a\n", {"label": "Y", "weight": "Y"}, "cannot also be the weight"),
     ("ab,AB,y\n1,2,a\n", {"label": "Ab"}, "no column 'Ab'"),
@@ -203,7 +204,7 @@ REFUSED = [
     ("x,y\n", {}, "no data rows"),
     ("\n \n", {}, "empty"),
     ("x:y\n1:a\n", {}, "needs a label and another column.*'x:y'"),
-    ("x,y\n1,\n", {}, "no usable row"),
+    ("x,y\n1,\n", {}, "no usable row: the label 'y' is empty"),
     ("120,pear\n130,pear\n190,apple\n", {}, "line 1 looks like data"),
     ("Fruit,spring survey\ncolour,fruit\n" + COLOURS, {}, "line 2 looks like a second header"),
     ("colour,fruit\n" + COLOURS + "colour,fruit\n", {"label": "fruit"}, "line 8 repeats"),
@@ -228,11 +229,16 @@ def test_a_doubtful_file_is_refused_with_its_cause(saved, text, how, message):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(source, "MAX_BYTES"), (records, "MAX_CELLS"), (tables, "MAX_CLASSES")]
+    ("module", "limit", "name"),
+    [
+        (source, "MAX_BYTES", "MiB"),
+        (records, "MAX_CELLS", "cells"),
+        (tables, "MAX_CLASSES", "classes"),
+    ],
 )
-def test_a_limit_is_named(saved, monkeypatch, module, limit):
+def test_a_limit_is_named(saved, monkeypatch, module, limit, name):
     monkeypatch.setattr(module, limit, 1)
-    with pytest.raises(InputError, match="past the limit of"):
+    with pytest.raises(InputError, match=rf"past the limit of \d {name}"):
         read_table(saved(CLEAN))
 
 
@@ -316,6 +322,8 @@ def test_a_query_file_needs_just_the_columns_that_the_tree_asks_about(saved):
         ("w;y\n950,5;a\n1.250;b\n", {}, [950.5, 1250]),
         ("k;w;y\n0,5;950;a\n0,5;1.250;b\n", {}, [950, 1250]),
         ('w,y\n"45,000",a\n900.5,b\n', {}, [45000, 900.5]),
+        ("w;y\n45,000;a\n900.5;b\n", {}, [45000, 900.5]),
+        ("w\ty\n45,000\ta\n900\tb\n", {"decimal": "."}, [45000, 900]),
         # The separator alone would make 1.25 of it.
         ('k,w,y\n"0,5",950,a\n"0,5",1.250,b\n', {}, [950, 1250]),
         ("w,y\n950,a\n1.250,b\n", {"decimal": ","}, [950, 1250]),
@@ -327,6 +335,14 @@ def test_a_model_reads_each_row_of_its_table_as_fit_did(saved, tmp_path, text, h
     j = [attribute.name for attribute in tree.attributes].index("w")
     rows = [read_queries(tree, saved(f"{header}\n{line}\n")).rows[0] for line in lines]
     assert [row[j] for row in rows] == values
+
+
+@pytest.mark.parametrize("text", ["w;k\n2,125;1\n", "w\tk\n2,125\t1\n", "w\n2,125\n"])
+def test_a_models_point_does_not_turn_a_decimal_comma_into_thousands(saved, text):
+    tree = fit(saved("w,y\n0.5,a\n2.125,b\n"))
+    with pytest.raises(InputError, match=r"may mean 2125 or 2\.125"):
+        predict(tree, saved(text))
+    assert read_queries(tree, saved('w,k\n"2,125",1\n')).rows == [(2125,)]
 
 
 OTHER_COLUMNS = [

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from reference_tree import InputError, fit, predict, read_table, summarise
+from reference_tree.files.queries import read_queries
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -40,11 +41,23 @@ def saved(tmp_path):
     ],
 )
 def test_a_row_that_is_not_data_is_refused(saved, text, message):
-    tree = fit(saved(FRUITS), label="fruit")
     with pytest.raises(InputError, match=f"{message}.*--all-rows"):
         read_table(saved(text), label="fruit")
-    with pytest.raises(InputError, match=message):
-        predict(tree, saved(text))
+
+
+@pytest.mark.parametrize(
+    ("row", "kind"),
+    [
+        ("Total,,1080,68", "a row of totals"),
+        ("Average,,135,8", "a row of totals"),
+        ("Source: the market,,,", "a note"),
+    ],
+)
+def test_as_a_query_such_a_row_is_answered_and_pointed_out(saved, row, kind):
+    tree = fit(saved(FRUITS), label="fruit")
+    with pytest.warns(UserWarning, match=f"line 10 looks like {kind}.*was answered"):
+        answers = predict(tree, saved(f"{FRUITS}{row}\n"))
+    assert [answer.label for answer in answers[:-1]] == ["pear"] * 4 + ["apple"] * 4
 
 
 def test_the_flag_makes_such_a_row_data_and_without_a_label_it_is_left_out(saved):
@@ -75,6 +88,10 @@ def test_a_rare_or_gappy_row_is_data_wherever_it_stands(saved, row):
         "colour,fruit\n" + "red,apple\ngreen,pear\n" * 4 + "yellow,quince\n",
         "score,grade\n30,poor\n90,good\n60,average\n",
         "cost,loss\n1,partial\n2,partial\n3,partial\n6,total\n9,total\n",
+        "cost,n,loss\n1,1,partial\n2,1,partial\n3,2,total\n4,5,partial\n",
+        "age,knee\n1,partial\n1,partial\n2,total-replacement\n",
+        "g,a,b,c\nu,1,0,0\nu,0,1,1\nu,1,1,0\nu,0,0,1\nv,2,2,2\nu,1,1,1\nu,0,0,0\n",
+        "a,b,y\n-1,-1,-1\n1,-1,1\n-1,1,1\n1,1,-1\n0,0,0\n",
         "score,grade\n1,Poor\n2,Good\n3,Average\n",
         "hours,score,grade\n5,80,Good\n3,60,Average\n1,30,Poor\n6,85,Good\n2,35,Poor\n7,90,Good\n",
         "hours,score,grade\n" + "5,80,Good\n1,40,Poor\n" * 9 + "3,60,Average\n",
@@ -216,7 +233,14 @@ def test_a_word_that_the_model_knows_is_no_sign_of_a_total(saved):
     text = f"rating,age,bought\n{rows}Average,7,0\n"
     with pytest.raises(InputError, match="line 16 looks like a row of totals"):
         fit(saved(text))
-    assert predict(fit(saved(text), all_rows=True), saved(text))[-1].label == "0"
+    queries = read_queries(fit(saved(text), all_rows=True), saved(text))
+    assert (queries.rows[-1], queries.notes) == (("Average", 7), [])
+
+
+def test_a_word_in_a_column_that_is_not_used_is_no_sign_of_a_total(saved):
+    path = saved("note,x,y\na,1,p\nb,2,q\nTotal,3,r\n")
+    queries = read_queries(fit(path, ignore="note"), path)
+    assert (queries.rows, queries.notes) == ([(1,), (2,), (3,)], [])
 
 
 @pytest.mark.parametrize("how", [{}, {"ignore": "Unnamed: 0"}])
@@ -229,3 +253,14 @@ def test_numbers_that_add_up_are_totals_wherever_their_caption_stands(saved, how
 def test_a_column_that_is_left_out_need_not_be_readable(saved):
     assert left_out(saved, "Unnamed: 0", ["1", "2", "3a", "inf"])
     assert left_out(saved, "id", ["1", "2", "3a", "4"])
+    assert not left_out(saved, "id", ["1", "2", "3a", "4"], keep="id")
+
+
+@pytest.mark.parametrize(
+    ("number", "classes"),
+    [("0,5", ("1", "1000")), ("0.5", ("1", "1000")), ("5", ("1", "1.000", "1000"))],
+)
+def test_spellings_are_merged_by_the_files_decimal_mark(saved, number, classes):
+    table = read_table(saved(f"x;y\n{number};1.000\n1;1\n1;1000\n"))
+    first = {"0,5": "1000", "0.5": "1", "5": "1.000"}[number]
+    assert (table.classes, table.classes[table.labels[0]]) == (classes, first)

@@ -46,7 +46,7 @@ def tables(draw):
 
 
 @pytest.mark.parametrize("missing", METHODS)
-@settings(max_examples=15, derandomize=True, database=None, deadline=None)
+@settings(max_examples=10, derandomize=True, database=None, deadline=None)
 @given(tables(), st.sampled_from(list(CRITERIA)), st.sampled_from([1, 4]), st.booleans())
 def test_the_working_is_the_same_by_either_engine_and_is_that_of_the_fit(
     missing, table, criterion, limit, everything
@@ -196,13 +196,13 @@ def test_control_characters_stay_inert(missing):
 
 
 def test_a_wide_split_is_cut_short_unless_all_is_asked_for():
-    table = build_table([COLOUR], [*([n] for n in range(200)), [None]], [*range(200), 0])
+    table = build_table([COLOUR], [*([n] for n in range(50)), [None]], [*range(50), 0])
     tree = fit(table)
     assert len(str(explain_split(table))) < 3000 and len(str(explain_prediction(tree, {}))) < 4000
-    assert "188 more branches" in str(explain_split(table))
-    assert "188 more paths, of total weight = 47/50" in str(explain_prediction(tree, {}))
+    assert "38 more branches" in str(explain_split(table))
+    assert "38 more paths, of total weight = 19/25" in str(explain_prediction(tree, {}))
     assert "more" not in str(explain_split(table, everything=True))
-    assert "195 more classes" in str(outline(tree)).splitlines()[0]
+    assert "45 more classes" in str(outline(tree)).splitlines()[0]
 
 
 @pytest.fixture

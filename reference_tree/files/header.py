@@ -67,8 +67,11 @@ def _uncommented(rows: Sequence[Record]) -> Sequence[Record]:
     if not _is_data(below[0], below[1:]):
         headed = all(map(is_word, below[0].cells)) and any(map(is_numeral, below[-1].cells))
         return below if headed else rows
-    if last.cells[0] == "#" and len(last.cells) == _width(below) + 1:
-        return [last._replace(cells=last.cells[1:]), *below]
+    # NumPy writes the header as it was typed, which is often with commas whatever the separator.
+    names = " ".join(last.cells[1:]).split(",")
+    for cells in (list(map(str.strip, names)), last.cells[1:]):
+        if last.cells[0] == "#" and len(cells) == _width(below):
+            return [last._replace(cells=cells), *below]
     return [last, *below] if len(last.cells) == _width(below) else below
 
 

@@ -8,7 +8,7 @@ from typing import Final
 
 from ..errors import InputError
 from ..shared.wording import flag, quoted
-from .numerals import is_numeral, meaning
+from .numerals import has_two_readings, is_numeral, meaning
 from .sheet import Column, Sheet
 
 IDENTIFIER_ROWS: Final = 20
@@ -111,18 +111,23 @@ def _not_a_number(sheet: Sheet, doubtful: Sequence[tuple[Column, list[str]]]) ->
     return sheet.error(column, word, f"{problem}; {advice}")
 
 
-def respellings(column: Column, declared: bool) -> dict[str, str]:
+def respellings(column: Column, declared: bool, mark: str | None) -> dict[str, str]:
     """In names that are all numbers, the shortest spelling for each longer one: `1` for `1.0`.
 
-    `01` is a code, and so is `1.10` in a column that was declared to hold names.
+    `01` is a code, and so is `1.10` in a column that was declared to hold names. Unless the
+    decimal mark is known, `1.000` may be 1 or 1000, and stays as it is.
     """
     if column.order or not all(map(is_numeral, column.known)):
         return {}
     shortest: dict[Fraction, str] = {}
     merged = {}
-    for cell in sorted(column.known, key=lambda cell: (len(cell), cell)):
-        number = meaning(cell)
-        if isinstance(number, str) or re.match(r"0\d", cell):
+    for cell in sorted(column.known, key=lambda cell: ("e" in cell.lower(), len(cell), cell)):
+        number = meaning(cell, mark or ".")
+        if (
+            isinstance(number, str)
+            or re.match(r"0\d", cell)
+            or (not mark and has_two_readings(cell))
+        ):
             continue
         if (number.denominator == 1 or not declared) and shortest.setdefault(number, cell) != cell:
             merged[cell] = shortest[number]

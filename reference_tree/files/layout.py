@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
@@ -12,7 +13,7 @@ from ..fast.collector import collector_paused
 from ..shared.wording import plural, quoted
 from .header import find_header, numbered
 from .numerals import is_numeral
-from .records import Record, check_size, opening, records, with_few_empty
+from .records import Record, check_size, opening, records, skim, with_few_empty
 from .separator import Separation, find_separator
 from .sheet import Column, Sheet, clean
 from .source import Path, Text, read_text
@@ -93,7 +94,8 @@ def _sheet(found: list[Record], wanted: Collection[str], headed: bool, queries: 
         raise InputError(f"there are no data rows below the header (line {header.line})")
     _check_widths(rows, header, width)
     cells = zip(*(row.cells for row in rows))
-    columns = [Column(*pair).rewritten(clean) for pair in zip(header.cells[:width], cells)]
+    pairs = enumerate(zip(header.cells[:width], cells))
+    columns = [Column(*pair, position=j).rewritten(clean) for j, pair in pairs]
     while not (headed or queries or any(columns[-1].cells)):
         columns.pop()
     outside = [r for r in found if not header.line <= r.line <= rows[-1].line and not r.empty]
@@ -108,11 +110,12 @@ def read_sheet(
     wanted: Collection[str],
     headed: bool,
     queries: bool = False,
-    check_start: Callable[[Sheet], None] | None = None,
+    check_ahead: Callable[[Sheet, Iterator[list[str]]], None] | None = None,
 ) -> Sheet:
     """The named columns of a file, whose header is expected to hold the wanted names.
 
-    `check_start` sees the first rows of a long file, and may refuse it before the rest is read.
+    Reading a long file takes much time and memory, so it is first skimmed for too long a cell.
+    `check_ahead` sees its start and the skimmed rows after that, and may refuse it too.
     """
     text = read_text(path, encoding)
     wanted = {clean(name) for name in wanted if headed}
@@ -125,6 +128,9 @@ def read_sheet(
 
     found = _records(text, separation, queries)
     start = list(islice(found, _START_ROWS))
-    if check_start and len(start) == _START_ROWS:
-        check_start(sheet(start))
+    if len(start) == _START_ROWS:
+        later = skim(text, separation.separator, start[-1])
+        if check_ahead:
+            check_ahead(sheet(start), later)
+        deque(later, maxlen=0)
     return sheet([*start, *found])

@@ -135,16 +135,21 @@ def _model(entry: Any) -> Tree:
     return replace(tree, decimal_despite_commas=despite_commas)
 
 
+def _check_unparsed(path: Path, data: bytes) -> None:
+    """What the bytes alone show, for parsing a large file would take gigabytes."""
+    data = data.replace(b"\0", b"")  # PowerShell redirects a model into UTF-16.
+    if any(islice(_NODE.finditer(data), MAX_NODES, None)):
+        raise InputError(f"{str(path)!r} is past the limit of {MAX_NODES:,} nodes")
+    if data and not data.isspace() and (b"{" not in data[:64] or b'"format"' not in data):
+        advice = "if it is a table, run `reference-tree fit` on it first"
+        raise InputError(f"{str(path)!r} is not a model file; {advice}")
+
+
 @collector_paused()
 def load(path: Path) -> Tree:
     """The tree in a model file, equal to the one that was saved. `-` is standard input."""
     data = read_bytes(path)
-    if data.strip() and b"{" not in data[:64]:
-        advice = "if it is a table, run `reference-tree fit` on it first"
-        raise InputError(f"{str(path)!r} is not a model file; {advice}")
-    # Counted in the bytes, for parsing so many would take gigabytes.
-    if any(islice(_NODE.finditer(data), MAX_NODES, None)):
-        raise InputError(f"{str(path)!r} is past the limit of {MAX_NODES:,} nodes")
+    _check_unparsed(path, data)
     try:
         entry = parse(data)
         version = entry.get("format") if isinstance(entry, dict) else None

@@ -50,6 +50,12 @@ def is_numeral(cell: str) -> bool:
     return bool(plain(cell) or plain(cell, ",") or _INFINITY.fullmatch(_ascii(cell)))
 
 
+def has_two_readings(cell: str) -> bool:
+    """Whether the decimal mark decides which number a cell is, as it does for `1.250`."""
+    point, comma = plain(cell, "."), plain(cell, ",")
+    return bool(point and comma) and point != comma
+
+
 def rough(numeral: str) -> float:
     """A number's size, for guesses that are made before the decimal mark is known."""
     return float(plain(numeral) or plain(numeral, ",") or "inf")
@@ -60,10 +66,10 @@ def holds_numbers(known: Collection[str]) -> bool:
     return 2 * sum(map(is_numeral, known)) > len(known)
 
 
-def meaning(cell: str) -> Fraction | str:
+def meaning(cell: str, mark: str = ".") -> Fraction | str:
     """What spellings of one value share: `1` and `1.0` do, and so do `TRUE` and `true`."""
     text = clean(cell)
-    if number := plain(text) or plain(text, ","):
+    if number := plain(text, mark) or plain(text) or plain(text, ","):
         try:
             return exact(number)
         except InputError:
@@ -87,7 +93,8 @@ def decimal_mark(
 ) -> str | None:
     """The mark of some columns of numbers, or None if they read the same under both.
 
-    Between commas a point is a decimal point, unless a model's own table showed otherwise.
+    The separator comes before a model's mark, unless the model's own table had that mark
+    `despite_commas`: a decimal comma between commas, or a decimal point beside `1,234`.
     """
     first = _marked(columns)
     if len(shown := [mark for mark in first if mark in MARKS]) > 1:
@@ -96,8 +103,15 @@ def decimal_mark(
         raise sheet.error(column, cell, f"{problem}; correct one, or use --discrete")
     if shown or not first:
         return shown[0] if shown else None
-    if ".?" in first and sheet.separator == "," and not despite_commas:
+    if ".?" in first and sheet.separator == "," and not (stored == "," and despite_commas):
         return "."
+    if (
+        ",?" in first
+        and sheet.separator not in (",", None)
+        and stored == "."
+        and not despite_commas
+    ):
+        stored = None  # Where commas do not separate cells, they are often decimal marks.
     # Text from Python or the command line is written as programs write it.
     if stored or (".?" in first and not sheet.encoding):
         return stored or "."
@@ -106,9 +120,11 @@ def decimal_mark(
     raise sheet.error(column, cell, f"{problem}; give --decimal . or --decimal ,")
 
 
-def has_marks(columns: Sequence[Column]) -> bool:
-    """Whether any number of these columns is written with a point or a comma."""
-    return bool(_marked(columns))
+def against_commas(sheet: Sheet, columns: Sequence[Column], mark: str | None) -> bool:
+    """Whether the commas in a table, taken alone, would suggest another mark than its own."""
+    if mark == ",":
+        return sheet.separator == "," and bool(_marked(columns))
+    return any("," in _ascii(cell) for column in columns for cell in column.known)
 
 
 def read_numbers(

@@ -73,12 +73,17 @@ def _column(name: str, values: Any, unused: bool) -> Column:
     return Column(name, texts, len(times) == len(others), tuple(map(_text, order)), times)
 
 
+def _is_row_of_one(thing: object) -> bool:
+    listed = isinstance(thing, list | tuple) and len(thing) == 1
+    return listed or getattr(thing, "shape", None) == (1,)
+
+
 def _flattened(values: Any) -> Any:
     """Labels or weights of shape (n, 1), as n values."""
     if hasattr(values, "flat") and values.shape[1:] == (1,):
         return values.flat
     if isinstance(values, list | tuple):
-        return [v[0] if isinstance(v, list | tuple) and len(v) == 1 else v for v in values]
+        return [v[0] if _is_row_of_one(v) else v for v in values]
     return values
 
 

@@ -21,7 +21,7 @@ from .numerals import TRUTHS, decimal_mark, is_numeral, meaning, read_numbers
 from .objects import sheet_of
 from .sheet import Column, Sheet, check_names, clean, folded
 from .source import Path
-from .strangers import check_query_rows
+from .strangers import doubtful_queries
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -118,8 +118,6 @@ def _queries(tree: Tree, given: Sheet, how: Spelling) -> Queries:
     sheet, needed = _renamed(tree, given), _needed(tree)
     gaps = markers(sheet, several(how.get("gaps")), tree.gap_markers)
     found = list(_columns(tree, sheet, needed))
-    if sheet.encoding and not how.get("all_rows"):
-        check_query_rows(sheet, tree)
     pairs = [(a, blanked(c, gaps, set(a.values))) for a, c in zip(tree.attributes, found)]
     numeric = [column for a, column in pairs if a.continuous and a.name in needed]
     stored, despite_commas = tree.decimal_mark, tree.decimal_despite_commas
@@ -129,6 +127,8 @@ def _queries(tree: Tree, given: Sheet, how: Spelling) -> Queries:
         for a, c in pairs
     ]
     notes = list(sheet.notes)
+    if sheet.encoding and not how.get("all_rows"):
+        notes += doubtful_queries(sheet, tree)
     for attribute, column in zip(tree.attributes, values):
         if attribute.name in needed:
             notes += _unseen(attribute, column)

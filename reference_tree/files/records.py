@@ -89,7 +89,11 @@ def records(lines: Iterable[str], separator: str, skipped: str | None = None) ->
             yield Record(start, cells or [""], quoted)
             start = 0
     except csv.Error:
-        raise InputError(f"line {start}: a stray quote, or {_long_cell()}") from None
+        raise _unreadable(start) from None
+
+
+def _unreadable(line: int) -> InputError:
+    return InputError(f"line {line}: a stray quote, or {_long_cell()}")
 
 
 def _long_cell() -> str:
@@ -111,8 +115,20 @@ def check_size(text: Text, separator: str) -> None:
         ends = piece.count(separator) + piece.count("\n")
         if not ends and len(piece) > csv.field_size_limit():
             raise InputError(f"the file has {_long_cell()}")
-        if (count := count + ends) > MAX_CELLS:
+        # Spaces that line up the columns part no more cells than one space would.
+        count += len(piece.split()) if separator == " " else ends
+        if count > MAX_CELLS:
             raise InputError(f"the table is past the limit of {MAX_CELLS:,} cells")
+
+
+def skim(text: Text, separator: str, after: Record) -> Iterator[list[str]]:
+    """The later rows that are as wide as one row, from a quick look that tidies no line."""
+    lines, width = islice(text.lines(), after.line - 1, None), len(after.cells)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        yield from (cells for cells in reader if len(cells) == width)
+    except csv.Error:
+        raise _unreadable(after.line - 1 + reader.line_num) from None
 
 
 def with_few_empty(rows: Iterable[Record], keep: bool) -> Iterator[Record]:

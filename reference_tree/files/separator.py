@@ -68,7 +68,9 @@ def _fitness(
     share = count / len(rows) if width > 1 and len(header) > 1 else 0
     # Any table may hold spaces, so they count for less.
     share /= 3 if separator == " " else 1
-    return named(header, wanted), share, not padding and len(header) > 1
+    # NumPy's `# a, b` may stand above rows that hold no comma.
+    names = named(header, wanted) if share or not "".join(header).startswith("# ") else 0
+    return names, share, not padding and len(header) > 1
 
 
 def find_separator(text: Text, wanted: Collection[str]) -> Separation:

@@ -25,6 +25,8 @@ class Column:
     """The declared values of a categorical column."""
     amounts: Mapping[str, str] = field(default_factory=dict)
     """The numbers that cells other than numerals stand for, such as a time's seconds."""
+    position: int = 0
+    """Where it stands in the rows of its file."""
 
     @cached_property
     def known(self) -> Counter[str]:

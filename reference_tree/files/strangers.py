@@ -1,6 +1,7 @@
 """Rows that are shaped like data but are not: a second header, a note, a row of totals.
 
-Each could be a rare row instead, so it is refused and never dropped.
+Each could be a rare row instead, so none is dropped: training refuses it, and as a query it is
+answered and pointed out.
 """
 
 import re
@@ -21,7 +22,6 @@ _SUM: Final = re.compile(r"\b(grand |sub-?)?(totals?|sum|summe|gesamt)\b|[合总
 _STATISTIC: Final = re.compile(
     rf"({_SUM.pattern}|average|avg|mean|mittelwert|moyenne|median|std|count|平均[值数]?)[:：]?"
 )
-_PROSE: Final = re.compile(r"[:：]|^[#*(]| .* ")
 
 
 def _odd(column: Column, known: Collection[str]) -> list[str]:
@@ -37,20 +37,31 @@ def _summands(columns: Sequence[Column], row: int) -> int:
     for column in (column for column in columns if is_numeral(column.cells[row])):
         *above, own = (rough(cell) for cell in column.cells[: row + 1] if is_numeral(cell))
         terms = len(above) - above.count(0)
-        if terms < 2 or not isclose(sum(above), own):
+        if terms < 2 or not own or not isclose(sum(above), own):
             return 0
         count += terms
     return count
 
 
 def _sums(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
-    """Rows that add up those above. A few numbers may do so by chance, unless it says `Total`."""
+    """Rows that say `Total` or the like, and add up those above.
+
+    A few numbers may add up by chance. They count only in a last row that says no more than that.
+    """
     named = [word for word in column.known if _SUM.search(word.lower()) and word not in known]
-    odd = _odd(column, known)
-    for word in [*named[:_MOST_WORDS_TRIED], *odd[:1], *odd[-1:]]:
-        i, says_so = column.cells.index(word), word in named and column.known[word] == 1
+    for word in named[:_MOST_WORDS_TRIED]:
+        i = column.cells.index(word)
+        says_so = i + 1 == len(column.cells) and _STATISTIC.fullmatch(word.lower())
         if _summands(columns, i) >= (2 if says_so else _ENOUGH_TO_COMPARE):
             yield i
+
+
+def _ends_in_sums(columns: Sequence[Column], values: Mapping[str, Collection[str]]) -> bool:
+    """Whether the last row adds up all others and has no ordinary word, whatever its caption."""
+    words = [(c, c.cells[-1]) for c in columns if is_word(c.cells[-1])]
+    if not columns or any(c.known[w] > 1 or w in values.get(c.name, ()) for c, w in words):
+        return False
+    return _summands(columns, len(columns[0].cells) - 1) >= _ENOUGH_TO_COMPARE
 
 
 def _statistics(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
@@ -99,36 +110,21 @@ def _notes(columns: Sequence[Column], odd: Sequence[set[str]]) -> Iterator[int]:
 
 
 def _strangers(
-    sheet: Sheet,
-    used: Sequence[Column],
-    captions: Sequence[Column],
-    values: Mapping[str, Collection[str]],
-    open_ended: Collection[str] = (),
+    used: Sequence[Column], captions: Sequence[Column], values: Mapping[str, Collection[str]]
 ) -> dict[int, str]:
-    """By row, what it looks like. Only the `used` columns are evidence.
-
-    The word for a row of totals may stand in `captions`, or if the numbers add up, anywhere.
-    """
-    telling = []
-    for c in used:
-        odd = _odd(c, values.get(c.name, ()))
-        telling.append(set(filter(_PROSE.search, odd) if c.name in open_ended else odd))
-    found = {i: "a note" if i else "a second header" for i in _notes(used, telling)}
-    for column in sheet.columns:
-        rows = _sums(used, column, values.get(column.name, ()))
-        found |= dict.fromkeys(rows, "a row of totals")
+    """By row, what it looks like. A word like `Total` may stand in any of `captions`."""
+    odd = [set(_odd(column, values.get(column.name, ()))) for column in used]
+    found = {i: "a note" if i else "a second header" for i in _notes(used, odd)}
+    totals = [len(used[0].cells) - 1] if _ends_in_sums(used, values) else []
     for column in captions:
-        rows = _statistics(used, column, values.get(column.name, ()))
-        found |= dict.fromkeys(rows, "a row of totals")
-    return found
+        known = values.get(column.name, ())
+        totals += [*_sums(used, column, known), *_statistics(used, column, known)]
+    return found | dict.fromkeys(totals, "a row of totals")
 
 
-def _refuse(sheet: Sheet, found: Mapping[int, str]) -> None:
-    if found:
-        i = min(found)
-        word = quoted(next(filter(is_word, (column.cells[i] for column in sheet.columns))))
-        problem = f"line {sheet.lines[i]} looks like {found[i]} ({word})"
-        raise InputError(f"{problem}; remove any such row, or give --all-rows if it is data")
+def _described(sheet: Sheet, row: int, kind: str) -> str:
+    cells = [column.cells[row] for column in sheet.columns if column.cells[row]]
+    return f"line {sheet.lines[row]} looks like {kind} ({quoted(max(cells, key=is_word))})"
 
 
 def check_training_rows(
@@ -137,13 +133,15 @@ def check_training_rows(
     """Refuse a row that is not data, unless it has no label and so is left out anyway."""
     captions = [column for column in sheet.columns if column.name not in ignored]
     used = [column for column in captions if column.name not in dropped]
-    found = _strangers(sheet, used, captions, {})
-    _refuse(sheet, {i: kind for i, kind in found.items() if label.cells[i]})
+    for row, kind in sorted(_strangers(used, captions, {}).items()):
+        if label.cells[row]:
+            advice = "remove any such row, or give --all-rows if it is data"
+            raise InputError(f"{_described(sheet, row, kind)}; {advice}")
 
 
-def check_query_rows(sheet: Sheet, tree: Tree) -> None:
-    """Refuse a row that is no query. A word that the tree knows is no sign, nor is a new value."""
+def doubtful_queries(sheet: Sheet, tree: Tree) -> Iterator[str]:
+    """A note on the first row that may be no query. A word that the tree knows is no sign."""
     values = {a.name: set(a.values) for a in tree.attributes} | {tree.label: set(tree.classes)}
     used = [column for column in sheet.columns if column.name in values]
-    discrete = {a.name for a in tree.attributes if not a.continuous}
-    _refuse(sheet, _strangers(sheet, used, used, values, discrete))
+    if found := _strangers(used, used, values):
+        yield f"{_described(sheet, *min(found.items()))}, and was answered like any other"

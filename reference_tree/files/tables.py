@@ -1,7 +1,9 @@
 """From named columns to a training table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Final
 
 from ..errors import InputError
@@ -12,9 +14,9 @@ from .gaps import blanked, check_markers, markers
 from .keywords import Reading, check_keywords, several, warn
 from .kinds import check_numbers, respellings, strays, useless
 from .layout import read_sheet
-from .numerals import decimal_mark, has_marks, read_numbers
+from .numerals import against_commas, decimal_mark, read_numbers
 from .roles import Roles, find_roles, ignored_names, without_unused_rows
-from .sheet import Column, Sheet
+from .sheet import Column, Sheet, clean
 from .source import Path
 from .strangers import check_training_rows
 from .summary import Summary, doubts, merges
@@ -39,9 +41,20 @@ def _check_classes(label: Column) -> None:
         raise InputError(f"{problem}; choose it with --label")
 
 
+def _check_classes_ahead(how: Reading, start: Sheet, later: Iterator[list[str]]) -> None:
+    label = find_roles(start, how, ignored_names(start, how)).label
+    seen = set(label.cells)
+    for cells in later:
+        seen.add(cells[label.position])
+        if len(seen) > 2 * MAX_CLASSES:  # Enough, though some will prove to be gaps or alike.
+            break
+    gaps = markers(start, several(how.get("gaps")), None)
+    _check_classes(blanked(Column(label.name, [*map(clean, seen)]), gaps))
+
+
 def _kinds(sheet: Sheet, roles: Roles) -> dict[Attribute, Column]:
     words = {c.name: strays(c) for c in roles.attributes if c.name not in roles.discrete}
-    check_numbers(sheet, [(c, words[c.name]) for c in roles.attributes if c.name in words])
+    check_numbers(sheet, [(c, words[c.name]) for c in roles.attributes if c.name not in roles.kept])
     kinds = {}
     for c in roles.attributes:
         continuous = words.get(c.name) == [] and not c.order
@@ -54,7 +67,8 @@ def _table(sheet: Sheet, roles: Roles, decimal: str | None) -> tuple[Table, list
     notes: list[str] = []
 
     def names(column: Column) -> list[str | None]:
-        merged = respellings(column, column.name in roles.discrete)
+        usual = "." if sheet.separator in (",", None) else None
+        merged = respellings(column, column.name in roles.discrete, used or usual)
         notes.extend(merges(column.name, merged))
         return column.mapped(lambda cell: merged.get(cell, cell) or None)
 
@@ -68,7 +82,7 @@ def _table(sheet: Sheet, roles: Roles, decimal: str | None) -> tuple[Table, list
     weights = _weights(sheet, roles.weight, mark) if roles.weight else None
     label = roles.label
     table = build_table(list(kinds), rows, names(label), weights, label.order, label.name)
-    despite_commas = used == sheet.separator == "," and has_marks(written)
+    despite_commas = against_commas(sheet, written, used)
     return replace(table, decimal_mark=used, decimal_despite_commas=despite_commas), notes
 
 
@@ -80,6 +94,9 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     emptied = replace(sheet, columns=[blanked(c, gaps) for c in sheet.columns])
     roles = without_unused_rows(find_roles(emptied, how, ignored))
     _check_classes(roles.label)
+    if not roles.label.known:
+        problem = f"no usable row: the label {quoted(roles.label.name)} is empty"
+        raise InputError(f"{problem}; choose another with --label")
     reasons = useless(roles.attributes, roles.kept, roles.label.name)
     dropped = tuple(reasons) if sheet.encoding else ()  # Only a file loses columns unasked.
     roles = roles._replace(attributes=[c for c in roles.attributes if c.name not in dropped])
@@ -97,12 +114,8 @@ def summarise(path: Path, **how: "Unpack[Reading]") -> Summary:
     check_keywords(how, Reading)
     wanted = [str(name) for name in (how.get("label"), how.get("weight")) if name is not None]
 
-    def check_start(start: Sheet) -> None:
-        label = find_roles(start, how, ignored_names(start, how)).label
-        _check_classes(blanked(label, markers(start, several(how.get("gaps")), None)))
-
-    headed = how.get("header", True)
-    sheet = read_sheet(path, how.get("encoding"), wanted, headed, check_start=check_start)
+    headed, check = how.get("header", True), partial(_check_classes_ahead, how)
+    sheet = read_sheet(path, how.get("encoding"), wanted, headed, check_ahead=check)
     return understand(sheet, how)
 
 
