@@ -50,6 +50,10 @@ BEYOND: Final = {
     "T2": "A split gains min_gain",
     "T3": "A leaf budget is spent best first",
     "T4": "A subtree stays only if it costs less than a leaf",
+    "R1": "Squared error is the variance of the targets",
+    "R2": "Absolute error is the mean distance from the median",
+    "R3": "Poisson's impurity is half the deviance",
+    "R4": "A leaf answers with its mean, or under absolute error a median",
 }
 """These bind only a learner that declares them."""
 CLAUSES: Final = OF_THE_ARTICLE | BEYOND

@@ -32,6 +32,9 @@ _USES: Final[dict[str, Callable[[Request], bool]]] = {
     "weights": lambda r: r.weights is not None,
     "gini": lambda r: r.options.get("criterion") == "gini",
     "entropy": REQUEST_TRAITS["entropy"],
+    "squared_error": lambda r: r.options.get("criterion") == "squared_error",
+    "absolute_error": REQUEST_TRAITS["absolute-error"],
+    "poisson": REQUEST_TRAITS["poisson"],
     "max_depth": REQUEST_TRAITS["max-depth"],
     "min_leaf_weight": REQUEST_TRAITS["min-leaf-weight"],
 }

@@ -18,7 +18,7 @@ from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Search
 from tree_conformance.checks.session import Session
 from tree_conformance.checks.trial import VERDICTS
-from tree_conformance.clauses import CLAUSES, OF_THE_ARTICLE
+from tree_conformance.clauses import CLAUSES
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.known.drafting import draft
@@ -36,7 +36,7 @@ COPY_LISTS = Path(tree_conformance.__file__).parent / "known" / "copies"
 PEERS = sorted((path.stem for path in PROFILE_FILES), key=list(BUNDLED).index)
 # These say how the reference itself rounds, which binds no other library.
 OWN_ARITHMETIC = {"A1", "A3", "A4"}
-JUDGED = [clause for clause in OF_THE_ARTICLE if clause not in OWN_ARITHMETIC]
+JUDGED = [clause for clause in CLAUSES if clause not in OWN_ARITHMETIC]
 # The judge names the clause where a fault shows. One that needs such values is also one of D12.
 OF_NUMBERS = {"huge-values", "huge-for-float32", "largest-double", "neighbouring-doubles"}
 BUNDLED_TABLES = 100
@@ -101,7 +101,9 @@ def standings(report):
 
 
 def reproducer(name, entry):
-    (script,) = REPRODUCERS.glob(f"{name}-{entry.id}.*")
+    """A library has the same faults under other settings, so such a target shares its scripts."""
+    library = name.removesuffix("-default").removesuffix("-hist")
+    (script,) = REPRODUCERS.glob(f"{library}-{entry.id}.*")
     return script
 
 

@@ -29,8 +29,8 @@ public class Weka {
   static final String REPTREE_HELLO = """
       {"protocol": 1, "name": "weka-%1$s", "version": "%2$s",
        "profile": "weka-%1$s",
-       "supports": ["entropy", "missing", "discrete", "weights", "max_depth", "probabilities",
-         "tree"]}
+       "supports": ["entropy", "squared_error", "missing", "discrete", "weights", "max_depth",
+         "probabilities", "tree"]}
       """;
 
   public static void main(String[] args) throws Exception {
@@ -71,8 +71,10 @@ public class Weka {
   }
 
   static Object fit(Object request, boolean j48, boolean pruned) throws Exception {
-    List<?> classes = list(request, "classes");
-    if (classes.size() == 1) return Map.of("refused", "Weka needs two declared classes or more");
+    List<?> classes = list(request, "classes");  // Null if the request has targets.
+    if (classes != null && classes.size() == 1) {
+      return Map.of("refused", "Weka needs two declared classes or more");
+    }
     Object model = make(j48 ? "weka.classifiers.trees.J48" : "weka.classifiers.trees.REPTree");
     if (j48) {
       double limit = option(request, "min_leaf_weight", 2);
@@ -86,15 +88,17 @@ public class Weka {
     }
     call(model, "buildClassifier", instances(request, true));
     Object queries = instances(request, false);
-    List<Object> labels = new ArrayList<>(), probabilities = new ArrayList<>();
+    List<Object> answers = new ArrayList<>(), probabilities = new ArrayList<>();
     for (int i = 0; i < list(request, "queries").size(); i++) {
       Object query = call(queries, "instance", i);
       double code = (double) call(model, "classifyInstance", query);
-      labels.add(Double.isNaN(code) ? null : classes.get((int) code));
+      if (classes == null) answers.add(code);
+      else answers.add(Double.isNaN(code) ? null : classes.get((int) code));
       probabilities.add(call(model, "distributionForInstance", query));
     }
     Object nodes = describe(field(model, j48 ? "m_root" : "m_Tree"), request, j48);
-    return Map.of("labels", labels, "probabilities", probabilities, "nodes", nodes);
+    if (classes == null) return Map.of("predictions", answers, "nodes", nodes);
+    return Map.of("labels", answers, "probabilities", probabilities, "nodes", nodes);
   }
 
   // From the request to Weka, as ARFF text. Attributes, values and classes go by position.
@@ -111,7 +115,8 @@ public class Weka {
       for (int j = 0; j < attributes.size(); j++) {
         arff.append(cell(((List<?>) rows.get(i)).get(j), values(attributes.get(j))) + ",");
       }
-      arff.append(cell(training ? list(request, "labels").get(i) : null, classes));
+      List<?> outcomes = list(request, classes == null ? "targets" : "labels");
+      arff.append(cell(training ? outcomes.get(i) : null, classes));
       arff.append(training && weights != null ? ",{" + weights.get(i) + "}\n" : "\n");
     }
     Object data = make("weka.core.Instances", new StringReader(arff.toString()));
@@ -152,11 +157,19 @@ public class Weka {
         (double) field(tree, "m_SplitPoint"), (Object[]) field(tree, "m_Successors"));
   }
 
+  /** With targets, REPTree keeps a node's squared error and its weight in place of its classes'. */
+  static Map<String, Object> contents(Node node, Object tree, Object request) throws Exception {
+    if (list(request, "targets") == null) return Map.of("weights", node.weights());
+    var mean = (double[]) field(tree, "m_ClassProbs");
+    if (mean == null) return Map.of("weight", 0);
+    return Map.of("weight", node.weights()[1], "prediction", mean[0]);
+  }
+
   static List<Object> describe(Object root, Object request, boolean j48) throws Exception {
     List<Object> queue = new ArrayList<>(List.of(root)), nodes = new ArrayList<>();
     for (int i = 0; i < queue.size(); i++) {
       Node node = j48 ? j48Node(queue.get(i)) : repTreeNode(queue.get(i));
-      var entry = new LinkedHashMap<String, Object>(Map.of("weights", node.weights()));
+      var entry = new LinkedHashMap<String, Object>(contents(node, queue.get(i), request));
       nodes.add(entry);
       if (node.children() == null) continue;
       Object attribute = list(request, "attributes").get(node.column());

@@ -2,6 +2,7 @@
 
 It fits squared error to labels 0 and 1, with no shrinkage and a bin for every value. A leaf's value
 is then the second class's share, and a split's fall in loss is proportional to Gini's gain.
+Targets are fitted about their mean, as LightGBM does by default.
 """
 
 from __future__ import annotations
@@ -27,6 +28,7 @@ HELLO = {
     "profile": "lightgbm",
     "supports": [
         "gini",
+        "squared_error",
         "missing",
         "weights",
         "max_depth",
@@ -40,7 +42,6 @@ HELLO = {
 PARAMETERS = {
     "objective": "l2",
     "learning_rate": 1,
-    "boost_from_average": False,
     "min_data_in_bin": 1,
     "min_data_in_leaf": 0,
     "feature_pre_filter": False,
@@ -112,7 +113,10 @@ def per_class(share: float, weight: float = 1) -> list[float | str]:
 def describe(i: int, tree: Json, request: Json) -> Json:
     """A split's weight and gain are saved to six digits only, and a lone leaf's not at all."""
     if tree["low"][i] < 0:
-        return {"weights": per_class(tree["value"][i, 0], tree["weight"][i])} if i else {}
+        value, weight = tree["value"][i, 0], tree["weight"][i]
+        if "targets" in request:
+            return {"weight": number(weight), "prediction": number(value)} if i else {}
+        return {"weights": per_class(value, weight)} if i else {}
     return {
         "attribute": request["attributes"][tree["column"][i]]["name"],
         "threshold": number(tree["threshold"][i]),
@@ -129,22 +133,26 @@ def train(rows: Any, request: Json) -> Any:
         # At 0 it turns to a limit on rows, which it only estimates. Any row meets this one.
         "min_sum_hessian_in_leaf": options.get("min_leaf_weight") or lightest / 2,
         "num_leaves": len(rows) + 1,
+        "boost_from_average": "targets" in request,
         "max_bin": 2 * len(rows) + 8,
     }
-    codes = [request["classes"].index(label) for label in request["labels"]]
-    data = lightgbm.Dataset(rows, codes, weight=request.get("weights"))
+    y = request.get("targets") or list(map(request["classes"].index, request["labels"]))
+    data = lightgbm.Dataset(rows, np.array(y, dtype=float), weight=request.get("weights"))
     return lightgbm.train(PARAMETERS | limits, data, num_boost_round=1)
 
 
 def fit(request: Json) -> Json:
     rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
     booster = train(rows, request)
-    shares = booster.predict(queries, num_threads=1).tolist() if len(queries) else []
+    values = booster.predict(queries, num_threads=1).tolist() if len(queries) else []
     tree = read_booster(booster)[0][0]
+    nodes = [describe(i, tree, request) for i in range(len(tree["low"]))]
+    if "targets" in request:
+        return {"predictions": list(map(number, values)), "nodes": nodes}
     return {
-        "labels": [request["classes"][share > 0.5] for share in shares],
-        "probabilities": list(map(per_class, shares)),
-        "nodes": [describe(i, tree, request) for i in range(len(tree["low"]))],
+        "labels": [request["classes"][share > 0.5] for share in values],
+        "probabilities": list(map(per_class, values)),
+        "nodes": nodes,
     }
 
 

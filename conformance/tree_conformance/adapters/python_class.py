@@ -1,8 +1,8 @@
 """A Python class as a target, given as `module:Class` or `module:Class(name=value, ...)`.
 
 It needs `fit(X, y)`, and `predict_proba(X)` or `predict(X)`. What it supports is read from its
-signatures, unless the class lists it in `supports`. This file needs the standard library alone, so
-that any interpreter can run it.
+signatures, unless the class lists it in `supports`. A regressor is told as scikit-learn tells it.
+This file needs the standard library alone, so that any interpreter can run it.
 """
 
 import ast
@@ -23,6 +23,8 @@ Json = dict[str, Any]
 # Stands for no limit, since a class whose default is a number may not take None.
 _DEEP = 10**6
 _FRAMES_SHOWN = 6
+_LOSSES = ("squared_error", "absolute_error", "poisson")
+_OTHER_NAMES = {"mae": "absolute_error"}
 
 
 def _parameters(function: Any) -> Mapping[str, inspect.Parameter]:
@@ -45,13 +47,21 @@ def _crash(error: Exception) -> str:
 
 
 class _Unreadable(Exception):
-    """The learner returned something other than classes or their probabilities."""
+    """The learner returned something other than classes, probabilities or numbers."""
 
 
 def _class_at(code: Any, names: list[str], method: str) -> str:
     if code not in range(len(names)):
-        raise _Unreadable(f"{method} gave the class {code}, but y ran from 0 to {len(names) - 1}")
+        said = f"{method} gave the class {code}, but y ran from 0 to {len(names) - 1}"
+        hint = '; if it is a regressor, give the class: _estimator_type = "regressor"'
+        raise _Unreadable(said + hint if isinstance(code, float) and code % 1 else said)
     return names[int(code)]
+
+
+def _finite(prediction: Any) -> float:
+    if not math.isfinite(prediction):
+        raise _Unreadable(f"predict gave {prediction}")
+    return float(prediction)
 
 
 def _in_code_order(request: Json) -> list[str]:
@@ -65,6 +75,15 @@ def _unit(request: Json) -> float:
     return min(1, math.fsum(weights) / len(weights))
 
 
+def _is_regressor(model: Any) -> bool:
+    if getattr(model, "_estimator_type", None) == "regressor":
+        return True
+    try:
+        return bool(model.__sklearn_tags__().estimator_type == "regressor")
+    except AttributeError:
+        return False
+
+
 class ClassAdapter:
     """A gap is NaN, and the classes that occur are numbered from 0."""
 
@@ -76,9 +95,13 @@ class ClassAdapter:
         modules = (sys.modules.get(base.__module__) for base in learner.__mro__)
         self.uses_numpy = any(_from_numpy(v) for m in modules if m for v in list(vars(m).values()))
         self.criteria: list[str] = []
-        self.criteria = self._criteria()
+        listed = getattr(learner, "supports", None)
+        self.listed = listed.split() if isinstance(listed, str) else listed
         model = learner(**self._keywords({}))
-        self.asks = [method for method in ("predict_proba", "predict") if hasattr(model, method)]
+        self.regresses = _is_regressor(model) or not {*_LOSSES}.isdisjoint(self.listed or ())
+        self.criteria = self._losses() if self.regresses else self._criteria()
+        methods = ("predict",) if self.regresses else ("predict_proba", "predict")
+        self.asks = [method for method in methods if hasattr(model, method)]
         if not self.asks:
             raise TypeError(f"{learner!r} has no method predict or predict_proba")
 
@@ -89,6 +112,20 @@ class ClassAdapter:
         taken = [name for name in ("gini", "entropy") if self._fits(criterion=name)]
         # What a class that fails on any table seems to reject says nothing.
         return taken if taken or self._fits() else ["gini", "entropy"]
+
+    def _losses(self) -> list[str]:
+        """Those that it can be asked for. One that it ignores answers as a made-up name does."""
+        if "criterion" not in self.takes:
+            return []
+        ignored = self._tried(criterion="no such criterion")
+        answers = {name: self._tried(criterion=name) for name in _LOSSES}
+        return [name for name in _LOSSES if answers[name] not in (None, ignored)]
+
+    def _own_loss(self) -> str:
+        """What a regressor goes by unless it is asked for another criterion."""
+        default = self.takes["criterion"].default if "criterion" in self.takes else None
+        name = str(self.arguments.get("criterion", default))
+        return name if name in _LOSSES else _OTHER_NAMES.get(name, "squared_error")
 
     def _defaults(self, request: Json) -> Json:
         """The article's, in place of the class's own, unless its profile states those."""
@@ -109,6 +146,8 @@ class ClassAdapter:
         open_ended = any(p.kind is p.VAR_KEYWORD for p in self.takes.values())
         options = request.get("options", {})
         taken = {name: v for name, v in options.items() if open_ended or name in self.takes}
+        if "targets" in request and taken.get("criterion") not in self.criteria:
+            taken.pop("criterion", None)
         return {**self._defaults(request), **self.arguments, **taken}
 
     def _matrix(self, rows: list[list[Any]]) -> Any:
@@ -123,9 +162,27 @@ class ClassAdapter:
         """A NumPy array if the learner's own code uses NumPy, else a list."""
         return sys.modules["numpy"].array(values, dtype=kind) if self.uses_numpy else values
 
+    def _tried(self, **options: Any) -> list[float] | None:
+        """A regressor's answers to a table on which the three criteria differ, unless it fails."""
+        X, y = (
+            self._matrix([[0], [1]] * 30),
+            self._array([0.0, 1.0, 0.0, 1.0, 0.0, 7.0] * 10, float),
+        )
+        try:
+            model = self.learner(**self._keywords({"options": options}))
+            model.fit(X, y)
+            return list(model.predict(X[:2]))
+        except Exception:
+            return None
+
     def _fits(self, cell: Any = 2, **options: Any) -> bool:
         try:
-            X, y = self._matrix([[0], [1], [cell], [3]]), self._array([0, 0, 1, 1], int)
+            X = self._matrix([[0], [1], [cell], [3]])
+            y = (
+                self._array([1.0, 1.0, 2.0, 2.0], float)
+                if self.regresses
+                else self._array([0, 0, 1, 1], int)
+            )
             self.learner(**self._keywords({"options": options})).fit(X, y)
         except Exception:
             return False
@@ -147,22 +204,30 @@ class ClassAdapter:
 
     def hello(self) -> Json:
         package = sys.modules.get(self.learner.__module__.partition(".")[0])
-        supports = getattr(self.learner, "supports", None)
-        supports = supports.split() if isinstance(supports, str) else supports
-        shows = ["probabilities"] * ("predict_proba" in self.asks)
+        supports = self._supports() if self.listed is None else list(self.listed)
+        if "predict_proba" in self.asks:
+            supports.append("probabilities")
+        if self.regresses:
+            listed = [name for name in _LOSSES if name in supports]
+            supports += ["regression-only", *(listed or [self._own_loss(), *self.criteria])]
         return {
             "protocol": 1,
             "name": self.learner.__name__,
             "version": str(getattr(package, "__version__", "")),
             "profile": getattr(self.learner, "profile", "article"),
-            "supports": [*(self._supports() if supports is None else supports), *shows],
+            "supports": list(dict.fromkeys(supports)),
         }
 
-    def _inputs(self, request: Json, present: list[str]) -> Json:
+    def _outcomes(self, request: Json) -> Any:
+        if self.regresses:
+            return self._array(list(map(float, request["targets"])), float)
+        return self._array(list(map(_in_code_order(request).index, request["labels"])), int)
+
+    def _inputs(self, request: Json) -> Json:
         weights = [float(weight) for weight in request.get("weights", ())]
         return {
             "X": self._matrix(request["rows"]),
-            "y": self._array([present.index(label) for label in request["labels"]], int),
+            "y": self._outcomes(request),
             **({"sample_weight": self._array(weights, float)} if weights else {}),
             "queries": self._matrix(request["queries"]),
         }
@@ -179,6 +244,8 @@ class ClassAdapter:
         return answers | {"classes_": getattr(model, "classes_", None)}
 
     def _reply(self, request: Json, answers: Json) -> Json:
+        if self.regresses:
+            return {"predictions": list(map(_finite, answers.get("predict", ())))}
         names, order = _in_code_order(request), answers["classes_"]
         reply: Json = {"labels": []}
         if "predict_proba" in answers:
@@ -194,7 +261,7 @@ class ClassAdapter:
         return reply
 
     def answer(self, request: Json) -> Json:
-        inputs = self._inputs(request, _in_code_order(request))
+        inputs = self._inputs(request)
         try:
             answers = self._fitted_answers(request, inputs)
         except Exception as error:
@@ -205,12 +272,13 @@ class ClassAdapter:
             return {"error": str(error)}
         except (TypeError, ValueError):
             asked = " or ".join(self.asks)
-            return {"error": f"{asked} did not give a class, or a row of numbers, for each query"}
+            due = "a number" if self.regresses else "a class, or a row of numbers,"
+            return {"error": f"{asked} did not give {due} for each query"}
 
     def script(self, request: Json) -> str:
         """Python that does what `answer` does."""
-        present = [name for name in request["classes"] if name in request["labels"]]
-        inputs, name = self._inputs(request, present), self.learner.__qualname__
+        present = [name for name in request.get("classes", ()) if name in request["labels"]]
+        inputs, name = self._inputs(request), self.learner.__qualname__
         keywords = ", ".join(f"{k}={v!r}" for k, v in self._keywords(request).items())
         lines = []
         if any(None in row for row in request["rows"] + request["queries"]):
@@ -219,14 +287,15 @@ class ClassAdapter:
             lines.append("from numpy import array")
         lines += [f"from {self._home()} import {name.partition('.')[0]}"]
         for key, value in inputs.items():
-            kind = ", dtype=object" * (str(getattr(value, "dtype", "")) == "object")
+            kind = ", dtype=object" if str(getattr(value, "dtype", "")) == "object" else ""
             lines += [
                 f"{key} = array({value.tolist()}{kind})" if self.uses_numpy else f"{key} = {value}"
             ]
-        weights = ", sample_weight=sample_weight" * ("sample_weight" in inputs)
+        weights = ", sample_weight=sample_weight" if "sample_weight" in inputs else ""
         lines += [f"model = {name}({keywords})", f"model.fit(X, y{weights})"]
         asked = ", ".join(f"model.{method}(queries)" for method in self.asks)
-        return "\n".join([*lines, f"print({asked})  # the classes from 0: {present!a}"])
+        note = f"  # the classes from 0: {present!a}" if present else ""
+        return "\n".join([*lines, f"print({asked}){note}"])
 
     def _home(self) -> str:
         """The shortest module path that gives the class."""
@@ -263,9 +332,8 @@ def main(target: str) -> None:
         learner = reduce(getattr, name.split("."), importlib.import_module(module))
         adapter = ClassAdapter(learner, _arguments(arguments or ")"))
     except Exception as error:
-        hint = f"; give arguments as '{path}(name=value)'" * (
-            isinstance(error, TypeError) and "argument" in str(error)
-        )
+        lacks_arguments = isinstance(error, TypeError) and "argument" in str(error)
+        hint = f"; give arguments as '{path}(name=value)'" if lacks_arguments else ""
         sys.exit(f"cannot load {target}: {type(error).__name__}: {error}{hint}")
     for line in sys.stdin.buffer:
         print(json.dumps(adapter.handle(json.loads(line))), file=replies, flush=True)

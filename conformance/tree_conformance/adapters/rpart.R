@@ -17,11 +17,12 @@ HELLO <- list(
   name = NAME,
   version = as.character(packageVersion("rpart")),
   profile = NAME,
-  supports = c("gini", "entropy", "missing", "discrete", "weights", "max_depth",
+  supports = c("gini", "entropy", "squared_error", "missing", "discrete", "weights", "max_depth",
                "no-depth-0", "min_leaf_weight", "probabilities", "tree")
 )
 
 or_else <- function(value, default) if (is.null(value)) default else value
+regresses <- function(request) !is.null(request$targets)
 
 # Writing JSON. jsonlite's writer would round numbers, and take longer than the fit.
 
@@ -80,9 +81,14 @@ control <- function(request, depth) {
 
 grow <- function(request, depth, entropy) {
   data <- as_frame(request$rows, request$attributes)
+  case_weights <- unlist(request$weights)
+  if (regresses(request)) {
+    data$y <- as.double(unlist(request$targets))
+    return(rpart::rpart(y ~ ., data, weights = case_weights, na.action = na.pass,
+                        method = "anova", control = control(request, depth)))
+  }
   # Only the classes in use become levels: predict() fails on an unused last one.
   data$y <- factor(match(unlist(request$labels), unlist(request$classes)))
-  case_weights <- unlist(request$weights)
   rpart::rpart(
     y ~ ., data, weights = case_weights, na.action = na.pass, method = "class",
     parms = list(split = if (entropy) "information" else "gini"),
@@ -112,36 +118,48 @@ read_split <- function(row, model, request) {
   list(test = list(attribute = attribute$name, values = values), sides = c(0, 1))
 }
 
+# For each node, what it says of its own rows.
+contents <- function(model, request) {
+  frame <- model$frame
+  if (regresses(request)) return(Map(list, weight = frame$wt, prediction = frame$yval))
+  counts <- frame$yval2[, 1 + seq_along(attr(model, "ylevels")), drop = FALSE]
+  lapply(per_class(counts, model, request), function(weights) list(weights = weights))
+}
+
 describe <- function(model, request, entropy) {
   frame <- model$frame
   ids <- as.numeric(row.names(frame))
   is_split <- frame$var != "<leaf>"
   first_split <- cumsum(c(1, is_split + frame$nsurrogate))
-  counts <- frame$yval2[, 1 + seq_along(attr(model, "ylevels")), drop = FALSE]
-  weights <- per_class(counts, model, request)
+  own <- contents(model, request)
+  # `improve` is the node's weight x rho x gain, with entropy in nats. With targets, it is a share
+  # of the node's squared error.
+  unit <- (if (regresses(request)) frame$dev else if (entropy) 1 / log(2) else 1) / frame$wt
   lapply(seq_along(ids), function(node) {
-    if (!is_split[node]) return(list(weights = weights[[node]]))
+    if (!is_split[node]) return(own[[node]])
     row <- first_split[node]
     primary <- read_split(row, model, request)
     surrogates <- lapply(row + seq_len(frame$nsurrogate[node]), function(row) {
       surrogate <- read_split(row, model, request)
       c(surrogate$test, list(to = match(surrogate$sides, primary$sides) - 1))
     })
-    c(primary$test, list(
-      weights = weights[[node]],
+    c(primary$test, own[[node]], list(
       children = match(2 * ids[node] + primary$sides, ids) - 1,
-      # `improve` is the node's weight x rho x gain, with entropy in nats.
-      gain = model$splits[[row, "improve"]] / frame$wt[node] / if (entropy) log(2) else 1,
+      gain = model$splits[[row, "improve"]] * unit[node],
       surrogates = surrogates
     ))
   })
 }
 
 predictions <- function(model, request) {
-  if (length(request$queries) == 0) return(list(labels = list(), probabilities = list()))
+  if (length(request$queries) == 0) {
+    if (regresses(request)) return(list(predictions = list()))
+    return(list(labels = list(), probabilities = list()))
+  }
   # A model frame made once serves both calls of predict().
   queries <- model.frame(delete.response(model$terms), na.action = na.pass,
                          as_frame(request$queries, request$attributes))
+  if (regresses(request)) return(list(predictions = as.list(unname(predict(model, queries)))))
   codes <- as.integer(as.character(predict(model, queries, type = "class")))
   list(labels = request$classes[codes],
        probabilities = per_class(predict(model, queries, type = "prob"), model, request))

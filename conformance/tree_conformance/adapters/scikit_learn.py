@@ -1,4 +1,4 @@
-"""Adapter for scikit-learn's DecisionTreeClassifier, 1.3 or later: `python scikit_learn.py`."""
+"""Adapter for scikit-learn's two decision trees, 1.3 or later: `python scikit_learn.py`."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 try:
     import numpy as np
     import sklearn
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 except ImportError as error:
     print(
         f"scikit-learn is missing: install it with `pip install scikit-learn` ({error})",
@@ -28,6 +28,9 @@ HELLO = {
     "supports": [
         "gini",
         "entropy",
+        "squared_error",
+        "absolute_error",
+        "poisson",
         "missing",
         "weights",
         "max_depth",
@@ -68,8 +71,11 @@ def read_tree(tree: Any) -> Json:
 
 def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
     weight, impurity = tree["weight"], tree["impurity"]
-    weights = tree["value"][index] * (weight[index] if STORES_SHARES else 1)
-    node: Json = {"weights": per_class(weights, model, request)}
+    if "targets" in request:
+        node: Json = {"weight": weight[index], "prediction": number(tree["value"][index, 0])}
+    else:
+        weights = tree["value"][index] * (weight[index] if STORES_SHARES else 1)
+        node = {"weights": per_class(weights, model, request)}
     children = [int(tree["low"][index]), int(tree["high"][index])]
     if children[0] < 0:
         return node
@@ -85,7 +91,8 @@ def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
 
 def learner(request: Json) -> Any:
     options = request.get("options") or {}
-    return DecisionTreeClassifier(
+    kind = DecisionTreeRegressor if "targets" in request else DecisionTreeClassifier
+    return kind(
         criterion=options.get("criterion") or "gini",
         max_depth=options.get("max_depth"),
         min_samples_leaf=max(1, math.ceil(options.get("min_leaf_weight") or 0)),
@@ -98,21 +105,29 @@ def overflows_float32(table: Any) -> bool:
         return bool(np.isinf(table.astype(np.float32)).any())
 
 
+def classify(model: Any, queries: Any, request: Json) -> Json:
+    labels = model.predict(queries) if len(queries) else []
+    probabilities = model.predict_proba(queries) if len(queries) else []
+    return {
+        "labels": [request["classes"][code] for code in labels],
+        "probabilities": [per_class(row, model, request) for row in probabilities],
+    }
+
+
+def regress(model: Any, queries: Any) -> Json:
+    return {"predictions": list(map(number, model.predict(queries))) if len(queries) else []}
+
+
 def fit(request: Json) -> Json:
     rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
     if overflows_float32(rows) or overflows_float32(queries):
         return {"refused": "a value is beyond the range of float32"}
-    classes = request["classes"]
-    codes = [classes.index(label) for label in request["labels"]]
-    model = learner(request).fit(rows, codes, sample_weight=request.get("weights"))
-    labels = model.predict(queries) if len(queries) else []
-    probabilities = model.predict_proba(queries) if len(queries) else []
+    y = request.get("targets") or list(map(request["classes"].index, request["labels"]))
+    model = learner(request).fit(rows, y, sample_weight=request.get("weights"))
     tree = read_tree(model.tree_)
-    return {
-        "labels": [classes[code] for code in labels],
-        "probabilities": [per_class(row, model, request) for row in probabilities],
-        "nodes": [describe(index, tree, model, request) for index in range(len(tree["low"]))],
-    }
+    nodes = [describe(index, tree, model, request) for index in range(len(tree["low"]))]
+    answers = regress(model, queries) if "targets" in request else classify(model, queries, request)
+    return answers | {"nodes": nodes}
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 It fits squared error to labels 0 and 1, with no shrinkage and no penalty. A node's value is then
 the second class's share, and its fall in loss is proportional to Gini's gain.
+Targets are fitted about their mean, as XGBoost does by default.
 With the argument `hist` it uses that method, with a bin for every value and a budget of leaves.
 """
 
@@ -35,6 +36,7 @@ HELLO = {
     "profile": NAME,
     "supports": [
         "gini",
+        "squared_error",
         "missing",
         "weights",
         "max_depth",
@@ -50,7 +52,6 @@ PARAMETERS = {
     "tree_method": "exact",
     "eta": 1,
     "reg_lambda": 0,
-    "base_score": 0,
     "nthread": 1,
     "verbosity": 0,
 }
@@ -105,18 +106,29 @@ def per_class(share: float, weight: float = 1) -> list[float | str]:
     return [number(weight * (1 - share)), number(weight * share)]
 
 
+def base_score(request: Json) -> float:
+    if "targets" not in request:
+        return 0
+    return float(np.float32(np.average(request["targets"], weights=request.get("weights"))))
+
+
 def describe(tree: Json, request: Json) -> list[Json]:
     """From the root down, since the arrays keep the nodes that were pruned."""
-    order, nodes = [0], []
+    order, nodes, base = [0], [], base_score(request)
     for i in order:
-        node: Json = {"weights": per_class(tree["value"][i, 0], tree["weight"][i])}
+        value, weight = tree["value"][i, 0], tree["weight"][i]
+        if "targets" in request:
+            node: Json = {"weight": number(weight), "prediction": number(base + value)}
+            gain = tree["fall"][i] / weight
+        else:
+            node, gain = {"weights": per_class(value, weight)}, 2 * tree["fall"][i] / weight
         if tree["low"][i] >= 0:
             node |= {
                 "attribute": request["attributes"][tree["column"][i]]["name"],
                 "threshold": number(tree["threshold"][i]),
                 "children": [len(order), len(order) + 1],
                 "missing_to": 0 if tree["gap_low"][i] else 1,
-                "gain": number(2 * tree["fall"][i] / tree["weight"][i]),
+                "gain": number(gain),
             }
             order += [tree["low"][i], tree["high"][i]]
         nodes.append(node)
@@ -128,6 +140,7 @@ def train(rows: Any, request: Json) -> Any:
     limits = {
         # The exact method needs a limit, and no tree is as deep as its table is long.
         "max_depth": options.get("max_depth") or len(rows),
+        "base_score": base_score(request),
         "min_child_weight": options.get("min_leaf_weight") or 0,
     }
     if HIST:
@@ -138,8 +151,8 @@ def train(rows: Any, request: Json) -> Any:
             "max_depth": options.get("max_depth") or 0,  # 0 is no limit.
             "max_bin": 2**16,
         }
-    codes = [request["classes"].index(label) for label in request["labels"]]
-    data = xgboost.DMatrix(rows, codes, weight=request.get("weights"), nthread=1)
+    y = request.get("targets") or list(map(request["classes"].index, request["labels"]))
+    data = xgboost.DMatrix(rows, np.array(y, dtype=float), weight=request.get("weights"), nthread=1)
     return xgboost.train(PARAMETERS | limits, data, num_boost_round=1)
 
 
@@ -149,11 +162,14 @@ def fit(request: Json) -> Json:
         if any(np.isinf(table.astype(np.float32)).any() for table in (rows, queries)):
             return {"refused": "a value is beyond the range of float32"}
     booster = train(rows, request)
-    shares = booster.predict(xgboost.DMatrix(queries, nthread=1)).tolist() if len(queries) else []
+    values = booster.predict(xgboost.DMatrix(queries, nthread=1)).tolist() if len(queries) else []
+    nodes = describe(read_booster(booster)[0][0], request)
+    if "targets" in request:
+        return {"predictions": list(map(number, values)), "nodes": nodes}
     return {
-        "labels": [request["classes"][share > 0.5] for share in shares],
-        "probabilities": list(map(per_class, shares)),
-        "nodes": describe(read_booster(booster)[0][0], request),
+        "labels": [request["classes"][share > 0.5] for share in values],
+        "probabilities": list(map(per_class, values)),
+        "nodes": nodes,
     }
 
 

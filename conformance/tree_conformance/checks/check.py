@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Final
 
+from ..generate.scope import Scope
 from ..protocol.request import Request
 from .session import Session
 from .trial import UNCHANGED, Trial
 
+Draw = Callable[[Random, Scope, int], Request]
+"""The last argument counts the tables drawn."""
+
 _DRAWS: Final = 10
+_CLASSES_PER_TARGETS: Final = 5
 _MOST_BREAKS: Final = 3
 
 
@@ -109,17 +114,33 @@ class Check:
         result.trials += self.steps(session, search, result)
         return result
 
-    def drawn(
-        self, session: Session, search: Search, count: int, draw: Callable[[Random, int], Request]
-    ) -> Iterator[Request]:
+    def unfit(self, scope: Scope) -> str | None:
+        """Why it draws no tables for a scope, which is of one kind, if it draws none."""
+        return None
+
+    def scopes(self, scope: Scope) -> list[Scope]:
+        """Those of a learner's kinds of table that it draws. Raises `Skip` if there is none."""
+        if not (fit := [kind for kind in scope.kinds if not self.unfit(kind)]):
+            raise Skip(self.unfit(scope.kinds[-1]))
+        return fit
+
+    def drawn(self, session: Session, search: Search, count: int, draw: Draw) -> Iterator[Request]:
         """Tables that can be sent. Each has its own seed, so it is the same whatever else runs."""
         sent, obstacle = 0, None
-        for turn in range(max(1, round(count * search.budget))):
-            rng = Random(f"{search.seed} {self.id} {turn}")
+        for scope, turn, seed in _turns(self.scopes(session.scope), count * search.budget):
+            rng = Random(f"{search.seed} {self.id} {seed}")
             for _ in range(_DRAWS):
-                if not (obstacle := session.scope.obstacle(request := draw(rng, turn))):
+                if not (obstacle := session.scope.obstacle(request := draw(rng, scope, turn))):
                     sent += 1
                     yield request
                     break
         if not sent:
             raise Skip(obstacle)
+
+
+def _turns(scopes: list[Scope], count: float) -> Iterator[tuple[Scope, int, str]]:
+    """A learner of both kinds shares most code between them, so few of its tables have targets."""
+    for turn in range(max(1, round(count))):
+        yield scopes[0], turn, str(turn)
+        if len(scopes) > 1 and turn % _CLASSES_PER_TARGETS == 0:
+            yield scopes[1], turn // _CLASSES_PER_TARGETS, f"{turn} with targets"

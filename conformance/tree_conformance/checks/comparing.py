@@ -3,12 +3,16 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
+from statistics import median_low
 from typing import Final
 
 from ..dialects.profile import ARTICLE, Profile
 from ..judge import judge, words
 from ..judge.findings import Judgement
 from ..judge.routing.answers import close
+from ..judge.table.node import Node
+from ..judge.table.problem import Problem
 from ..protocol.reply import Reply, ReportedNode
 from ..protocol.request import Request
 from ..protocol.splits import Groups, Question, Threshold
@@ -55,16 +59,37 @@ class _Pair:
                     was, now = words.figures(a.weights), words.figures(b.weights)
                     self.details.append(f"node {j} weighed {was}, and now weighs {now}")
                     continue
+            if self._moved(a.prediction, b.prediction):
+                was, now = words.value(a.prediction), words.value(b.prediction)
+                self.details.append(f"node {j} predicted {was}, and now predicts {now}")
             if not self._same_question(a.question, b.question):
                 self.partings.append((i, j))
                 continue
-            if a.gain is not None and b.gain is not None and not self._near(a.gain, b.gain):
+            if a.gain is not None and b.gain is not None and not self._same_gain(a.gain, b.gain):
                 was, now = words.figure(a.gain), words.figure(b.gain)
                 self.details.append(f"node {j} had a gain of {was}, and now has {now}")
             pairs += zip(_children(a), _children(b))
 
     def _near(self, a: float, b: float) -> bool:
         return math.isclose(a, b, rel_tol=self.slack, abs_tol=self.slack)
+
+    @cached_property
+    def _root(self) -> Node:
+        return Node.root(Problem(self.request, self.profile))
+
+    def _moved(self, a: float | None, b: float | None) -> bool:
+        """Whether two predictions differ. Neither an offset nor an outlier excuses that."""
+        if a is None or b is None or a == b:
+            return False
+        targets = self.request.targets
+        spread, rounding = max(targets) - min(targets), self._root.problem.target_rounding
+        typical = max(abs(a), abs(median_low(targets)))
+        return abs(a - b) > self.slack * min(spread, typical) + 2 * rounding
+
+    def _same_gain(self, a: float, b: float) -> bool:
+        if a == b or not self.request.regresses:
+            return self._near(a, b)
+        return abs(a - b) <= self.slack * max(a, self._root.impurity) + 2 * self._root.rounding
 
     def _does(self, reply: Reply, index: int) -> str:
         question = reply.nodes and reply.nodes[index].question
@@ -87,8 +112,12 @@ class _Pair:
     def answers(self, tied_labels: bool) -> Iterator[str]:
         """With `tied_labels`, a label may move between classes that its probabilities tie."""
         old, new = self.old, self.new
-        for q, query in enumerate(self.request.queries):
-            labels = old.labels[q], new.labels[q]
+        for query, a, b in zip(self.request.queries, old.predictions, new.predictions):
+            if self._moved(a, b):
+                was, now = words.value(a), words.value(b)
+                yield f"query {words.cells(query)} got {was}, and now gets {now}"
+        for q, labels in enumerate(zip(old.labels, new.labels)):
+            query = self.request.queries[q]
             if old.probabilities and new.probabilities:
                 before, after = old.probabilities[q], new.probabilities[q]
                 if not close(before, after, self.slack):

@@ -60,7 +60,8 @@ def _vector(name: str, profile: str, problem: Problem) -> dict[str, Any]:
     tree = fit(problem.given, missing=problem.profile.method, **request.options)
     answers = [probabilities(tree, query) for query in request.queries]
     labels = [
-        [c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.tolerance] for ps in answers
+        [c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.profile.tolerance]
+        for ps in answers
     ]
     del sent["op"]
     return {

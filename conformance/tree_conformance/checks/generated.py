@@ -1,19 +1,20 @@
 """Generated tables, each kind aimed at where one sort of bug lives."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Final
 
-from ..generate import variants
+from ..dialects.losses import LOSSES
+from ..generate import targets, variants
 from ..generate.lifelike import lifelike_table
 from ..generate.lone_gaps import PLACES, lone_gaps_table
-from ..generate.scope import Scope
+from ..generate.scope import TARGETS, Scope
 from ..generate.stop_tables import stop_table
 from ..generate.tables import Shape, table, using
 from ..generate.variants import VARIANTS, Variant
-from ..protocol.request import Request
-from .check import Check, Search, Skip
+from ..protocol.request import REGRESSION, Request
+from .check import Check, Draw, Search
 from .session import Session
 from .trial import Trial
 
@@ -27,28 +28,25 @@ class Generated(Check):
     clauses: tuple[str, ...]
     about: str
     count: int
-    draw: Callable[[Random, Scope, int], Request]
+    draw: Draw
     needs: frozenset[str] = frozenset()
     unless: frozenset[str] = frozenset()
     """The words in `supports` that rule its tables out."""
 
+    def unfit(self, scope: Scope) -> str | None:
+        barring = sorted(self.unless.intersection(scope.supports))
+        return scope.lacks(self.needs) or (f"the target declares {barring[0]}" if barring else None)
+
     def tables(self, session: Session, search: Search) -> Iterator[Request]:
-        if lacking := sorted(self.needs - session.hello.supports):
-            raise Skip(f"needs {', '.join(lacking)}")
-        if barring := sorted(self.unless & session.hello.supports):
-            raise Skip(f"the target declares {barring[0]}")
-        scope = session.scope
-        return self.drawn(session, search, self.count, lambda rng, n: self.draw(rng, scope, n))
+        return self.drawn(session, search, self.count, self.draw)
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
         return map(session.trial, self.tables(session, search))
 
 
 class _OfStopRules(Generated):
-    def tables(self, session: Session, search: Search) -> Iterator[Request]:
-        if not session.profile.stop_rules:
-            raise Skip("the profile states no stop rule or pruning")
-        return super().tables(session, search)
+    def unfit(self, scope: Scope) -> str | None:
+        return None if scope.profile.stop_rules else "the profile states no stop rule or pruning"
 
 
 def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Generated:
@@ -76,6 +74,25 @@ def _awkward(name: str, clauses: str, about: str, count: int, variant: Variant) 
     numeric = variant in (variants.offset, variants.scale, variants.extremes, variants.neighbours)
     unless = using("discrete-only") if numeric else using()
     return Generated(f"generated/{name}", tuple(clauses.split()), about, count, draw, needs, unless)
+
+
+def _of_loss(loss: str) -> Generated:
+    def draw(rng: Random, scope: Scope, turn: int) -> Request:
+        """A tree grown in full answers its rows alike by any criterion, so half are cut short."""
+        always = using(loss, "max_depth") if turn % 2 else using(loss)
+        return table(rng, scope, Shape((4, 20), (1, 3), always=always, depths=(1, 1, 2)))
+
+    name, clauses = loss.replace("_", "-"), (LOSSES[loss].departs[0], "R4")
+    return Generated(f"generated/{name}", clauses, f"Targets, under {loss}.", 30, draw, using(loss))
+
+
+def _odd_targets(name: str, clauses: str, about: str, count: int, variant: Variant) -> Generated:
+    def draw(rng: Random, scope: Scope, turn: int) -> Request:
+        return variant(rng, table(rng, scope, Shape((3, 14), (1, 2))), scope, turn)
+
+    return Generated(
+        f"generated/{name}", tuple(clauses.split()), about, count, draw, using(TARGETS)
+    )
 
 
 def _two_variants(rng: Random, scope: Scope, turn: int) -> Request:
@@ -182,10 +199,29 @@ GENERATED: Final = (
         80,
         stop_table,
     ),
+    *map(_of_loss, REGRESSION),
+    _odd_targets(
+        "target-offset", "D12 R1", "Close targets far from zero.", 16, targets.target_offset
+    ),
+    _odd_targets(
+        "target-scale",
+        "D12 R1",
+        "Targets that are all huge, or all tiny.",
+        18,
+        targets.target_scale,
+    ),
+    _odd_targets("outlier", "D12 R1", "One target that dwarfs the rest.", 15, targets.outlier),
+    _odd_targets(
+        "inexact-targets",
+        "D12 D4 R4",
+        "Decimal targets, and targets that are all the same.",
+        18,
+        targets.inexact_targets,
+    ),
     _check(
         "many-classes",
         "C4 D3",
-        "Five to twelve classes.",
+        "Five to twelve classes, or as many targets.",
         25,
         Shape((10, 30), (1, 3), classes=(5, 12)),
     ),

@@ -106,7 +106,7 @@ class Session:
         assert trial.reply
         if trial.reply.error is not None:
             return {"error": trial.reply.error.partition(":")[0].partition("\n")[0][:60]}
-        keys = ("refused", "labels", "probabilities", "nodes", "fills")
+        keys = ("refused", "labels", "probabilities", "predictions", "nodes", "fills")
         return {key: trial.reply.message[key] for key in keys if key in trial.reply.message}
 
     def differs(self, before: Stored, asked: Trial) -> bool:

@@ -244,7 +244,7 @@ def audit(args: Namespace) -> int:
     for trial in report.trials:
         if (reply := trial.answers) is not None:
             shown = f"{plural(len(reply.nodes), 'node')} and " if reply.nodes else ""
-            tell(f"judged {shown}{plural(len(reply.labels), 'answer')}")
+            tell(f"judged {shown}{plural(len(trial.request.queries), 'answer')}")
     return _finish(args, report)
 
 

@@ -1,8 +1,10 @@
 """Ways to make a table smaller or plainer, the boldest first."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from math import ceil
 from typing import Any, Final
 
@@ -74,6 +76,8 @@ def _reweighed(change: Callable[[float], float], request: Request) -> Request:
 
 def _options_and_weights(request: Request) -> Iterator[Edit]:
     yield from (partial(_with_option, name, None) for name in request.options)
+    if request.regresses:
+        yield partial(_with_option, "criterion", "squared_error")
     yield partial(replace, weights=None)
     order = sorted({0, *request.row_weights})
     if order[-1] > len(order) or any(weight % 1 for weight in order):
@@ -161,7 +165,27 @@ def _plainly_named(part: str, request: Request) -> Request:
     return renamed(request, names)
 
 
+def _retargeted(change: Callable[[float], float], request: Request) -> Request:
+    return request.with_targets(map(change, request.targets)) if request.regresses else request
+
+
+def _targets(request: Request) -> Iterator[Edit]:
+    """Each edit brings them nearer to 0, 1, 2 and so on, so that none undoes another."""
+    order = sorted(set(request.targets))
+    if not order or order == list(range(len(order))):
+        return
+    yield partial(_retargeted, lambda t: bisect_left(order, t))
+    if order == list(range(1, len(order) + 1)):
+        return
+    yield partial(_retargeted, lambda t: bisect_left(order, t) + 1)
+    if len(order) > 1 and (step := min(b - a for a, b in pairwise(order))) != 1:
+        yield partial(_retargeted, lambda t: round(t / step))
+    if not 0 <= order[0] <= 1:
+        yield partial(_retargeted, lambda t: t - order[0] + 1)
+
+
 def _plainer(request: Request) -> Iterator[Edit]:
+    yield from _targets(request)
     yield from (partial(_plainly_named, part) for part in ("all", "classes", "titles", "values"))
     yield numbered
     numbers = [cell for row in request.rows for cell in row if isinstance(cell, int | float)]

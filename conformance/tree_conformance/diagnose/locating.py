@@ -12,6 +12,7 @@ from reference_tree.sample import Sample
 from reference_tree.search import best_splits
 
 from ..checks.trial import Trial
+from ..dialects.losses import LOSSES
 from ..dialects.profile import Profile
 from ..dialects.settings import AXES
 from ..generate.tables import SENTINELS
@@ -69,6 +70,12 @@ def _of_state(c: Clues) -> str | None:
     return None if alone else "M6" if c.fills else "D13"
 
 
+def _of_stop_rules(c: Clues) -> str | None:
+    """The judge names such a rule only where the tree shows that the rule is broken."""
+    finding = c.trial.finding
+    return finding.clause if finding.clause.startswith("T") else None
+
+
 def _of_tolerance(c: Clues) -> str | None:
     """A tolerance says by how much a reply is off, and the finding says where."""
     if c.freed == ["least_gap"]:
@@ -80,6 +87,8 @@ def _of_laws(c: Clues) -> str | None:
     """The reply is at odds with itself."""
     if not (reply := c.trial.answers) or c.trial.family != "answers":
         return None
+    if c.request.regresses:
+        return "R4" if len(set(c.request.rows)) == 1 or c.freed == ["leaf"] else None
     if laws.not_a_distribution(c.request, reply, c.profile.sums.tolerance):
         return "F4" if c.has("query-with-gap") else "F5"
     return "D3" if laws.unlikely_label(c.request, reply, c.profile.sums.tolerance) else None
@@ -97,7 +106,7 @@ def _of_oddities(c: Clues) -> str | None:
 def _of_tie(c: Clues) -> str | None:
     """It gives up at a root whose best splits tie."""
     gave_up = c.fault == "error" or (c.freed == ["stopping"] and not c.trial.finding.node)
-    if not gave_up or len(c.request.rows) > 3 or c.has("gaps") or c.has("weights"):
+    if not gave_up or len(c.request.rows) > 3 or any(map(c.has, ("gaps", "weights", "targets"))):
         return None
     return "D2" if best_splits(Sample.of(given_table(c.request, 53)))[1:] else None
 
@@ -202,6 +211,8 @@ def _of_counting(c: Clues) -> str | None:
 
 def _of_choice(c: Clues) -> str | None:
     impurity, rows = "C5" if c.has("entropy") else "C4", len(c.request.rows)
+    if c.request.regresses and (c.fault == "gain" or "criterion" in c.freed):
+        return LOSSES[c.request.options["criterion"]].departs[0]
     if c.fault == "gain":
         # If it takes no two rows of one class, the branches' sizes are not to blame.
         return impurity if rows == len(set(c.request.labels)) else "C6"
@@ -227,6 +238,7 @@ def _as_found(c: Clues) -> str | None:
 
 _SIGNS: Final = (
     _of_state,
+    _of_stop_rules,
     _of_tolerance,
     _of_laws,
     _of_oddities,

@@ -35,11 +35,17 @@ _OF_WEIGHTS: Final = {
     "tiny-weights": "very light weights",
     "inexact-weights": "weights that floats cannot add exactly",
 }
+_OF_TARGETS: Final = {
+    "tiny-targets": "targets that differ by very little",
+    "close-targets": "targets that are close for the size of the largest",
+    "huge-targets": "large targets",
+    "inexact-targets": "targets that floats cannot add exactly",
+}
 
 
 def _sizes(request: Request) -> Iterator[Trigger]:
     values = max(len(attribute.values) for attribute in request.attributes)
-    if len(request.classes) > _MANY // 2:
+    if len(request.classes) > _MANY // 2 and not request.regresses:
         yield Trigger(f"{len(request.classes):,} declared classes", None, "many-classes")
     if values > _MANY:
         yield Trigger(f"{values:,} declared values", "D8", "discrete")
@@ -54,7 +60,7 @@ def _sizes(request: Request) -> Iterator[Trigger]:
 def triggers(request: Request) -> list[Trigger]:
     """What is out of the ordinary in a shrunk table."""
     found = [Trigger("these very names", "D13", "awkward-names")] * has_awkward_names(request)
-    for kinds, clause in ((_OF_NUMBERS, "D12"), (_OF_WEIGHTS, "D10")):
+    for kinds, clause in ((_OF_NUMBERS, "D12"), (_OF_WEIGHTS, "D10"), (_OF_TARGETS, "D12")):
         held = (trait for trait in kinds if REQUEST_TRAITS[trait](request))
         found += [Trigger(kinds[trait], clause, trait) for trait in list(held)[:1]]
     return [*found, *_sizes(request)]
@@ -62,13 +68,15 @@ def triggers(request: Request) -> list[Trigger]:
 
 def has_odd_numbers(request: Request) -> bool:
     """Such tables find bugs, and say little of a dialect but how finely it computes."""
-    traits = (*_OF_NUMBERS, *_OF_WEIGHTS, "lopsided-weights")
+    traits = (*_OF_NUMBERS, *_OF_WEIGHTS, *_OF_TARGETS, "lopsided-weights")
     return any(REQUEST_TRAITS[trait](request) for trait in traits)
 
 
 def ordinary_features(request: Request) -> list[str]:
     """The features of a shrunk table that many tables have, as their traits."""
     traits = (
+        "absolute-error",
+        "poisson",
         "gaps",
         "zero-weight",
         "weights",

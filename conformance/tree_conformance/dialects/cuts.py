@@ -63,7 +63,13 @@ class RandomCandidates(AnyCandidates):
     waives = (
         *AnyCandidates.waives,
         *("perfect-split", "row-order", "column-order", "class-names", "weight-scale"),
-        *("constant-column", "all-missing-column", "earlier-request"),
+        *(
+            "constant-column",
+            "all-missing-column",
+            "earlier-request",
+            "target-shift",
+            "target-scale",
+        ),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Final
 
 from ..engine import NodeRows
 from ..errors import TooLarge
+from .losses import Loss
 from .settings import ANY, Freedom, Setting, Situation
 
 MOST_GROUPED_VALUES: Final = 12
@@ -20,7 +21,9 @@ class Branching(Setting, axis="discrete", clause="D8"):
     drops_light = False
     """Whether a value under the leaf limit gets no branch, and its rows no part in the score."""
 
-    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+    def groupings(
+        self, node: NodeRows, values: list[list[int]], loss: Loss | None
+    ) -> Iterator[Grouping]:
         """The ways to split an attribute, given the rows of each of its values."""
         yield [[v] for v in range(len(values))], True
 
@@ -46,7 +49,9 @@ class TwoGroups(Branching):
     name, says, grouped = "two-groups", "values were split into two groups", True
     waives = ("best-split-by-value",)
 
-    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+    def groupings(
+        self, node: NodeRows, values: list[list[int]], loss: Loss | None
+    ) -> Iterator[Grouping]:
         if (count := len(values)) > MOST_GROUPED_VALUES:
             raise TooLarge(f"an attribute has more than {MOST_GROUPED_VALUES} values to group")
         for mask in range(2, 2**count, 2):
@@ -57,27 +62,34 @@ class TwoGroups(Branching):
 
 
 class SortedGroups(TwoGroups):
-    """With two classes, sorting by class share finds the best groups, but for the leaf limit."""
+    """Sorting by class share or by mean target finds the best groups, but for the leaf limit."""
 
     name, lenient = "sorted-groups", True
-    says = "values were split into two groups, sorted by share if two classes"
+    says = "values were split into two groups, sorted by mean, or by share if two classes"
 
     def key(self, last_class: int, whole: int) -> Fraction:
         """What a value is sorted by, given its weight in the last class and in all."""
         return Fraction(last_class, whole)
 
-    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
-        in_order, last = len(set(node.table.labels)) == 2, max(node.table.labels)
-        keys = [self.key(parts[last], sum(parts)) for parts in map(node.tally, values)]
-        for sides, _ in super().groupings(node, values):
+    def groupings(
+        self, node: NodeRows, values: list[list[int]], loss: Loss | None
+    ) -> Iterator[Grouping]:
+        in_order, last = loss or len(set(node.table.labels)) == 2, max(node.table.labels)
+        tallies = list(map(node.tally, values))
+        keys = [loss.answers(t)[0] if loss else self.key(t[last], sum(t)) for t in tallies]
+        # A learner's own means are rounded, so it may put close ones in either order.
+        apart = 1e-12 * max(map(abs, loss.targets)) if loss else 0
+        for sides, _ in super().groupings(node, values, loss):
             a, b = ([keys[v] for v in side] for side in sides)
-            yield sides, not in_order or max(a) < min(b) or max(b) < min(a)
+            yield sides, not in_order or max(min(b) - max(a), min(a) - max(b)) > apart
 
 
 class OneAgainstRest(TwoGroups):
     name, says = "one-against-rest", "one value were split from the rest"
 
-    def groupings(self, node: NodeRows, values: list[list[int]]) -> Iterator[Grouping]:
+    def groupings(
+        self, node: NodeRows, values: list[list[int]], loss: Loss | None
+    ) -> Iterator[Grouping]:
         every = range(len(values))
         for one in every if len(values) > 2 else [0]:
             yield sorted([[one], [v for v in every if v != one]]), True
@@ -122,7 +134,7 @@ class EitherGroup(AbsentValue):
 
     def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
         return [
-            tuple(group + absent * (b == to) for b, group in enumerate(groups))
+            tuple(group + absent if b == to else group for b, group in enumerate(groups))
             for to in reversed(range(len(groups)))
         ]
 

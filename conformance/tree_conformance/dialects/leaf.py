@@ -34,4 +34,5 @@ class Laplace(LeafRule):
 
 
 class AnyLeafRule(LeafRule):
-    name, says = ANY, "a leaf answered with probabilities of its own"
+    name, says = ANY, "a leaf answered by a rule of its own"
+    waives = (*LeafRule.waives, "target-shift", "target-scale")

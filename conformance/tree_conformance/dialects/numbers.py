@@ -1,6 +1,7 @@
 """How finely a learner computes."""
 
 import struct
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Final
 
@@ -61,6 +62,15 @@ class Sums(Setting, axis="sums", clause="A4"):
     """How far a score, a probability or, relatively, a weight may be from the exact one."""
     rounding = Fraction(1, 10**12)
     """How far, relatively, a sum of inexact numbers may be off."""
+
+    @property
+    def few_roundings(self) -> float:
+        return 2.0 ** (4 - self.bits)
+
+    def target_rounding(self, targets: Sequence[float]) -> float:
+        """How far a mean of some of these may be off: a few roundings, and one for each sum."""
+        roundings = self.few_roundings + len(targets) * 2.0**-53
+        return roundings * max(map(abs, targets), default=0)
 
 
 class Float64Sums(Sums):

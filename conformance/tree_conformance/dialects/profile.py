@@ -1,7 +1,7 @@
 """A profile: the rules that a learner declares, as one value on each axis."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import product
@@ -80,6 +80,12 @@ class Profile:
     def tolerance(self) -> float:
         """How far a probability may be off, and a weight relatively."""
         return float(self.sums.tolerance + self.epsilon.name)
+
+    def answer_tolerance(self, targets: Sequence[float]) -> float:
+        """How far any answer to a table may be off. A table with classes has no targets."""
+        if not targets:
+            return self.tolerance
+        return self.tolerance * (max(targets) - min(targets)) + self.sums.target_rounding(targets)
 
     @cached_property
     def waives(self) -> dict[str, Setting]:

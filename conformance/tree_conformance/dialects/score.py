@@ -22,10 +22,14 @@ class Score(Setting, axis="criterion", clause="C6"):
         "weight-scale",
         "class-order",
         "column-order-below",
+        "target-shift",
+        "target-scale",
     )
     measure = "score"
     exact: str | None = None
     """The reference's criterion that has the same gain, by which a zero is told exactly."""
+    is_impurity = False
+    """Whether it is the fall in an impurity. Any other is compared relative to its own size."""
     ratio = False
     """Whether attributes are compared by gain over split information."""
     filtered = False
@@ -37,6 +41,10 @@ class Score(Setting, axis="criterion", clause="C6"):
         Rows with a gap are not in the branches: `gap_score` decides what they do to the score.
         """
         raise NotImplementedError
+
+    def admits(self, rows: NodeRows, branches: Iterable[list[int]]) -> bool:
+        """Whether a node's rows may be divided so."""
+        return True
 
     def sweep(self, rows: NodeRows) -> Sweep:
         """What scores all of a node's cuts."""
@@ -77,7 +85,7 @@ class Gini(Score):
     name, says = "gini", "splits were scored by Gini unless told otherwise"
     waives: tuple[str, ...] = ()
     departs: tuple[str, ...] = ("C4",)
-    measure, exact = "gain", "gini"
+    measure, exact, is_impurity = "gain", "gini", True
 
     def score(self, branches: Branches) -> float:
         return float(gain(branches, impurity.gini))
@@ -93,7 +101,7 @@ class Entropy(Score):
     name, says = "entropy", "splits were scored by entropy unless told otherwise"
     waives: tuple[str, ...] = ()
     departs: tuple[str, ...] = ("C4",)
-    measure, exact = "gain", "entropy"
+    measure, exact, is_impurity = "gain", "entropy", True
 
     def score(self, branches: Branches) -> float:
         return float(gain(branches, impurity.entropy))

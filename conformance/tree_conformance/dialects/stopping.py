@@ -16,7 +16,7 @@ BY_ROWS: Final = ("weight-is-copies", "weight-scale")
 class Stopping(Setting, axis="stopping", clause="D4"):
     """A value of your own needs `name` and `stops`."""
 
-    waives: tuple[str, ...] = (*BY_ROWS, "perfect-split", "target-scale")
+    waives: tuple[str, ...] = (*BY_ROWS, "perfect-split", "target-scale", "target-shift")
     adds = True
     """Whether `stops` can be true."""
 
@@ -31,7 +31,7 @@ class WhenNothingGains(Stopping):
 
 class AnyStopping(FreesStop, Stopping):
     name, says, adds = ANY, "it stopped early by a rule of its own", False
-    waives = (*BY_ROWS, "target-scale")
+    waives = (*BY_ROWS, "target-scale", "target-shift")
 
 
 class ZeroGain(Setting, axis="zero_gain", clause="D4"):

@@ -51,6 +51,9 @@ def lifelike_table(rng: Random, scope: Scope, turn: int) -> Request:
     rows = [tuple(cell(one[a.name]) for a in attributes) for one in customers]
     labels = [_outcome(rng, one, classes, 0.2 if limited else 0.01) for one in customers[:count]]
     request = Request(tuple(attributes), classes, tuple(rows[:count]), tuple(labels))
+    if scope.regresses:
+        fees = [round(9.95 + 10 * classes.index(label), 2) for label in labels]
+        request = request.with_targets(fees, scope.losses[turn % len(scope.losses)])
     if "weights" in supports and turn % 3 != 2:
         request = replace(request, weights=tuple(rng.lognormvariate(0, 1.5) for _ in labels))
     request = replace(request, queries=tuple(rows[count - 50 :]))

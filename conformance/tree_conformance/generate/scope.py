@@ -1,14 +1,20 @@
 """What a learner can be sent."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
+from typing import Final
 
 from ..clauses import OF_THE_ARTICLE
+from ..dialects.losses import LOSSES
 from ..dialects.profile import Profile
 from ..judge.table.problem import out_of_scope
-from ..protocol.request import RESTRICTIONS, Request, obstacle
+from ..protocol.request import REGRESSION, RESTRICTIONS, Request, obstacle
+
+TARGETS: Final = "targets"
+"""What a check needs if it has tables under any criterion of regression, and no others."""
+_OF_CLASSES: Final = ("gini", "entropy", "probabilities", "two-classes-only")
 
 
 @dataclass(frozen=True)
@@ -16,10 +22,43 @@ class Scope:
     supports: Collection[str]
     profile: Profile
 
+    @property
+    def losses(self) -> list[str]:
+        """The criteria of regression that the learner takes."""
+        return [name for name in REGRESSION if name in self.supports]
+
+    @property
+    def regresses(self) -> bool:
+        """Whether the tables that are drawn for it have targets."""
+        return "regression-only" in self.supports
+
+    @property
+    def kinds(self) -> list["Scope"]:
+        """A scope for each kind of table that the learner takes, the one with classes first."""
+        with_targets = Scope({*self.supports, "regression-only", TARGETS}, self.profile)
+        kinds = [] if self.regresses else [self.without(REGRESSION)]
+        return [*kinds, with_targets.without(_OF_CLASSES)] if self.losses else kinds
+
+    def without(self, features: Iterable[str]) -> "Scope":
+        return Scope(set(self.supports).difference(features), self.profile)
+
+    def lacks(self, needs: Iterable[str]) -> str | None:
+        """Which of these features the learner does not declare, in words."""
+        lacking = sorted(set(needs).difference(self.supports))
+        return f"needs {', '.join(lacking)}" if lacking else None
+
+    def of_its_kind(self, request: Request) -> Request:
+        """A table with classes as it is; or for a regressor, with targets 1, 2 and so on."""
+        if request.regresses or not self.regresses:
+            return request
+        targets = (1 + request.classes.index(label) for label in request.labels)
+        return request.with_targets(targets, self.losses[0])
+
     def options(self, name: str, choices: Sequence[float]) -> list[float]:
         """Those values of an option that the learner takes."""
         tests = [test for word, test in RESTRICTIONS.items() if word in self.supports]
-        asking = (Request((), ("a", "b"), (), (), options={name: value}) for value in choices)
+        empty = self.of_its_kind(Request((), ("a", "b"), (), ()))
+        asking = (empty.with_options(**{name: value}) for value in choices)
         return [one.options[name] for one in asking if all(test(one) for test in tests)]
 
     @property
@@ -33,7 +72,11 @@ class Scope:
     @property
     def clauses(self) -> list[str]:
         """The clauses that may bind the learner: the article's, and those that it declares."""
-        return [*OF_THE_ARTICLE, *(rule.axis.clause for rule in self.profile.stop_rules)]
+        idle = ("C4", "C5", "D3", "F5") if self.regresses else ()
+        found = [clause for clause in OF_THE_ARTICLE if clause not in idle]
+        found += [rule.axis.clause for rule in self.profile.stop_rules]
+        found += [LOSSES[name].departs[0] for name in self.losses]
+        return [*found, "R4"] if self.losses else found
 
     @property
     def rows_to_split(self) -> int:

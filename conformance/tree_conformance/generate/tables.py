@@ -5,7 +5,7 @@ sums and their midpoints exactly, so a right learner is never accused over round
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import Final, TypeVar
 
@@ -14,6 +14,7 @@ from reference_tree.table import Attribute
 from ..protocol.request import INPUTS, Cell, Request, plain
 from .queries import with_queries
 from .scope import Scope
+from .targets import some_loss, with_targets
 
 T = TypeVar("T")
 
@@ -138,6 +139,11 @@ def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[st
     return options
 
 
+def _loss(rng: Random, scope: Scope, shape: Shape) -> str:
+    wanted = (name for name in scope.losses if name in shape.always)
+    return next(wanted, None) or some_loss(rng, scope.without(shape.never))
+
+
 def _row_count(rng: Random, scope: Scope, shape: Shape) -> int:
     """More than the shape asks for, where the profile's limits would leave its tables one leaf."""
     count, least = rng.randint(*shape.rows), min(scope.rows_to_split, _MOST_ADDED)
@@ -162,7 +168,8 @@ def table(rng: Random, scope: Scope, shape: Shape) -> Request:
         _weights(rng, len(trends), scope, shape) if "weights" in uses else None,
         _options(rng, scope, shape, uses),
     )
+    if scope.regresses:
+        request = with_targets(rng, request, _loss(rng, scope, shape))
     order = list(range(len(trends)))
     order.insert(rng.randrange(len(order)), order.pop(0))
-    supports = set(scope.supports) - shape.never
-    return with_queries(rng, request.with_rows(order), replace(scope, supports=supports))
+    return with_queries(rng, request.with_rows(order), scope.without(shape.never))

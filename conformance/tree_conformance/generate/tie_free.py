@@ -6,7 +6,7 @@ the splits score differently, and above zero, under each of the usual scores.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations, pairwise, product
@@ -18,12 +18,14 @@ from typing import Any, Final
 from reference_tree.table import Attribute
 
 from ..clauses import BEYOND
+from ..dialects.losses import LOSSES, Loss
 from ..dialects.profile import Profile
 from ..errors import Excused, Undecided
 from ..judge.table.problem import Problem
 from ..judge.trees import Trees
 from ..protocol.request import Request
 from .scope import Scope
+from .targets import some_loss
 
 _APART: Final = 1e-4
 """Well above any tolerance that a profile may declare."""
@@ -81,6 +83,22 @@ def splits_in(request: Request, tallies: dict[Box, Tally], box: Box) -> Iterator
                 yield branches
 
 
+def _loss_of(request: Request) -> Loss:
+    return LOSSES[request.options["criterion"]](list(map(float, request.classes)))
+
+
+def _are_apart(scored: Iterable[float], least: float) -> bool:
+    return all(high - low >= least for low, high in pairwise([0.0, *sorted(scored)]))
+
+
+def _losses_are_apart(request: Request, tallies: dict[Box, Tally], mixed: list[Box]) -> bool:
+    loss, zero = _loss_of(request), 0 in request.targets
+    if zero and request.options["criterion"] == "poisson":
+        return False
+    least = 10 * _APART * loss.impurity([request.labels.count(k) for k in request.classes])
+    return all(_are_apart(map(loss.score, splits_in(request, tallies, b)), least) for b in mixed)
+
+
 def is_tie_free(request: Request) -> bool:
     columns = [set(column) for column in zip(*request.rows)]
     if (
@@ -90,9 +108,12 @@ def is_tie_free(request: Request) -> bool:
     ):
         return False
     tallies = boxes(request)
-    for box in (box for box, tally in tallies.items() if max(tally) < sum(tally)):
+    mixed = [box for box, tally in tallies.items() if max(tally) < sum(tally)]
+    if request.regresses:
+        return _losses_are_apart(request, tallies, mixed)
+    for box in mixed:
         for scored in zip(*map(scores, splits_in(request, tallies, box))):
-            if any(high - low < _APART for low, high in pairwise([0.0, *sorted(scored)])):
+            if not _are_apart(scored, _APART):
                 return False
     # The count of errors ties too often to be kept apart everywhere, but the root is spared.
     root = max(tallies, key=lambda box: sum(map(len, box)))
@@ -106,6 +127,14 @@ def may_tie(request: Request, one: int, other: int) -> bool:
     return any(0 < tally[one] == tally[other] == max(tally) for tally in tallies)
 
 
+def may_both_be_medians(request: Request, one: float, other: float, slack: float) -> bool:
+    """Whether the median is tied in some box, so that a leaf there may answer either number."""
+    spans = map(_loss_of(request).answers, filter(any, boxes(request).values()))
+    return any(
+        low - slack <= min(one, other) <= max(one, other) <= high + slack for low, high in spans
+    )
+
+
 def _column(rng: Random, name: str, discrete: bool) -> tuple[Attribute, list[Any], list[Any]]:
     """An attribute, its values, and those with the ones between them."""
     count = rng.choice((2, 3, 3))
@@ -116,22 +145,38 @@ def _column(rng: Random, name: str, discrete: bool) -> tuple[Attribute, list[Any
     return Attribute(name), values, [*values, *(low + 1 for low in values), values[-1] - 1]
 
 
-def _draw(rng: Random, kinds: tuple[bool, bool], classes: tuple[str, ...]) -> Request:
+def _labels(rng: Random, classes: tuple[str, ...]) -> list[str]:
+    """Those of the rows that share one pair of values."""
+    counts = [rng.choice((0, 1, 2, 3, 4, 6)) for _ in classes]
+    counts[rng.randrange(len(classes))] += 3
+    return [name for name, count in zip(classes, counts) for _ in range(count)]
+
+
+def _targets(rng: Random) -> list[str]:
+    """Likewise. Each pair has targets of its own, or most splits would keep the median."""
+    usual = rng.randint(1, 60)
+    return [str(usual)] * rng.randint(2, 6) + [str(usual + rng.randint(1, 4))] * rng.randint(1, 4)
+
+
+def _draw(
+    rng: Random, kinds: tuple[bool, bool], classes: tuple[str, ...], loss: str | None
+) -> Request:
     attributes, values, asked = zip(*map(_column, (rng, rng), rng.sample(("x", "z"), 2), kinds))
     entries = []
     for cells in product(*values):
-        counts = [rng.choice((0, 1, 2, 3, 4, 6)) for _ in classes]
-        counts[rng.randrange(len(classes))] += 3
-        entries += [(cells, name) for name, count in zip(classes, counts) for _ in range(count)]
+        entries += [(cells, label) for label in (_targets(rng) if loss else _labels(rng, classes))]
     rng.shuffle(entries)
     rows, labels = zip(*entries)
-    return Request(attributes, classes, rows, labels, queries=tuple(product(*asked)))
+    request = Request(attributes, classes, rows, labels, queries=tuple(product(*asked)))
+    return request.with_options(criterion=loss)
 
 
 @lru_cache(maxsize=256)
-def _found(seed: int, kinds: tuple[bool, bool], classes: tuple[str, ...]) -> Request:
+def _found(
+    seed: int, kinds: tuple[bool, bool], classes: tuple[str, ...], loss: str | None
+) -> Request:
     rng = Random(seed)
-    while not is_tie_free(request := _draw(rng, kinds, classes)):
+    while not is_tie_free(request := _draw(rng, kinds, classes, loss)):
         pass
     return request
 
@@ -161,9 +206,11 @@ def tie_free_table(rng: Random, scope: Scope) -> Request:
 
 def _tie_free_table(rng: Random, scope: Scope) -> Request:
     supports = scope.supports
-    chance = 1 if "discrete-only" in supports else 0.25 * ("discrete" in supports)
+    chance = 1 if "discrete-only" in supports else 0.25 if "discrete" in supports else 0
     classes = ("a", "b", "c")[: 2 if "two-classes-only" in supports else rng.choice((2, 3))]
-    request = _found(rng.randrange(2**32), (rng.random() < chance, rng.random() < chance), classes)
+    seed, kinds = rng.randrange(2**32), (rng.random() < chance, rng.random() < chance)
+    loss = some_loss(rng, scope) if scope.regresses else None
+    request = _found(seed, kinds, classes, loss)
     criteria = [None, *(name for name in ("gini", "entropy") if name in supports)]
     depth = rng.choice((None, 1, 2)) if "max_depth" in supports else None
-    return request.with_options(criterion=rng.choice(criteria), max_depth=depth)
+    return request.with_options(criterion=loss or rng.choice(criteria), max_depth=depth)

@@ -37,6 +37,17 @@ def _class_weights(request: Request) -> list[float]:
     return [total for total in totals.values() if total]
 
 
+def _target_steps(request: Request) -> list[float]:
+    """The differences between neighbouring targets."""
+    return [high - low for low, high in pairwise(sorted(set(request.targets)))]
+
+
+def _has_close_targets(request: Request) -> bool:
+    """Whether two are close for the size of the largest, as with an offset or an outlier."""
+    size = max(map(abs, request.targets), default=0)
+    return any(step <= size / 1000 for step in _target_steps(request))
+
+
 def _gappy_columns(request: Request) -> int:
     return sum(None in column for column in zip(*request.rows))
 
@@ -62,7 +73,8 @@ def _unseen_discrete_gap(request: Request) -> bool:
 
 
 def has_awkward_names(request: Request) -> bool:
-    names = [*request.classes, *(n for a in request.attributes for n in (a.name, *a.values))]
+    names = [name for a in request.attributes for name in (a.name, *a.values)]
+    names += () if request.regresses else request.classes
     return not all(re.fullmatch("[a-z][a-z0-9]{0,20}", n) and n not in _SPECIAL for n in names)
 
 
@@ -102,6 +114,14 @@ REQUEST_TRAITS: Final[dict[str, Callable[[Request], bool]]] = {
     "lopsided-weights": lambda r: max(r.row_weights) > 1e7 * min(filter(None, r.row_weights)),
     "zero-weight": lambda r: 0 in r.row_weights,
     "entropy": lambda r: r.options.get("criterion") == "entropy",
+    "targets": lambda r: r.regresses,
+    "absolute-error": lambda r: r.options.get("criterion") == "absolute_error",
+    "poisson": lambda r: r.options.get("criterion") == "poisson",
+    "negative-targets": lambda r: any(t < 0 for t in r.targets),
+    "inexact-targets": lambda r: any(math.frexp(t)[0] % 2**-44 for t in r.targets),
+    "tiny-targets": lambda r: any(step < 1e-3 for step in _target_steps(r)),
+    "huge-targets": lambda r: any(abs(t) >= 2**16 for t in r.targets),
+    "close-targets": _has_close_targets,
     "max-depth": lambda r: "max_depth" in r.options,
     "min-leaf-weight": lambda r: "min_leaf_weight" in r.options,
     "awkward-names": has_awkward_names,

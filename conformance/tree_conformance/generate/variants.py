@@ -78,10 +78,11 @@ def _with_more(request: Request, rows: list[Cells], labels: list[str]) -> Reques
 
 
 def more_classes(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
-    """Declared before the table's own. In every other table each has a row."""
-    extra = [f"extra{k}" for k in range(in_turn(SIZES[:4], turn // 2))]
+    """Declared before the table's own. In every other table each has a row, as a target must."""
+    count = in_turn(SIZES[:4], turn // 2)
+    extra = [str(k + 1) if request.regresses else f"extra{k}" for k in range(count)]
     request = replace(request, classes=(*extra, *request.classes), queries=request.queries[-16:])
-    if turn % 2:
+    if turn % 2 or request.regresses:
         return _with_more(request, rng.choices(request.rows, k=len(extra)), extra)
     return request
 
@@ -172,7 +173,8 @@ def neighbours(rng: Random, request: Request, scope: Scope, turn: int) -> Reques
 
 def renamed(request: Request, names: Callable[[Sequence[str]], Sequence[str]]) -> Request:
     """The same table, with other names for its classes, its attributes and their values."""
-    classes = dict(zip(request.classes, names(request.classes)))
+    old = request.classes
+    classes = dict(zip(old, old if request.regresses else names(old)))
     values: list[dict[Cell, str]] = [
         dict(zip(a.values, names(a.values))) for a in request.attributes
     ]

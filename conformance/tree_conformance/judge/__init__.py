@@ -11,7 +11,7 @@ from ..protocol.request import Request
 from .audit import Audit, Watcher
 from .enumeration import check_answers
 from .findings import Finding, Judgement
-from .laws import LAWS
+from .laws import LAWS, LAWS_OF_TARGETS
 from .table.fills import check_fills, followed
 from .table.problem import Problem
 
@@ -40,6 +40,12 @@ def _left_open(problem: Problem) -> str | None:
     return None
 
 
+def _targets_blur(problem: Problem) -> bool:
+    """Whether the targets differ by so little for their size that any tree would pass."""
+    targets = problem.loss.targets if problem.loss else ()
+    return len(targets) > 1 and targets[-1] - targets[0] <= 4 * problem.target_rounding
+
+
 def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool) -> Judgement:
     if clause := _left_open(problem):
         problem.coverage.free[clause] += 1
@@ -60,6 +66,8 @@ def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool
         return Judgement(undecided=str(reason), too_large=isinstance(reason, TooLarge))
     if findings and (reason_for_doubt := problem.doubt()):
         return Judgement(undecided=reason_for_doubt)
+    if not findings and _targets_blur(problem):
+        return Judgement(undecided="the targets are within rounding of each other")
     return Judgement(findings, doubt, too_large=too_large, coverage=problem.coverage)
 
 
@@ -94,10 +102,10 @@ def judge(
         return Judgement((Finding("error", "P1", message),))
     judgement = _by_profile(request, reply, profile, watcher, thorough)
     judgement.coverage.checked["P1"] += 1
-    slack = profile.tolerance
+    slack = profile.answer_tolerance(request.targets)
     if judgement.findings:
         return judgement
-    for law, fault, clause in LAWS:
+    for law, fault, clause in LAWS_OF_TARGETS if request.regresses else LAWS:
         if breach := law(request, reply, slack):
             return Judgement((Finding(fault, clause, breach),), coverage=judgement.coverage)
     return judgement

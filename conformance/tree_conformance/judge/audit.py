@@ -15,7 +15,7 @@ from ..protocol.splits import Groups
 from . import counting, words
 from .findings import Finding
 from .routing import surrogates
-from .routing.answers import close
+from .routing.answers import close, within
 from .routing.partition import Partition
 from .routing.query_nodes import QueryNode, fork, hidden, leaf
 from .routing.shown import wrong_answers
@@ -103,6 +103,8 @@ class Audit:
             if not self._weighs_right(reported.weights, node):
                 self._wrong_weights(at, reported.weights)
                 return []
+        if reported.prediction is not None and node.rows.size:
+            self._check_prediction(at, reported.prediction)
         if reported.question is None:
             self.query_nodes[index] = leaf(node)
             self._undecidable(lambda: self._check_leaf(at))
@@ -132,7 +134,13 @@ class Audit:
         slack = problem.profile.sums.tolerance * node.weight + min(
             subtraction, 1e-6 * float(problem.weight)
         )
-        return close(got, node.class_weights, slack + problem.profile.epsilon.name)
+        due = [node.weight] if problem.loss else node.class_weights
+        return close(got, due, slack + problem.profile.epsilon.name)
+
+    def _check_prediction(self, at: _Visit, got: float) -> None:
+        if not (self.problem.profile.leaf.free or within(got, due := at.node.predictions)):
+            says = f"reports a prediction of {words.value(got)}, but its rows give"
+            self._report(at.index, ("predictions", "R4", f"{says} {words.span(due, got)}"))
 
     def _wrong_weights(self, at: _Visit, got: tuple[float, ...]) -> None:
         self.lost = True
@@ -141,8 +149,10 @@ class Audit:
             if parent.surrogates is None or parent.missing_to is None:
                 self.doubt = "inexact weights may have changed a routing that was not shown"
                 return
-        due = words.figures(at.node.class_weights)
-        says = f"reports class weights {words.figures(got)}, but the rows that reach it weigh {due}"
+        shown, due = f"class weights {words.figures(got)}", words.figures(at.node.class_weights)
+        if self.problem.loss:
+            shown, due = f"a weight of {words.figure(got[0])}", words.figure(at.node.weight)
+        says = f"reports {shown}, but the rows that reach it weigh {due}"
         self._report(at.index, ("weights", at.clause, says))
 
     def _check_leaf(self, at: _Visit) -> None:

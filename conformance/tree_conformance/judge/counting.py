@@ -17,6 +17,8 @@ def _of_scoring(node: Node) -> list[str]:
     problem, clauses = node.problem, ["C7", "C6"]
     if impurity := {"gini": "C4", "entropy": "C5"}.get(problem.criterion.exact or ""):
         clauses.append(impurity)
+    if problem.loss:
+        clauses += problem.loss.clauses
     if problem.request.weights is not None:
         clauses.append("D1")
     if node.has_gaps:

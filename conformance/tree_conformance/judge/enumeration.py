@@ -14,7 +14,7 @@ from ..protocol.reply import Reply
 from . import counting
 from .findings import Finding
 from .growth import Option
-from .routing.answers import clause_met, count_answers, disagreement, wrong_answer
+from .routing.answers import clause_met, count_answers, disagreement, leaf_clause, wrong_answer
 from .routing.query_nodes import QueryNode
 from .routing.walking import Answers, Queries, Walk
 from .table.node import Node
@@ -190,7 +190,7 @@ def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
         problem.coverage.free[str(clause)] += 1
         return ()
     query = stuck if stuck in wrong else next(iter(wrong))
-    clause_or_leaf = clause_met(asked, query, trees.root, meet) or "F5"
+    clause_or_leaf = clause_met(asked, query, trees.root, meet) or leaf_clause(problem)
     tied = any(len(trees.options(node)) > 1 for node in passed)
     source = "no right tree gives all its answers; the first has" if tied else "its tree must give"
     finding = wrong_answer(problem, reply, query, wrong[query], source, clause_or_leaf)

@@ -16,6 +16,7 @@ FAULTS: Final = {
     "fills": "fills",
     "probabilities": "answers",
     "label": "answers",
+    "predictions": "answers",
     "invariant": "invariant",
     "unlearnt": "unlearnt",
     "error": "error",

@@ -25,10 +25,20 @@ def unlikely_label(request: Request, reply: Reply, slack: float) -> str | None:
     return None
 
 
+def outside_the_targets(request: Request, reply: Reply, slack: float) -> str | None:
+    """[Law 1] A prediction lies between the least target and the greatest."""
+    least, most = min(request.targets, default=0), max(request.targets, default=0)
+    for query, got in zip(request.queries, reply.predictions):
+        if not least - slack <= got <= most + slack:
+            ends = f"the targets run from {words.value(least)} to {words.value(most)}"
+            return f"query {words.cells(query)} got {words.value(got)}, and {ends}"
+    return None
+
+
 def unsteady_answer(request: Request, reply: Reply, slack: float) -> str | None:
-    """[Law 2] The same query gets the same probabilities wherever it stands."""
+    """[Law 2] The same query gets the same numbers wherever it stands."""
     first: dict[Cells, int] = {}
-    answers = reply.probabilities or ()
+    answers = reply.numbers
     for q, (query, got) in enumerate(zip(request.queries, answers)):
         if (p := first.setdefault(query, q)) != q and not close(got, answers[p], slack):
             one, other = words.figures(answers[p]), words.figures(got)
@@ -43,3 +53,7 @@ LAWS = (
     (unsteady_answer, "probabilities", "D13"),
 )
 """Each with the fault and the clause of a breach."""
+LAWS_OF_TARGETS = (
+    (outside_the_targets, "predictions", "R4"),
+    (unsteady_answer, "predictions", "D13"),
+)

@@ -48,6 +48,21 @@ def value(cell: Value | float) -> str:
     return repr(float(cell)).removesuffix(".0")
 
 
+def span(ends: Sequence[float], got: float) -> str:
+    """The right predictions, without the digits that are only there to allow for rounding."""
+    least, most = ends
+    middle, miss = least / 2 + most / 2, max(least - got, got - most)
+    if most - least > max(miss, abs(middle)) / 1000:
+        return f"{least:.12g} to {most:.12g}"
+    return value(
+        next(x for digits in range(1, 18) if least <= (x := _short(middle, digits)) <= most)
+    )
+
+
+def _short(number: float, digits: int) -> float:
+    return float(f"{number:.{digits}g}")
+
+
 def names(listed: Iterable[str]) -> str:
     return _listed(listed, value)
 

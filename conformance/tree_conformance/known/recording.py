@@ -53,7 +53,7 @@ def _richness(trial: Trial) -> tuple[bool, int, int]:
     reply, size = trial.answers, trial.request.size
     if size > _LARGE:
         return False, 0, -size
-    different = len({*(reply.probabilities or reply.labels)}) if reply else 0
+    different = len({*(reply.numbers or reply.labels)}) if reply else 0
     return True, different + len((reply and reply.nodes) or ()), -size
 
 

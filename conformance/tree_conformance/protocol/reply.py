@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -17,7 +17,7 @@ from reference_tree.shared.fields import among, items, mapping, names, number, p
 from reference_tree.tree import MAX_NODES
 
 from ..errors import AdapterError
-from .request import FEATURES, Request
+from .request import FEATURES, REGRESSION, Request
 from .splits import INFINITY, Groups, Question, Threshold
 
 PROTOCOL: Final = 1
@@ -44,11 +44,13 @@ class ReportedNode:
     """A node as it was reported. What was not shown is None."""
 
     weights: tuple[float, ...] | None
+    """Each class's; or with targets, the one weight of the whole node."""
     question: Question | None = None
     children: tuple[int, ...] = ()
     gain: float | None = None
     missing_to: int | None = None
     surrogates: tuple[Surrogate, ...] | None = None
+    prediction: float | None = None
 
 
 @dataclass(frozen=True)
@@ -62,10 +64,17 @@ class Reply:
     fills: tuple[Fraction | str | None, ...] | None = None
     refused: str | None = None
     error: str | None = None
+    predictions: tuple[float, ...] = ()
+    """With targets, these take the place of the labels and the probabilities."""
     message: Mapping[str, Any] = field(
         default_factory=dict, compare=False, repr=False, kw_only=True
     )
     """The reply as it was sent, for a recording to store."""
+
+    @property
+    def numbers(self) -> tuple[tuple[float, ...], ...]:
+        """By query, its probabilities or its one prediction. Empty if only labels were shown."""
+        return self.probabilities or tuple(zip(self.predictions))
 
     @cached_property
     def depth(self) -> int:
@@ -105,6 +114,8 @@ def read_hello(message: Mapping[str, Any]) -> Hello:
     require(message.get("protocol") == PROTOCOL, f'its hello must say "protocol": {PROTOCOL}')
     words = items(message.get("supports"), "supports")
     supports = {among(word, "a word in supports", FEATURES) for word in words}
+    if "regression-only" in supports and supports.isdisjoint(REGRESSION):
+        raise InputError(f"regression-only needs a criterion beside it: {', '.join(REGRESSION)}")
     return Hello(
         str(message.get("name", "unnamed")),
         str(message.get("version", "")),
@@ -122,18 +133,31 @@ def read_reply(
         if message.get(key) is not None:
             text = str(message[key])[:_LONGEST_MESSAGE].strip() or "(no reason given)"
             return Reply(error=text) if key == "error" else Reply(refused=text)
-    labels = items(message.get("labels"), "labels", len(request.queries))
-    probabilities, nodes, fills = map(message.get, ("probabilities", "nodes", "fills"))
-    if "probabilities" in supports and probabilities is None and labels:
+    answers = _predictions(message, request) if request.regresses else _labels(message, request)
+    nodes, fills = message.get("nodes"), message.get("fills")
+    if "probabilities" in supports and answers.probabilities is None and answers.labels:
         raise InputError('it declares "probabilities", but its reply has none')
     if "tree" in supports and nodes is None:
         raise InputError('it declares "tree", but its reply has no "nodes"')
+    return replace(
+        answers,
+        nodes=None if nodes is None else read_nodes(nodes, request),
+        fills=None if fills is None else _fills(fills, request),
+    )
+
+
+def _predictions(message: Mapping[str, Any], request: Request) -> Reply:
+    listed = items(message.get("predictions"), "predictions", len(request.queries))
+    return Reply(predictions=tuple(_float(value, "a prediction") for value in listed))
+
+
+def _labels(message: Mapping[str, Any], request: Request) -> Reply:
+    labels = items(message.get("labels"), "labels", len(request.queries))
+    probabilities = message.get("probabilities")
     places = {name: k for k, name in enumerate(request.classes)}
     return Reply(
         tuple(places[among(label, "a label", places)] for label in labels),
         None if probabilities is None else _probabilities(probabilities, request),
-        None if nodes is None else read_nodes(nodes, request),
-        None if fills is None else _fills(fills, request),
     )
 
 
@@ -205,23 +229,37 @@ def _surrogate(value: Any, what: str, size: int, request: Request) -> Surrogate:
     return Surrogate(question, _positions(value.get("to"), f"{what}'s `to`", question.size, size))
 
 
+def _as_leaf(node: dict[str, Any], what: str, request: Request) -> ReportedNode:
+    """What a node says of its own rows."""
+    if not request.regresses:
+        if (weights := node.get("weights")) is None:
+            return ReportedNode(None)
+        return ReportedNode(_per_class(weights, f"{what}'s weights", request))
+    weight, prediction = node.get("weight"), node.get("prediction")
+    return ReportedNode(
+        None if weight is None else (_float(weight, f"{what}'s weight"),),
+        prediction=None if prediction is None else _float(prediction, f"{what}'s prediction"),
+    )
+
+
 def _node(value: Any, what: str, count: int, request: Request) -> ReportedNode:
     node = mapping(value, what)
-    weights, gain, side, listed = map(node.get, ("weights", "gain", "missing_to", "surrogates"))
-    weights = None if weights is None else _per_class(weights, f"{what}'s weights", request)
+    gain, side, listed = map(node.get, ("gain", "missing_to", "surrogates"))
+    leaf = _as_leaf(node, what, request)
     if node.get("children") in (None, []):
-        return ReportedNode(weights)
+        return leaf
     question = _question(node, what, request)
     if listed is not None:
         listed = items(listed, f"{what}'s surrogates")
         listed = tuple(_surrogate(s, f"{what}'s surrogate", question.size, request) for s in listed)
     return ReportedNode(
-        weights,
+        leaf.weights,
         question,
         _positions(node["children"], f"{what}'s children", question.size, count),
         None if gain is None else _float(gain, f"{what}'s gain"),
         None if side is None else position(side, f"{what}'s missing_to", question.size),
         listed,
+        leaf.prediction,
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, Final
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
 from reference_tree.shared.building import build_table, read_row
-from reference_tree.shared.fields import among, items, mapping, names, record, require, text
+from reference_tree.shared.fields import among, items, mapping, names, number, record, require, text
 from reference_tree.shared.options import checked_options
 from reference_tree.table import Attribute
 
@@ -24,15 +24,22 @@ INPUTS: Final = (
     "max_depth",
     "min_leaf_weight",
 )
-"""What a request can need from an adapter."""
+"""What a request with classes can need from an adapter."""
+REGRESSION: Final = ("squared_error", "absolute_error", "poisson")
+"""The criteria that make a request one with targets."""
 OPTIONS: Final = ("criterion", "max_depth", "min_leaf_weight")
 MODEL: Final = "model"
 """One more option, for a converter's source alone: which of its models to fit."""
+_OF_CLASSES: Final = ("classes", "labels")
 
 
 @dataclass(frozen=True)
 class Request:
-    """What the judge sends. `to_json` gives the protocol's form."""
+    """What the judge sends. `to_json` gives the protocol's form.
+
+    Under a criterion of regression each distinct target is a class, named by its number. So all
+    that counts rows, routes gaps or breaks ties serves both kinds of tree.
+    """
 
     attributes: tuple[Attribute, ...]
     classes: tuple[str, ...]
@@ -41,6 +48,19 @@ class Request:
     weights: tuple[float, ...] | None = None
     options: Mapping[str, Any] = field(default_factory=dict)
     queries: tuple[Cells, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.regresses:
+            object.__setattr__(self, "classes", tuple(sorted(set(self.labels), key=float)))
+
+    @property
+    def regresses(self) -> bool:
+        return self.options.get("criterion") in REGRESSION
+
+    @cached_property
+    def targets(self) -> tuple[float, ...]:
+        """One for each row. A request with classes has none."""
+        return tuple(plain(float(label)) for label in self.labels) if self.regresses else ()
 
     @property
     def row_weights(self) -> tuple[float, ...]:
@@ -115,18 +135,24 @@ class Request:
 
         return replace(self, rows=changed(self.rows), queries=changed(self.queries))
 
+    def with_targets(self, targets: Iterable[float], criterion: str | None = None) -> "Request":
+        """Other targets, or targets in place of classes."""
+        labels = tuple(repr(plain(float(target))) for target in targets)
+        options = {**self.options, "criterion": criterion or self.options["criterion"]}
+        return replace(self, labels=labels, options=options)
+
     def with_options(self, **changes: Any) -> "Request":
         """Other options. None removes one."""
         merged = {**self.options, **changes}
         return replace(self, options={o: v for o, v in merged.items() if v is not None})
 
     def to_json(self) -> dict[str, Any]:
+        rows = [list(row) for row in self.rows]
+        table = {"classes": list(self.classes), "rows": rows, "labels": list(self.labels)}
         return {
             "op": "fit",
             "attributes": [_attribute_to_json(attribute) for attribute in self.attributes],
-            "classes": list(self.classes),
-            "rows": [list(row) for row in self.rows],
-            "labels": list(self.labels),
+            **({"rows": rows, "targets": list(self.targets)} if self.regresses else table),
             **({} if self.weights is None else {"weights": list(self.weights)}),
             "options": dict(self.options),
             "queries": [list(query) for query in self.queries],
@@ -135,22 +161,23 @@ class Request:
     @classmethod
     def from_json(cls, message: Mapping[str, Any]) -> "Request":
         """A request, or the input of a case, whose numbers are strings."""
-        required = ("attributes", "classes", "rows", "labels")
-        record(message, "a request", required, mapping(message, "a request"))
+        outcomes = ["targets"] if "targets" in mapping(message, "a request") else _OF_CLASSES
+        record(message, "a request", ("attributes", "rows", *outcomes), message)
         request = _from_json(message)
         _check(request)
         return request
 
 
 RESTRICTIONS: Final[dict[str, Callable[[Request], bool]]] = {
-    "two-classes-only": lambda r: len(r.classes) == 2,
+    "two-classes-only": lambda r: r.regresses or len(r.classes) == 2,
+    "regression-only": lambda r: r.regresses,
     "discrete-only": lambda r: not any(attribute.continuous for attribute in r.attributes),
     "seen-values-only": lambda r: not r.asks_unseen(),
     "no-depth-0": lambda r: r.options.get("max_depth") != 0,
     "whole-limits-only": lambda r: (n := r.options.get("min_leaf_weight", 1)) >= 1 and not n % 1,
 }
 """What an adapter can say of the tables that it takes, each with the test that they must meet."""
-FEATURES: Final = (*INPUTS, "probabilities", "tree", *RESTRICTIONS)
+FEATURES: Final = (*INPUTS, *REGRESSION, "probabilities", "tree", *RESTRICTIONS)
 """What an adapter can declare in `supports`."""
 
 
@@ -164,13 +191,13 @@ def obstacle(request: Request, supports: Collection[str]) -> str | None:
     return next((f"the target declares {name}" for name in barred), None)
 
 
-def plain(number: object) -> float:
+def plain(given: object) -> float:
     """The nearest double, written without a decimal point where it is a small whole number."""
     try:
-        value = number if isinstance(number, float) else float(exact(number))
+        value = given if isinstance(given, float) else float(exact(given))
     except OverflowError:
         raise InputError("a number is too large for float64, which requests carry") from None
-    if not value and exact(number):
+    if not value and exact(given):
         raise InputError("a number is too small for float64, which requests carry")
     return int(value) if value.is_integer() and abs(value) < 2**31 else value
 
@@ -197,22 +224,38 @@ def _attribute_to_json(attribute: Attribute) -> dict[str, Any]:
     return {"name": attribute.name, "kind": attribute.kind, **values}
 
 
+def _outcomes(
+    message: Mapping[str, Any], criterion: object
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The classes and the labels."""
+    if "targets" not in message:
+        require(criterion not in REGRESSION, f"{criterion} needs targets in place of labels")
+        classes, labels = names(message["classes"], "classes"), items(message["labels"], "labels")
+        return classes, tuple(among(label, "a label", classes) for label in labels)
+    require(criterion in REGRESSION, f"targets need a criterion: {', '.join(REGRESSION)}")
+    named = tuple(repr(plain(number(t, "a target"))) for t in items(message["targets"], "targets"))
+    return named, named
+
+
 def _from_json(message: Mapping[str, Any]) -> Request:
     def rows(key: str) -> tuple[Cells, ...]:
         listed = items(message.get(key, []), key)
         return plain_rows(attributes, (items(row, f"each of {key}") for row in listed))
 
     attributes = tuple(map(_attribute, items(message["attributes"], "attributes")))
-    classes, weights = names(message["classes"], "classes"), message.get("weights")
-    require(attributes and classes, "a request needs attributes and classes")
     options = record(message.get("options", {}), "options", (), (*OPTIONS, MODEL))
+    (classes, labels), weights = (
+        _outcomes(message, options.get("criterion")),
+        message.get("weights"),
+    )
+    require(attributes and classes, "a request needs attributes, and classes or targets")
     text(options.get(MODEL, ""), "the option model")
     named = ("criterion", MODEL)
     return Request(
         attributes,
         classes,
         rows("rows"),
-        tuple(among(label, "a label", classes) for label in items(message["labels"], "labels")),
+        labels,
         None if weights is None else tuple(map(plain, items(weights, "weights"))),
         {o: v if o in named else plain(v) for o, v in options.items() if v is not None},
         rows("queries"),
@@ -221,7 +264,8 @@ def _from_json(message: Mapping[str, Any]) -> Request:
 
 def _check(request: Request) -> None:
     """A request that a user wrote must be as valid as those that the judge sends."""
-    checked_options(**request.with_options(model=None).options)
+    limits = request.with_options(criterion=None) if request.regresses else request
+    checked_options(**limits.with_options(model=None).options)
     for a, cells in zip(request.attributes, zip(*request.rows, *request.queries)):
         listed = a.continuous or set(cells) <= {*a.values, None}
         require(listed, f"{a.name!r} is discrete, so all its values must be listed")

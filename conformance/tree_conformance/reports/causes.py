@@ -39,11 +39,13 @@ def table_lines(request: Request) -> list[str]:
     if len(rows) > _MOST_ROWS or len(request.attributes) > _MOST_COLUMNS:
         size = f"{plural(len(request.rows), 'row')} and {plural(len(request.attributes), 'column')}"
         return [f"The table has {size}; --json writes its request."]
-    header = [*(words.value(a.name) for a in request.attributes), "class", *["weight"] * weighed]
+    outcome = "target" if request.regresses else "class"
+    header = [*(words.value(a.name) for a in request.attributes), outcome, *["weight"] * weighed]
     entries = rows if counted else zip(request.rows, request.labels, request.row_weights)
     lines = [
         [
-            *map(words.value, (*row, label)),
+            *map(words.value, row),
+            label if request.regresses else words.value(label),
             *[words.value(weight)] * weighed,
             *[f"x {rows[row, label, weight]}"] * counted,
         ]

@@ -57,6 +57,13 @@ def _branches(node: ReportedNode, request: Request, strict: bool) -> list[str]:
     return [f"{name} {sign} {words.value(node.question.threshold)}" for sign in signs]
 
 
+def _contents(node: ReportedNode) -> Iterator[str]:
+    if node.weights:
+        yield words.figures(node.weights)
+    if node.prediction is not None:
+        yield f"predicts {words.figure(node.prediction)}"
+
+
 def _picture(report: Report, cause: Cause) -> str:
     """The learner's own tree; in a large one, the failing node with its parent and its children."""
     nodes, failing = (
@@ -75,11 +82,10 @@ def _picture(report: Report, cause: Cause) -> str:
                 if n < _MOST_BOXES or child == failing:
                     edges.append(Edge(position, len(shown), [inert(label)]))
                     shown.append(child)
-    boxes = [
-        Box([f"node {i}", *map(words.figures, filter(None, [nodes[i].weights]))], i == failing)
-        for i in shown
-    ]
-    caption = f"The learner's tree, with weights for {words.names(cause.trial.request.classes)}"
+    boxes = [Box([f"node {i}", *_contents(nodes[i])], i == failing) for i in shown]
+    request = cause.trial.request
+    of = "and predictions" if request.regresses else f"for {words.names(request.classes)}"
+    caption = f"The learner's tree, with weights {of}"
     return f"<figure>{diagram(boxes, edges)}<figcaption>{_safe(caption)}</figcaption></figure>"
 
 

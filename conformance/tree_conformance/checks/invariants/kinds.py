@@ -14,7 +14,7 @@ from ...generate.tie_free import is_tie_free, tie_free_table
 from ...judge.findings import Coverage, Finding, Judgement
 from ...protocol.reply import Reply
 from ...protocol.request import Request
-from ..check import Check, Search, Skip
+from ..check import Check, Search
 from ..session import Session
 from ..trial import Trial
 from . import properties, restatements
@@ -30,6 +30,8 @@ class Invariant(Check):
     clauses: tuple[str, ...]
     about: str
     needs: frozenset[str] = field(default=frozenset(), kw_only=True)
+    never: frozenset[str] = field(default=frozenset(), kw_only=True)
+    """The features that its tables are without."""
     count: int = field(default=20, kw_only=True)
     fault: str = field(default="invariant", kw_only=True)
 
@@ -46,22 +48,25 @@ class Invariant(Check):
         """Whether it speaks of a table that was not drawn for it."""
         return True
 
-    def check_applies(self, scope: Scope) -> None:
+    def unfit(self, scope: Scope) -> str | None:
         if setting := scope.profile.waives.get(self.name):
-            raise Skip(f"it need not hold where {setting.axis.name} is {setting.name}")
-        if lacking := sorted(self.needs.difference(scope.supports)):
-            raise Skip(f"needs {', '.join(lacking)}")
+            return f"it need not hold where {setting.axis.name} is {setting.name}"
+        if scope.regresses and not scope.without(self.never).losses:
+            return f"it does not speak of {' or '.join(scope.losses)}"
+        return scope.lacks(self.needs)
 
     def tables(self, session: Session, search: Search) -> Iterator[Request]:
-        self.check_applies(scope := session.scope)
-        return self.drawn(session, search, self.count, lambda rng, n: self.draw(rng, scope, n))
+        return self.drawn(session, search, self.count, self.draw)
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
         return (self.attempt(session, request) for request in self.tables(session, search))
 
     def retry(self, session: Session, request: Request) -> Trial | None:
-        usable = not session.scope.obstacle(request) and self.applies_to(request, session.scope)
-        return self.attempt(session, request) if usable else None
+        scope = session.scope
+        kinds = (kind for kind in scope.kinds if kind.regresses == request.regresses)
+        if scope.obstacle(request) or request.needs() & self.never or any(map(self.unfit, kinds)):
+            return None
+        return self.attempt(session, request) if self.applies_to(request, scope) else None
 
     def verdict(
         self, session: Session, asked: list[Trial], compare: Callable[..., str | None]
@@ -87,7 +92,6 @@ class Property(Invariant):
     adjust: Callable[[Request], Request] = lambda request: request
     spares: tuple[tuple[str, str], ...] = ()
     """Words in a profile's `waives`, each with a feature that the tables must then be without."""
-    never: frozenset[str] = frozenset()
     weighs: bool = False
     """Whether it compares the nodes' weights, which a tree need not show."""
 
@@ -115,7 +119,7 @@ class Property(Invariant):
 @dataclass(frozen=True)
 class Steadiness(Property):
     def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
-        if "probabilities" in scope.supports:
+        if "probabilities" in scope.supports or scope.regresses:
             return properties.with_queries_twice(super().draw(rng, scope, turn))
         return properties.with_queries_twice(tie_free_table(rng, scope))
 
@@ -123,7 +127,7 @@ class Steadiness(Property):
 @dataclass(frozen=True)
 class PerfectSplit(Property):
     def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
-        return properties.parted_table(rng, scope, turn)
+        return scope.of_its_kind(properties.parted_table(rng, scope, turn))
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
         return properties.is_parted(request)
@@ -137,7 +141,7 @@ class Restatement(Invariant):
     count: int = field(default=8, kw_only=True)
 
     def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
-        return tie_free_table(rng, scope)
+        return tie_free_table(rng, scope.without(self.never))
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
         return is_tie_free(request)
@@ -146,11 +150,8 @@ class Restatement(Invariant):
         pair = self.restate(request, Random(repr(request.rows)), session.scope)
         if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
             return Trial(request, Reply(refused=reason), Judgement(refused=reason))
-        asked, slack = (
-            [session.ask(pair.original), session.ask(pair.variant)],
-            session.profile.tolerance,
-        )
-        trial = self.verdict(session, asked, partial(difference, request, pair, slack))
+        asked = [session.ask(pair.original), session.ask(pair.variant)]
+        trial = self.verdict(session, asked, partial(difference, request, pair, session.profile))
         return replace(trial, request=request)
 
 
@@ -173,9 +174,9 @@ class Independence(Invariant):
             yield self._compared(session, session.ask(after.request), after)
 
     def _compared(self, session: Session, fresh: Trial, after: Trial) -> Trial:
-        request, slack = after.request, session.profile.tolerance
-        pair = Pair(request, request)
-        return self.verdict(session, [fresh, after], partial(difference, request, pair, slack))
+        request = after.request
+        compare = partial(difference, request, Pair(request, request), session.profile)
+        return self.verdict(session, [fresh, after], compare)
 
     def attempt(self, session: Session, request: Request) -> Trial:
         after = session.ask(request)

@@ -6,7 +6,9 @@ tables that have no ties. A profile's values name the invariants that they set a
 
 from typing import Final
 
+from ...generate.scope import TARGETS
 from ...generate.tables import using
+from ...protocol.request import REGRESSION
 from . import properties, restatements
 from .kinds import Independence, PerfectSplit, Property, Restatement, Steadiness
 
@@ -51,9 +53,10 @@ INVARIANTS: Final = (
     Property(
         "all-missing-query",
         ("F4",),
-        "A query with every value missing gets the root's class shares.",
+        "A query with every value missing gets the root's class shares, or its mean.",
         properties.empty_query_gets_root_shares,
         properties.with_empty_query,
+        never=using("absolute_error"),
         needs=using("missing"),
     ),
     Property(
@@ -90,6 +93,22 @@ INVARIANTS: Final = (
         ("D13", "D3"),
         "The names and the order of the classes do not matter.",
         restatements.renamed_classes,
+        never=using(*REGRESSION),
+    ),
+    Restatement(
+        "target-shift",
+        ("R4", "R1"),
+        "Adding a number to the targets adds it to the predictions.",
+        restatements.shifted_targets,
+        needs=using(TARGETS),
+        never=using("poisson"),
+    ),
+    Restatement(
+        "target-scale",
+        ("R4", "R1"),
+        "Scaling the targets scales the predictions.",
+        restatements.scaled_targets,
+        needs=using(TARGETS),
     ),
     Restatement(
         "weight-is-copies",

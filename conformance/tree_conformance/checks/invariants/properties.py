@@ -17,9 +17,10 @@ from ...dialects.profile import Profile
 from ...generate.scope import Scope
 from ...generate.tie_free import is_tie_free, may_tie
 from ...judge import laws, words
-from ...judge.routing.answers import close
+from ...judge.routing.answers import close, within
 from ...judge.splits.freedom import PLAINLY_LEARNABLE
 from ...judge.splits.reading import as_asked
+from ...judge.table.node import Node
 from ...judge.table.problem import Problem
 from ...protocol.reply import Reply
 from ...protocol.request import Cell, Request
@@ -57,8 +58,8 @@ def label_is_likeliest(request: Request, reply: Reply, profile: Profile) -> str 
 
 def answers_are_steady(request: Request, reply: Reply, profile: Profile) -> str | None:
     """Labels alone are compared only if the table has no ties, so that no two classes may."""
-    if reply.probabilities:
-        return laws.unsteady_answer(request, reply, profile.tolerance)
+    if reply.numbers:
+        return laws.unsteady_answer(request, reply, profile.answer_tolerance(request.targets))
     first: dict[object, int] = {}
     for query, label in zip(request.queries, reply.labels):
         other = first.setdefault(query, label)
@@ -70,7 +71,11 @@ def answers_are_steady(request: Request, reply: Reply, profile: Profile) -> str 
 
 def empty_query_gets_root_shares(request: Request, reply: Reply, profile: Profile) -> str | None:
     """The request's last query must be the one with every value missing."""
-    root = Problem(request, profile).rows
+    problem = Problem(request, profile)
+    root = problem.rows
+    if problem.loss:
+        span, mean = Node.root(problem).predictions, reply.predictions[-1]
+        return None if within(mean, span) else f"expected {words.span(span, mean)}, got {mean}"
     due, label = [part / root.size for part in root.class_parts], reply.labels[-1]
     if reply.probabilities:
         got = words.figures(reply.probabilities[-1])
@@ -85,19 +90,20 @@ def no_candidate_beats_the_root(request: Request, reply: Reply, profile: Profile
     problem = Problem(request, profile)
     if not reply.nodes or not (own := as_asked(reply.nodes[0], profile.equality.strict).question):
         return None
-    sample = Sample.of(problem.table)
+    sample, root = Sample.of(problem.table), Node.root(problem)
 
     def score(split: Split, limit: object) -> float:
         branches = [branch.class_weights() for branch in divide(sample, split) if branch.rows]
         if not admissible(map(total, branches), exact(limit)):
+            return 0.0
+        if problem.loss and not problem.loss.admits(root.rows, root.branches(split)):
             return 0.0
         rho = total(map(total, branches)) / sample.weight()
         return float(rho) * problem.criterion.score([list(map(float, b)) for b in branches])
 
     rivals = (split for j in range(len(request.attributes)) for split in splits(sample, j))
     got, best = score(own, 0), max((score(one, problem.limit) for one in rivals), default=0)
-    light = min(1, float(problem.weight))
-    if not got or got >= best - 2 * profile.tolerance * max(1, best) / light:
+    if not got or got >= best - 2 * root.tolerance * (1 if problem.loss else max(1, best)):
         return None
     return f"the root's split gains {words.figure(got)}, and another {words.figure(best)}"
 
@@ -141,6 +147,11 @@ def parted_rows_are_answered_right(request: Request, reply: Reply, profile: Prof
         if (got := request.classes[label]) != labels[query]:
             due = f"all rows like it are {labels[query]}"
             return f"query {words.cells(query)} was labelled {got}, and {due}"
+    for query, number in zip(request.queries, reply.predictions):
+        # Nearer to its own target than to the other, so that a leaf may shrink its answer.
+        if 2 * abs(number - float(labels[query])) >= max(request.targets) - min(request.targets):
+            due = f"all rows like it have {labels[query]}"
+            return f"query {words.cells(query)} got {words.value(number)}, and {due}"
     return None
 
 

@@ -7,8 +7,9 @@ from random import Random
 
 from reference_tree.table import Attribute
 
+from ...dialects.profile import Profile
 from ...generate.scope import Scope
-from ...generate.tie_free import may_tie
+from ...generate.tie_free import may_both_be_medians, may_tie
 from ...judge import words
 from ...judge.routing.answers import close
 from ...protocol.reply import Reply
@@ -26,6 +27,9 @@ class Pair:
     """Where each of the original's classes stands in the variant, if they moved."""
     root_only: bool = False
     """Whether only the root's split is compared."""
+    scale: float = 1
+    shift: float = 0
+    """The variant's targets are the original's times `scale`, plus `shift`."""
 
 
 Restate = Callable[[Request, Random, Scope], Pair]
@@ -38,12 +42,26 @@ def _root(request: Request, reply: Reply) -> str:
     return words.question(request.attributes, question) if question else "nothing"
 
 
-def difference(table: Request, pair: Pair, slack: float, first: Reply, second: Reply) -> str | None:
-    """How the two replies differ, if they do, except by a tie between classes."""
+def _other_prediction(table: Request, pair: Pair, profile: Profile, *replies: Reply) -> str | None:
+    slack = profile.answer_tolerance(pair.original.targets)
+    slack += profile.answer_tolerance(pair.variant.targets) / abs(pair.scale)
+    for query, due, got in zip(pair.original.queries, *(reply.predictions for reply in replies)):
+        back = (got - pair.shift) / pair.scale
+        if abs(back - due) > slack and not may_both_be_medians(table, due, back, slack):
+            return f"query {words.cells(query)} got {words.value(due)}, and then {words.value(got)}"
+    return None
+
+
+def difference(
+    table: Request, pair: Pair, profile: Profile, first: Reply, second: Reply
+) -> str | None:
+    """How the two replies differ, if they do, except by a tie between classes or medians."""
     if pair.root_only:
         one, other = _root(pair.original, first), _root(pair.variant, second)
         return None if one == other else f"the root splits on {one}, and then on {other}"
-    order = pair.classes or tuple(range(len(table.classes)))
+    if table.regresses:
+        return _other_prediction(table, pair, profile, first, second)
+    order, slack = pair.classes or tuple(range(len(table.classes))), profile.tolerance
     for q, query in enumerate(pair.original.queries):
         a, b = first.labels[q], order.index(second.labels[q])
         if first.probabilities and second.probabilities:
@@ -91,6 +109,18 @@ def renamed_classes(request: Request, rng: Random, scope: Scope) -> Pair:
     return Pair(request, variant, tuple(classes.index(names[c]) for c in request.classes))
 
 
+def shifted_targets(request: Request, rng: Random, scope: Scope) -> Pair:
+    """Not so far that rounding could make a tie."""
+    shift = rng.choice((-32, -100, 50, 1000 if scope.profile.sums.bits > 24 else 7))
+    return Pair(request, request.with_targets(t + shift for t in request.targets), shift=shift)
+
+
+def scaled_targets(request: Request, rng: Random, scope: Scope) -> Pair:
+    scales = [3, 1024, 0.25 if scope.profile.epsilon.name else 2**-12]
+    scale = rng.choice(scales if request.options["criterion"] == "poisson" else [*scales, -1])
+    return Pair(request, request.with_targets(t * scale for t in request.targets), scale=scale)
+
+
 def _weighted(request: Request, factor: float = 1) -> Request:
     """Each distinct row once, weighing what its copies did."""
     counts = Counter(zip(request.rows, request.labels))
@@ -106,7 +136,7 @@ def copies_as_weights(request: Request, rng: Random, scope: Scope) -> Pair:
 def scaled_weights(request: Request, rng: Random, scope: Scope) -> Pair:
     """A default limit is too low to bar a split, unless the weights shrink."""
     limited = "min_leaf_weight" in scope.supports and "limits" not in scope.profile.waives
-    factor = rng.choice((4, 1024, 3, *[0.25] * limited))
+    factor = rng.choice((4, 1024, 3, 0.25) if limited else (4, 1024, 3))
     one, other = _weighted(request), _weighted(request, factor)
     if limited:
         limit = rng.choice((4, 8, 12))

@@ -9,7 +9,7 @@ from .. import words
 from ..findings import Coverage, Finding
 from ..table.problem import Problem
 from .query_nodes import QueryNode
-from .walking import Answers, Queries, Walk
+from .walking import Answer, Answers, Queries, Walk
 
 N = TypeVar("N")
 
@@ -18,18 +18,24 @@ def close(got: Sequence[float], due: Sequence[float], slack: float) -> bool:
     return all(abs(a - b) <= slack for a, b in zip(got, due))
 
 
-def disagreement(problem: Problem, reply: Reply, query: int, due: list[float] | None) -> str | None:
+def within(got: float, span: Sequence[float]) -> bool:
+    return span[0] <= got <= span[1]
+
+
+def disagreement(problem: Problem, reply: Reply, query: int, due: Answer | None) -> str | None:
     """The fault in a query's answer, if it has one. Any of the tied classes is a right label."""
     if due is None:
         return None
-    compared = reply.probabilities and not problem.profile.leaf.free
-    if (
-        compared
-        and reply.probabilities
-        and not close(reply.probabilities[query], due, problem.tolerance)
-    ):
+    free, tolerance = problem.profile.leaf.free, problem.profile.tolerance
+    if problem.loss:
+        return None if free or within(reply.predictions[query], due) else "predictions"
+    if reply.probabilities and not free and not close(reply.probabilities[query], due, tolerance):
         return "probabilities"
-    return "label" if due[reply.labels[query]] < max(due) - problem.tolerance else None
+    return "label" if due[reply.labels[query]] < max(due) - tolerance else None
+
+
+def leaf_clause(problem: Problem) -> str:
+    return "R4" if problem.loss else "F5"
 
 
 def is_excused(
@@ -47,9 +53,11 @@ def count_answers(problem: Problem, reply: Reply, walked: Coverage, answers: Ans
     coverage, shown = problem.coverage, sum(due is not None for due in answers.values())
     coverage.checked.update(walked.checked)
     coverage.free.update(walked.free)
-    coverage.checked["D3"] += shown
-    if reply.probabilities:
-        (coverage.free if problem.profile.leaf.free else coverage.checked)["F5"] += shown
+    if reply.labels:
+        coverage.checked["D3"] += shown
+    if reply.probabilities or reply.predictions:
+        tally = coverage.free if problem.profile.leaf.free else coverage.checked
+        tally[leaf_clause(problem)] += shown
     if problem.fills.count(None) < len(problem.fills):
         coverage.checked["M6"] += sum(None in query for query in problem.request.queries)
 
@@ -60,19 +68,21 @@ def clause_met(
     """The clause by which a query was filled, or sent on where no branch took it."""
     problem, walk = asked.problem, Walk(asked, meet)
     walk.answers([query], root)
-    if None in problem.request.queries[query] and problem.request.queries[query].count(
-        None
-    ) > problem.queries[query].count(None):
+    if problem.request.queries[query].count(None) > problem.queries[query].count(None):
         return "M6"
     met = walk.coverage.checked
     return next((clause for clause in ("D9", "S5", "S1", "F4") if met[clause]), None)
 
 
 def wrong_answer(
-    problem: Problem, reply: Reply, query: int, due: list[float], source: str, clause: str
+    problem: Problem, reply: Reply, query: int, due: Answer, source: str, clause: str
 ) -> Finding:
     """The finding for a query whose answer disagrees. `source` says what gives `due`."""
     classes, asked = problem.table.classes, words.cells(problem.request.queries[query])
+    if problem.loss:
+        got = reply.predictions[query]
+        message = f"query {asked} got {words.value(got)}, but {source} {words.span(due, got)}"
+        return Finding("predictions", clause, message)
     expected = f"{source} {words.figures(due)} for {words.names(classes)}"
     if reply.probabilities and disagreement(problem, reply, query, due) == "probabilities":
         message = f"query {asked} got {words.figures(reply.probabilities[query])}, but {expected}"

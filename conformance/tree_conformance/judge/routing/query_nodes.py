@@ -32,7 +32,7 @@ class QueryNode(Generic[N]):
     """It holds no rows, unless a tie may have to be looked into."""
 
     answer: list[tuple[int, float]]
-    """The node's own answer, by class. Empty for a leaf that no row reached."""
+    """The node's own answer, as places in an `Answer`. Empty for a leaf that no row reached."""
     weight: float = 0.0
     rule: Rule | None = None
     children: Sequence[N] = ()
@@ -52,10 +52,14 @@ def hidden(clause: str) -> QueryNode[N]:
 def _answer(node: Node) -> list[tuple[int, float]]:
     if not (size := node.rows.size):
         return []
+    if node.problem.loss:
+        return list(enumerate(node.predictions))
     # Weights so light that floats lose their digits are given as shares.
     light = node.weight < 1e-280
     weights = [part / size for part in node.rows.class_parts] if light else node.class_weights
-    return [(k, float(p)) for k, p in enumerate(node.problem.profile.leaf.answer(weights)) if p]
+    answer = list(map(float, node.problem.profile.leaf.answer(weights)))
+    whole = sum(answer)
+    return [(k, p / whole) for k, p in enumerate(answer) if p]
 
 
 def leaf(node: Node) -> QueryNode[N]:

@@ -40,9 +40,12 @@ def wrong_answers(
 
 def _plain_clause(problem: Problem, reply: Reply, nodes: Replayed, query: int) -> str:
     """C3 if the answer is that of another leaf, so that the query took a wrong turn."""
+    if problem.loss:
+        spans = (dict(node.answer) for node in nodes.values() if node.answer and not node.rule)
+        return "C3" if any(s[0] <= reply.predictions[query] <= s[1] for s in spans) else "R4"
     if not reply.probabilities or problem.profile.leaf.free:
         return "F5"
     got, size = reply.probabilities[query], len(problem.table.classes)
     leaves = (dict(node.answer) for node in nodes.values() if node.rule is None)
     answers = ([answer.get(k, 0.0) for k in range(size)] for answer in leaves)
-    return "C3" if any(close(got, a, problem.tolerance) for a in answers) else "F5"
+    return "C3" if any(close(got, a, problem.profile.tolerance) for a in answers) else "F5"

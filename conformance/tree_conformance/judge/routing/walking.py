@@ -16,8 +16,10 @@ from .query_nodes import GapRoute, QueryNode
 
 N = TypeVar("N")
 
-Answers = dict[int, list[float] | None]
-"""By query, each class's probability. None where a free decision hides it."""
+Answer = list[float]
+"""Each class's probability; or with targets, the least and the most that is right."""
+Answers = dict[int, Answer | None]
+"""By query. None where a free decision hides it."""
 
 
 class Queries(QueryColumns):
@@ -49,10 +51,12 @@ class Walk(Generic[N]):
         self.asked, self.problem, self.meet, self.wary = asked, asked.problem, meet, wary
         self.coverage, self.doubt = Coverage(), ""
         self._sums: dict[int, list[float]] = {}
+        """By query, the weighted sum of its leaves' answers, and last the sum of those weights."""
         self._hidden: set[int] = set()
 
     def answers(self, queries: Iterable[int], root: N) -> Answers:
-        self._sums = {query: [0.0] * len(self.problem.table.classes) for query in queries}
+        size = 2 if self.problem.loss else len(self.problem.table.classes)
+        self._sums = {query: [0.0] * (size + 1) for query in queries}
         first = self.meet(root)
         waiting = [(first, first, [(query, 1.0) for query in self._sums])]
         while waiting:
@@ -68,7 +72,7 @@ class Walk(Generic[N]):
                 waiting += [(self.meet(child), node, own) for child, own in below if own]
         if self.doubt:
             raise Undecided(self.doubt)
-        return {q: None if q in self._hidden else _shares(sums) for q, sums in self._sums.items()}
+        return {q: None if q in self._hidden else _mean(sums) for q, sums in self._sums.items()}
 
     def _hide(self, here: Travellers, clause: str) -> None:
         if here:
@@ -80,6 +84,7 @@ class Walk(Generic[N]):
             here = [(query, node.weight or 1e-300) for query, _ in here]
         for query, weight in here:
             sums = self._sums[query]
+            sums[-1] += weight
             for k, p in node.answer:
                 sums[k] += weight * p
 
@@ -157,6 +162,6 @@ def _within(
     return span[0] <= value <= span[1] and value not in (between or ())
 
 
-def _shares(sums: list[float]) -> list[float]:
-    whole = sum(sums) or 1.0
-    return [p / whole for p in sums]
+def _mean(sums: list[float]) -> Answer:
+    *weighted, whole = sums
+    return [p / (whole or 1.0) for p in weighted]

@@ -38,11 +38,17 @@ class Candidate:
         if self.missing_to is None:
             return self.branches
         gaps = node.rows.gaps(self.attribute)
-        return [rows + gaps * (b == self.missing_to) for b, rows in enumerate(self.branches)]
+        return [
+            rows + gaps if b == self.missing_to else rows for b, rows in enumerate(self.branches)
+        ]
 
     def with_gain(self, node: Node) -> "Candidate":
         counts = list(map(node.sweep.counts, self.scored_branches(node)))
         return replace(self, gain=node.sweep.gain(counts))
+
+    def is_admitted(self, node: Node) -> bool:
+        """By the criterion, whatever the limits."""
+        return node.problem.criterion.admits(node.rows, filter(None, self.scored_branches(node)))
 
     def reaches(self, node: Node, limit: Limit) -> bool | None:
         return limit.reached_by(map(limit.size_of, self.scored_branches(node)))
@@ -89,7 +95,7 @@ def _cut_candidates(
     known = node.rows.known(attribute)
     orders = {1: known + gaps, 0: gaps + known} if gaps else {None: known}
     cuts = [
-        (gain, p + 1 - len(gaps) * (side == 0), side, sure)
+        (gain, p + 1 - (len(gaps) if side == 0 else 0), side, sure)
         for side, rows in orders.items()
         for gain, p, sure in cuts_of(node, attribute, rows, limit, floor)
     ]
@@ -109,12 +115,13 @@ def _value_candidates(
         return
     counts = [node.sweep.counts(rows) for rows in [*values, gaps]]
     sizes, found = [limit.size_of(rows) for rows in [*values, gaps]], []
-    for sides, tried in node.problem.profile.discrete.groupings(node.rows, values):
+    for sides, tried in node.problem.profile.discrete.groupings(
+        node.rows, values, node.problem.loss
+    ):
         for to in range(len(sides)) if gaps else [None]:
-            members = [side + [-1] * (b == to) for b, side in enumerate(sides)]
-            if (
-                reached := limit.reached_by(sum(map(sizes.__getitem__, m)) for m in members)
-            ) is not False:
+            members = [[*side, len(values)] if b == to else side for b, side in enumerate(sides)]
+            reached = limit.reached_by(sum(map(sizes.__getitem__, m)) for m in members)
+            if reached is not False:
                 gain = node.sweep.gain([_summed(counts, m) for m in members])
                 found.append((gain, sides, to, tried and bool(reached)))
     for gain, sides, to, sure in sorted(found, key=lambda way: -way[0]):
@@ -143,5 +150,7 @@ def candidates(
         return iter([])
     gaps = node.rows.gaps(attribute) if tries_sides(node) else []
     if node.rows.table.attributes[attribute].continuous:
-        return _cut_candidates(node, attribute, gaps, limit, floor)
-    return _value_candidates(node, attribute, gaps, limit)
+        listed = _cut_candidates(node, attribute, gaps, limit, floor)
+    else:
+        listed = _value_candidates(node, attribute, gaps, limit)
+    return (candidate for candidate in listed if candidate.is_admitted(node))

@@ -77,7 +77,8 @@ def _limit_clause(node: Node) -> str:
 def went_on(node: Node) -> Complaint:
     """For a split where a leaf was due."""
     if node.rows.pure and not node.problem.profile.zero_gain.free:
-        return "split", "D4", "was split, though its rows all have one class"
+        outcome = "target" if node.problem.loss else "class"
+        return "split", "D4", f"was split, though its rows all have one {outcome}"
     says = f"was split at depth {node.depth}, with max_depth {node.problem.max_depth}"
     return "split", "D5", says
 
@@ -97,7 +98,8 @@ def unmended(node: Node) -> Wrong | None:
         return None
     asked = _asked(node, splits_for(node, candidate)[0], candidate)
     repeats = {"mixed_repeats": mixed_repeats(node, {candidate.attribute})}
-    return Wrong(("leaf", "D4", f"is a leaf, but {asked} mends a training error"), repeats)
+    mends = "lowers the loss" if node.problem.loss else "mends a training error"
+    return Wrong(("leaf", "D4", f"is a leaf, but {asked} {mends}"), repeats)
 
 
 def unsplit(node: Node, right: Choices, parents_gain: float | None) -> Wrong:
@@ -130,6 +132,8 @@ def _barred(
         ends = candidate.branches[0][-1], candidate.branches[1][0]
         if separable(node, candidate.attribute, *ends) is False:
             return "C2", "between values within the profile's least gap"
+    if not candidate.is_admitted(node):
+        return "R3", "which leaves a branch whose targets are all zero"
     if not freedom.may_gain_nothing(node) and gains_nothing(node, candidate):
         return "D4", "whose exact gain is zero"
     return _stopped_early(node, candidate, least)
@@ -198,7 +202,8 @@ def _wrong_gain(node: Node, candidate: Candidate, reported: float) -> Wrong | No
     own = rated(node, candidate, node.problem.limit)
     if abs(reported - own.score) <= own.slack:
         return None
-    clause = "F2" if node.rows.gaps(candidate.attribute) else "C6"
+    of_score = node.problem.loss.clauses[0] if node.problem.loss else "C6"
+    clause = "F2" if node.rows.gaps(candidate.attribute) else of_score
     got, due = words.figure(reported), words.figure(own.score)
     says = f"reports a {node.problem.criterion.measure} of {got}, but its split has {due}"
     return Wrong(("gain", clause, says), {})

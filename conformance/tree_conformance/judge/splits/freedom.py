@@ -54,13 +54,18 @@ def every_candidate(node: Node) -> Iterator[Candidate]:
 
 
 def mending(node: Node) -> Candidate | None:
-    """A split that mends a training error, and so gains something by any score."""
+    """A split that mends a training error or lowers the loss, and so gains by any score."""
     for candidate in () if nearly_pure(node) else every_candidate(node):
-        tallies = list(map(node.rows.tally, candidate.scored_branches(node)))
-        mended = sum(map(max, tallies)) - max(map(sum, zip(*tallies)))
-        if candidate.sure and mended / node.rows.size > 100 * node.tolerance:
+        if candidate.sure and _mended(node, candidate) > 100 * node.tolerance:
             return candidate
     return None
+
+
+def _mended(node: Node, candidate: Candidate) -> float:
+    if node.problem.loss:
+        return candidate.gain
+    tallies = list(map(node.rows.tally, candidate.scored_branches(node)))
+    return float((sum(map(max, tallies)) - max(map(sum, zip(*tallies)))) / node.rows.size)
 
 
 def own_limits(node: Node, candidate: Candidate) -> list[Fraction]:
@@ -103,7 +108,11 @@ def all_choices(node: Node) -> Choices:
 
 
 def _clearly_apart(node: Node, j: int, halves: list[list[int]]) -> bool:
-    """No tolerance or precision merges the two values."""
+    """No tolerance or precision merges the two values, or the two targets."""
+    if loss := node.problem.loss:
+        one, other = (loss.targets[node.rows.table.labels[half[0]]] for half in halves)
+        if abs(one - other) < max(1, abs(one) / 1000) or not loss.admits(node.rows, halves):
+            return False
     if not node.rows.table.attributes[j].continuous:
         return True
     low, high = (node.problem.number(half[0], j) for half in halves)

@@ -57,17 +57,19 @@ def rate(node: Node, candidate: Candidate, charge: float) -> Rated:
     """The profile's score of a candidate."""
     rule = node.problem.profile.gap_score
     gain, divisor = rule.rate(candidate.gain, node.sweep, candidate.branches, candidate.attribute)
-    gain, slack = gain / divisor - charge, node.tolerance / divisor
+    gain = gain / divisor - charge
+    slack = node.tolerance_at(gain) / divisor
     if node.ranks_by_ratio:
         information = _split_information(node, candidate)
         return Rated(candidate, gain, gain / information, slack / min(1, information))
-    return Rated(
-        candidate, gain, gain, slack if node.problem.criterion.exact else slack * max(1, gain)
-    )
+    return Rated(candidate, gain, gain, slack)
 
 
 def gains_nothing(node: Node, candidate: Candidate) -> bool:
     """Decided exactly: a zero that rounding made positive is still zero."""
+    if loss := node.problem.loss:
+        tallies = map(node.rows.tally, filter(None, candidate.scored_branches(node)))
+        return candidate.gain <= node.tolerance and loss.gains_nothing(list(tallies))
     if not (criterion := node.problem.criterion.exact):
         return candidate.gain < -node.tolerance or not candidate.gain
     if candidate.gain > node.sweep.error:
@@ -100,7 +102,7 @@ def _best_of(node: Node, attribute: int, limit: Limit, floor: float) -> list[Rat
 
 def below(node: Node, gain: float) -> float:
     """The least gain that ties with this one."""
-    return gain - node.tolerance * (1 if node.problem.criterion.exact else max(1, gain))
+    return gain - node.tolerance_at(gain)
 
 
 def ranks_by_gain(node: Node) -> bool:
@@ -154,9 +156,8 @@ def must_stop(node: Node) -> bool:
 
 
 def nearly_pure(node: Node) -> bool:
-    return node.rows.pure or bool(
-        node.problem.epsilon and node.training_errors <= node.problem.epsilon
-    )
+    epsilon = node.problem.profile.epsilon.name
+    return node.rows.pure or bool(epsilon and node.errors <= epsilon)
 
 
 def choices(node: Node, least: Fraction, floor: float = -inf) -> Choices:

@@ -46,7 +46,10 @@ class Costs:
         """Whether a subtree of this cost is kept. None if rounding decides."""
         own = self.of_leaf(node)
         saved = own - cost - self.rule.margin
-        slack = node.rounding_of_sums + node.problem.profile.sums.tolerance * abs(own)
+        profile = node.problem.profile
+        slack = (
+            node.rounding * node.weight + profile.sums.tolerance * abs(own) + profile.epsilon.name
+        )
         return None if abs(saved) <= slack else saved > 0
 
     def leaf_at(self, node: Node) -> Option | None:

@@ -4,9 +4,11 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import compress
 
 from reference_tree.thresholds import Cut, Split
 
+from ...dialects.losses import Span
 from ...dialects.settings import Freedom
 from ...engine import NodeRows, Sweep
 from .problem import Problem
@@ -36,17 +38,17 @@ class Node:
         return [part / self.rows.denominator for part in self.rows.class_parts]
 
     @property
-    def training_errors(self) -> Fraction:
-        """The weight that a leaf here would get wrong."""
-        return Fraction(self.rows.size - max(self.rows.class_parts), self.rows.denominator)
-
-    @property
     def errors(self) -> float:
-        return float(self.training_errors)
+        """The weight that a leaf here would get wrong. With targets, its whole loss."""
+        if self.problem.loss:
+            return self.weight * self.impurity
+        return (self.rows.size - max(self.rows.class_parts)) / self.rows.denominator
 
     @cached_property
     def impurity(self) -> float:
         """What a split gains that gives each class a branch of its own."""
+        if self.problem.loss:
+            return self.problem.loss.impurity(self.rows.class_parts) if self.rows.size else 0.0
         totals = self.sweep.counts(self.rows.parts)
         held = [k for k, share in enumerate(totals) if share]
         pure = [[totals[k] if k == own else 0.0 for k in range(len(totals))] for own in held]
@@ -62,19 +64,45 @@ class Node:
         return self.problem.criterion.sweep(self.rows)
 
     @cached_property
+    def _extremes(self) -> Span:
+        """The least target here, and the greatest."""
+        assert self.problem.loss
+        held = list(compress(self.problem.loss.targets, self.rows.class_parts)) or [0.0]
+        return held[0], held[-1]
+
+    @cached_property
+    def predictions(self) -> Span:
+        """[R4] What a leaf here may answer, rounding and all."""
+        problem, (low, high) = self.problem, self._extremes
+        assert problem.loss
+        least, most = problem.loss.answers(self.rows.class_parts, int(2 * self.slack))
+        # A learner may find a light node's sums by subtracting from a heavy one's.
+        sums = problem.profile.sums
+        rounding = problem.target_rounding / max(self.share, sums.few_roundings / sums.tolerance)
+        slack = problem.profile.tolerance * (high - low) + rounding
+        return least - slack, most + slack
+
+    @cached_property
+    def rounding(self) -> float:
+        """How far a learner's gain or impurity may be off here by rounding alone."""
+        loss, tolerance = self.problem.loss, self.problem.profile.sums.tolerance
+        if not loss:
+            return tolerance
+        # Relative to this node's own spread, or one outlier would excuse the rest of the tree.
+        greatest = type(loss)(self._extremes).impurity([1, 1])
+        return tolerance * greatest + loss.rounding(greatest, self.problem.target_rounding)
+
+    @cached_property
     def tolerance(self) -> float:
         """How near two scores must be to count as tied."""
         # Some learners apply their epsilon to gain x weight, so it counts for more in a light node.
-        profile = self.problem.profile
-        epsilon = float(profile.epsilon.name)
+        epsilon = float(self.problem.epsilon)
         slack = epsilon and epsilon / min(1.0, max(self.weight, epsilon / 1000))
-        return profile.sums.tolerance + self.sweep.error + slack
+        return self.rounding + self.sweep.error + slack
 
-    @property
-    def rounding_of_sums(self) -> float:
-        """How far a learner's total of errors, or of weight x impurity, may be off here."""
-        profile = self.problem.profile
-        return profile.sums.tolerance * self.weight + float(profile.epsilon.name)
+    def tolerance_at(self, score: float) -> float:
+        """The same for a score of this size."""
+        return self.tolerance * (1 if self.problem.criterion.is_impurity else max(1, score))
 
     @cached_property
     def slack(self) -> Fraction:

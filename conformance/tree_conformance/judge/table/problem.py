@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress
-from typing import Any, Final
+from typing import Final
 
 from reference_tree.arithmetic import exact
 from reference_tree.table import Row, Value
 
+from ...dialects.losses import LOSSES, Loss
 from ...dialects.numbers import Precision
 from ...dialects.profile import Profile
 from ...dialects.score import Score
@@ -34,6 +35,21 @@ def out_of_scope(request: Request, profile: Profile) -> str | None:
         numbers = (cell for cell in request.cells() if isinstance(cell, int | float))
         if any(abs(x) > largest for x in numbers):
             return "a value is beyond float32's range"
+    return _unfit_targets(request, profile) if request.regresses else None
+
+
+def _unfit_targets(request: Request, profile: Profile) -> str | None:
+    if profile.pruning.of_classes:
+        return f"pruning {profile.pruning.name} has no meaning for targets"
+    largest = 1e100 if profile.sums.bits == 53 else 1e15
+    if not all(1 / largest < abs(target) < largest for target in request.targets if target):
+        return f"a target's square is near the limits of {profile.sums.name}"
+    if request.options["criterion"] == "poisson":
+        entries = compress(zip(request.rows, request.targets), request.row_weights)
+        if min(request.targets) < 0 or not any(
+            t for row, t in entries if profile.prepare.usable(row)
+        ):
+            return "under poisson no target may be negative, and one has to be above zero"
     return None
 
 
@@ -76,6 +92,8 @@ class Problem:
         self.rows = root if self.table is self.given else NodeRows.root(self.table)
         self.weight, self.unit = self.rows.weight(), unit(self.rows)
         self.criterion = self._criterion(request.options.get("criterion"))
+        self.loss = self.criterion if isinstance(self.criterion, Loss) else None
+        """The same, if the table has targets."""
         self.max_depth = profile.max_depth.limit(request.options.get("max_depth"))
         self.limit = profile.min_leaf_weight.limit(
             request.options.get("min_leaf_weight"), self.unit
@@ -84,13 +102,14 @@ class Problem:
             _held(profile.epsilon.name, 53),
             _held(profile.least_gap.gap, 53),
         )
-        self.tolerance = profile.tolerance
-        """How far a probability may be off."""
+        self.target_rounding = profile.sums.target_rounding(request.targets)
 
     def _criterion(self, named: str | None) -> Score:
+        if named in LOSSES:
+            return LOSSES[named](list(map(float, self.request.classes)))
         declared = self.profile.criterion
         own = declared.free or named is None or (declared.mistake and named == "gini")
-        found: Any = declared if own else declared.axis.value(named)
+        found = declared if own else declared.axis.value(named)
         assert isinstance(found, Score)
         return found
 
