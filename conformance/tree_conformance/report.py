@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Final
 
 from .checks.check import Check, Result, Search
@@ -14,7 +14,7 @@ from .dialects.profile import Profile
 from .generate.traits import REQUEST_TRAITS, request_traits
 from .known.entries import KnownFailures
 from .protocol.reply import Hello
-from .protocol.request import Request
+from .protocol.request import REGRESSION, Request
 
 EXCUSES: Final = ("free", "known", "refused", "undecided")
 
@@ -25,6 +25,13 @@ _SPEAK_OF: Final = {
     "missing": tuple(clause for clause in CLAUSES if clause[0] in "MSF" and clause != "F5"),
 }
 """The clauses that say nothing of a learner without the feature, whatever its tables touch on."""
+
+
+def _is_complete_under(loss: str, request: Request) -> bool:
+    """A learner may take gaps under some of its criteria alone."""
+    return loss in request.needs() and "missing" not in request.needs()
+
+
 _USES: Final[dict[str, Callable[[Request], bool]]] = {
     "gaps in rows": REQUEST_TRAITS["gaps"],
     "gaps in queries": REQUEST_TRAITS["query-with-gap"],
@@ -32,9 +39,7 @@ _USES: Final[dict[str, Callable[[Request], bool]]] = {
     "weights": lambda r: r.weights is not None,
     "gini": lambda r: r.options.get("criterion") == "gini",
     "entropy": REQUEST_TRAITS["entropy"],
-    "squared_error": lambda r: r.options.get("criterion") == "squared_error",
-    "absolute_error": REQUEST_TRAITS["absolute-error"],
-    "poisson": REQUEST_TRAITS["poisson"],
+    **{loss: partial(_is_complete_under, loss) for loss in REGRESSION},
     "max_depth": REQUEST_TRAITS["max-depth"],
     "min_leaf_weight": REQUEST_TRAITS["min-leaf-weight"],
 }

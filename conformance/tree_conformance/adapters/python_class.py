@@ -100,6 +100,7 @@ class ClassAdapter:
         model = learner(**self._keywords({}))
         self.regresses = _is_regressor(model) or not {*_LOSSES}.isdisjoint(self.listed or ())
         self.criteria = self._losses() if self.regresses else self._criteria()
+        self.gapless = [name for name in self.criteria if self._fails_on_gaps_only_under(name)]
         methods = ("predict",) if self.regresses else ("predict_proba", "predict")
         self.asks = [method for method in methods if hasattr(model, method)]
         if not self.asks:
@@ -120,6 +121,10 @@ class ClassAdapter:
         ignored = self._tried(criterion="no such criterion")
         answers = {name: self._tried(criterion=name) for name in _LOSSES}
         return [name for name in _LOSSES if answers[name] not in (None, ignored)]
+
+    def _fails_on_gaps_only_under(self, criterion: str) -> bool:
+        """As scikit-learn's regressor did under absolute error, before 1.9."""
+        return self.regresses and not self._fits(None, criterion=criterion) and self._fits(None)
 
     def _own_loss(self) -> str:
         """What a regressor goes by unless it is asked for another criterion."""
@@ -261,6 +266,11 @@ class ClassAdapter:
         return reply
 
     def answer(self, request: Json) -> Json:
+        criterion = request.get("options", {}).get("criterion")
+        if criterion in self.gapless and any(
+            None in r for r in request["rows"] + request["queries"]
+        ):
+            return {"refused": f"it takes no gaps under {criterion}"}
         inputs = self._inputs(request)
         try:
             answers = self._fitted_answers(request, inputs)

@@ -40,8 +40,9 @@ HELLO = {
         "tree",
     ],
 }
+RELEASE = tuple(map(int, sklearn.__version__.split(".")[:2]))
 # `tree_.value` holds class weights in 1.3, and shares of the node's weight from 1.4 on.
-STORES_SHARES = not sklearn.__version__.startswith("1.3.")
+STORES_SHARES = RELEASE >= (1, 4)
 
 
 def number(value: float) -> float | str:
@@ -122,8 +123,11 @@ def fit(request: Json) -> Json:
     rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
     if overflows_float32(rows) or overflows_float32(queries):
         return {"refused": "a value is beyond the range of float32"}
+    model, has_gaps = learner(request), np.isnan(rows).any() or np.isnan(queries).any()
+    if has_gaps and model.criterion == "absolute_error" and RELEASE < (1, 9):
+        return {"refused": "it takes no gaps under absolute_error before 1.9"}
     y = request.get("targets") or list(map(request["classes"].index, request["labels"]))
-    model = learner(request).fit(rows, y, sample_weight=request.get("weights"))
+    model.fit(rows, y, sample_weight=request.get("weights"))
     tree = read_tree(model.tree_)
     nodes = [describe(index, tree, model, request) for index in range(len(tree["low"]))]
     answers = regress(model, queries) if "targets" in request else classify(model, queries, request)

@@ -78,10 +78,14 @@ def _awkward(name: str, clauses: str, about: str, count: int, variant: Variant) 
 
 def _of_loss(loss: str) -> Generated:
     def draw(rng: Random, scope: Scope, turn: int) -> Request:
-        """A tree grown in full answers its rows alike by any criterion, so half are cut short."""
-        always = using(loss, "max_depth") if turn % 2 else using(loss)
-        return table(rng, scope, Shape((4, 20), (1, 3), always=always, depths=(1, 1, 2)))
+        return table(rng, scope, replace(variants.in_turn(shapes, turn), depths=(1, 1, 2)))
 
+    # A tree grown in full answers its rows alike by any criterion, so most are cut short.
+    shapes = [
+        Shape((4, 20), (1, 3), always=using(loss, "max_depth", "weights"), never=using("missing")),
+        Shape((4, 20), (1, 3), always=using(loss, "max_depth")),
+        Shape((4, 20), (1, 3), always=using(loss), never=using("missing")),
+    ]
     name, clauses = loss.replace("_", "-"), (LOSSES[loss].departs[0], "R4")
     return Generated(f"generated/{name}", clauses, f"Targets, under {loss}.", 30, draw, using(loss))
 

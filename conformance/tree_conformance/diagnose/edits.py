@@ -178,9 +178,9 @@ def _targets(request: Request) -> Iterator[Edit]:
     if order == list(range(1, len(order) + 1)):
         return
     yield partial(_retargeted, lambda t: bisect_left(order, t) + 1)
-    if len(order) > 1 and (step := min(b - a for a, b in pairwise(order))) != 1:
+    if (step := min((b - a for a, b in pairwise(order)), default=1)) != 1:
         yield partial(_retargeted, lambda t: round(t / step))
-    if not 0 <= order[0] <= 1:
+    elif not 0 <= order[0] <= 1:
         yield partial(_retargeted, lambda t: t - order[0] + 1)
 
 
