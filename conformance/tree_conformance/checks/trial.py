@@ -1,9 +1,11 @@
 """One table, sent and judged."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
+from ..dialects.profile import Profile
 from ..judge.findings import FAULTS, Finding, Judgement
 from ..protocol.reply import Reply
 from ..protocol.request import Request
@@ -36,6 +38,8 @@ class Trial:
     """The request sent just before, which a learner that keeps state may depend on."""
     compared: tuple["Trial", ...] = ()
     """If an invariant failed: the replies that it compared, as the judge sees them."""
+    breaks_under: Callable[[Profile], bool] = lambda profile: True
+    """Whether those replies would break it under another profile too."""
     flaky: bool = False
     """Whether it failed in the run, but not when it was sent again to a fresh learner."""
     moot: bool = False

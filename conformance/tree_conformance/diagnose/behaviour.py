@@ -77,7 +77,7 @@ class Behaviour:
 
     def _breaks_invariant(self, trial: Trial) -> bool:
         """The judge cannot say, but the failure goes with what it found in the same replies."""
-        if trial.invariant in self.profile.waives:
+        if not trial.breaks_under(self.profile):
             return False
         wrong = [one for one in trial.compared if one.judgement.findings]
         mistaken = self.misreadings or any(setting.mistake for setting in self.profile)

@@ -4,16 +4,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from ..checks.trial import Trial
+from ..dialects.gap_training import TrainingRule
 from ..dialects.profile import AXIS_NAMES, Profile
 from ..dialects.settings import ANY, AXES, Setting
 from .behaviour import Explanation
 from .misreadings import MISREADINGS
+from .witnesses import ARITHMETIC
 
 Changes = Mapping[str, object]
 
 _USUAL_DEPTHS: Final = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25)
 _UNCHECKABLE: Final = {("candidates", "random"), ("zero_weight", "undefined")}
 """These excuse as `any` does, so only a person may state them."""
+_COSTS: Final = ("pruning", "leaf_cost", "confidence")
+"""These are the maintainer's to declare: some cost fits any one leaf."""
 _INSEPARABLE: Final = ("gap_training", "gap_score")
 _TOGETHER: Final[list[Changes]] = [
     {"gap_training": "evenly", "gap_query": "evenly"},
@@ -21,8 +25,8 @@ _TOGETHER: Final[list[Changes]] = [
 ]
 """Mistakes that seldom show apart."""
 _FREEDOMS: Final[tuple[tuple[str, ...], ...]] = (
-    *zip(("absent_value", "unseen_gap", "gap_query", "equality", "threshold", "leaf")),
-    *zip(("zero_weight", "max_depth", "zero_gain", "stopping", "min_leaf_weight")),
+    *zip(("zero_weight", "absent_value", "unseen_gap", "gap_query", "equality", "threshold")),
+    *zip(("leaf", "max_depth", "zero_gain", "stopping", "min_leaf_weight")),
     *zip(("gap_training", "gap_score", "discrete", "criterion")),
     ("criterion", "stopping"),
     ("gap_score", "gap_training", "gap_query"),
@@ -34,7 +38,7 @@ _FREEDOMS: Final[tuple[tuple[str, ...], ...]] = (
 def _clause_of(setting: Setting, profile: Profile) -> str:
     """The clause of a profile's own method that a value departs from. A tolerance has none."""
     axis = setting.axis.name
-    if axis in ("epsilon", "sums", "least_gap"):
+    if axis in ARITHMETIC and axis != "precision":
         return ""
     if axis == "prepare" and profile.prepare.method:
         return profile.prepare.clauses[0]
@@ -64,21 +68,31 @@ def _depths(tables: Sequence[Trial]) -> Sequence[int]:
     return [max(depths)] if depths else _USUAL_DEPTHS
 
 
+def _shows_surrogates(trial: Trial) -> bool:
+    return any(node.surrogates for node in (trial.reply and trial.reply.nodes) or ())
+
+
 def checkable_values(axis: str, profile: Profile, tables: Sequence[Trial]) -> list[Setting]:
     """The run's own and the built-in ones. Those that only allow more come last."""
     values = [*(v for v in profile.own if v.axis.name == axis), *AXES[axis].values.values()]
     if axis == "max_depth":
         values += [profile.setting(axis, depth) for depth in _depths(tables) if depth]
+    if axis == "gap_training" and any(map(_shows_surrogates, tables)):
+        values = [v for v in values if isinstance(v, TrainingRule) and v.has_surrogates]
     kept = (v for v in dict.fromkeys(values) if not (v.free or (axis, v.name) in _UNCHECKABLE))
     return sorted(kept, key=lambda value: value.lenient)
 
 
-def rules(profile: Profile, tables: Sequence[Trial]) -> Iterator[Explanation]:
-    """Each one change that could reproduce a reply, the simplest first."""
+def rules(profile: Profile, tables: Sequence[Trial], odd_numbers: bool) -> Iterator[Explanation]:
+    """Each one change that could reproduce a reply, the simplest first.
+
+    A fault that needs odd numbers is one of arithmetic, whatever other value happens to fit it.
+    """
     yield from (Explanation(one.clause, one.says, {}, one) for one in MISREADINGS)
-    values = [value for axis in AXIS_NAMES for value in checkable_values(axis, profile, tables)]
-    for value in sorted(values, key=lambda value: value.lenient):
-        yield by_values({value.axis.name: value.name}, profile)
+    for axis in (axis for axis in AXIS_NAMES if axis not in (*ARITHMETIC, *_COSTS)):
+        for value in checkable_values(axis, profile, tables):
+            if value.mistake or not (value.lenient or odd_numbers):
+                yield by_values({axis: value.name}, profile)
     yield from (by_values(changes, profile) for changes in _TOGETHER)
 
 

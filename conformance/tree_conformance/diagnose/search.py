@@ -1,8 +1,8 @@
 """The search for what a learner does, which `run` and `probe` share.
 
 `fit` sets the built-in values that small, ordinary tables bear out. Each failure that is left is
-shrunk, and `explain` looks for one more rule that reproduces it: a rare value, a tolerance, a
-mistake or a misreading. A free decision is taken on only to look past it.
+shrunk, and `explain` looks for one more rule that reproduces it: a rare value, a mistake or a
+misreading. A free decision is taken on only to look past it.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +13,10 @@ from ..dialects.profile import Profile
 from ..dialects.settings import ANY, AXES
 from .behaviour import Behaviour, Explanation
 from .evidence import Evidence
-from .explanations import apart, freedoms, freeing, rules
-from .stages import Stages
+from .explanations import apart, by_values, freedoms, freeing, rules
+from .stages import FAR_FEWER, Stages
 from .triggers import has_odd_numbers
+from .witnesses import ARITHMETIC, WITNESSES
 
 _COST_OF_UPSET: Final = 10
 """One table that a rule upsets outweighs so many that it clears: two faults seldom cancel out."""
@@ -82,6 +83,20 @@ class ProfileSearch:
         finally:
             self._adopt(apart(found, self.start.profile))
         self._unfitted = stages.unfitted
+        self._fit_by_witnesses(stages.profile)
+
+    def _fit_by_witnesses(self, fitted: Profile) -> None:
+        """`fitted` leaves free what no value fits, so that a tolerance cannot stand in for that."""
+        start = self.start.profile
+        before = Behaviour(fitted.but({axis: getattr(start, axis).name for axis in ARITHMETIC}))
+        for axis, name in WITNESSES:
+            one = by_values({axis: name}, start)
+            after = before.given([one])
+            if not self.evidence.shows_intent(one, before):
+                continue
+            if FAR_FEWER * self.cleared(after, before) <= self.cleared(before, after):
+                self._adopt([one])
+                before = after
 
     def _worth(self, other: Behaviour) -> int:
         """The tables that it clears, less many for each that it upsets."""
@@ -100,9 +115,9 @@ class ProfileSearch:
         free = self.behaviour.given([freeing(axes, self.start.profile)])
         return 2 * self.cleared(self.behaviour, other) < self.cleared(self.behaviour, free)
 
-    def _options(self) -> Iterator[tuple[Explanation, Behaviour]]:
+    def _options(self, trial: Trial) -> Iterator[tuple[Explanation, Behaviour]]:
         """Where `fit` found no value, one that suits a single table stands in for a bug."""
-        for one in rules(self.start.profile, self.tables):
+        for one in rules(self.start.profile, self.tables, has_odd_numbers(trial.request)):
             refuted = one.changes.keys() & self._unfitted and one.is_declarable(self.start.profile)
             if not (refuted or one.misreading in self.behaviour.misreadings):
                 other = self.behaviour.given([one, *self.freedoms])
@@ -113,16 +128,11 @@ class ProfileSearch:
         """Adopt the rule that reproduces a shrunk table and does most for the others, if any."""
         self.tables.append(trial)
         best, most = None, 0
-        for one, other in self._options():
-            if (
-                not reproduces(self.behaviour, other, trial)
-                or (worth := self._worth(other)) <= most
-            ):
-                continue
-            if not self._falls_short(one, other) and self.evidence.shows_intent(
-                one, self.behaviour
-            ):
-                best, most = one, worth
+        for one, other in self._options(trial):
+            if reproduces(self.behaviour, other, trial):
+                worth = self._worth(other)
+                if worth > most and not self._falls_short(one, other):
+                    best, most = one, worth
         if best:
             self._adopt([best])
         return best is not None

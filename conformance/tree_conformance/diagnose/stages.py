@@ -33,7 +33,7 @@ STAGES: Final = (
     ("gap_training", "gap_score", "prepare", "fill_value"),
     ("gap_query", "unseen_gap"),
 )
-"""An axis that is in none is found from a shrunk table. So are the tolerances."""
+"""An axis that is in none is found from a shrunk table, or from its witnesses."""
 _LOOSE_MEANWHILE: Final = ("precision", "sums", "epsilon", "zero_weight")
 _FREED_IN_TURN: Final[dict[str, list[tuple[str, ...]]]] = {
     "threshold": [("equality",), ("threshold",), ("threshold", "equality"), ("candidates",)],
@@ -47,7 +47,7 @@ _FREED_IN_TURN: Final[dict[str, list[tuple[str, ...]]]] = {
 """By a stage's first axis, what to leave free if no values fit, the least first."""
 _MOST_CHANGES: Final = 3
 _MOST_FREE_CELLS: Final = 48
-_FAR_FEWER: Final = 8
+FAR_FEWER: Final = 3
 """A value still fits if it fails so many times less often than the profile's own. What is left is
 taken for a defect."""
 
@@ -113,7 +113,7 @@ class Stages:
         suspects = [t for t in tables if not unchanged or self.evidence.fails(start, t)]
         if not (against := list(self._failing(first, suspects))):
             return first
-        most = len(against) // _FAR_FEWER
+        most = len(against) // FAR_FEWER
         for profile in settings:
             # What spoke against one setting is likely to speak against the next.
             tables = [*against, *(trial for trial in tables if trial not in against)]

@@ -74,14 +74,22 @@ class Invariant(Check):
         """Without the replies there is nothing to compare. Other checks say why they lack."""
         if not all(trial.answers for trial in asked):
             return Trial.set_aside(asked[-1].request, _NO_ANSWER, unsent=False)
-        if (how := compare(*(trial.answers for trial in asked))) is None:
+        replies = [trial.answers for trial in asked]
+        if (how := compare(*replies, session.profile)) is None:
             return replace(
                 asked[-1], judgement=Judgement(coverage=Coverage(Counter(self.clauses[:1])))
             )
         message = f"it does not hold that {self.about[0].lower()}{self.about[1:-1]}: {how}"
         keys = frozenset({("invariant", self.name)})
         breach = Judgement((Finding(self.fault, self.clauses[0], message, keys=keys),))
-        return replace(asked[-1], judgement=breach, compared=tuple(map(session.judged, asked)))
+
+        def breaks_under(profile: Profile) -> bool:
+            applies = self.applies_to(asked[0].request, replace(session.scope, profile=profile))
+            waived = self.name in profile.waives or not (applies or asked[1:])
+            return not waived and compare(*replies, profile) is not None
+
+        compared = tuple(map(session.judged, asked))
+        return replace(asked[-1], judgement=breach, compared=compared, breaks_under=breaks_under)
 
 
 @dataclass(frozen=True)
@@ -111,9 +119,7 @@ class Property(Invariant):
         nodes = asked[0].reply and asked[0].reply.nodes
         if self.weighs and nodes and any(node.weights is None for node in nodes):
             return Trial.set_aside(request, _NO_ANSWER, unsent=False)
-        return self.verdict(
-            session, asked, lambda reply: self.breach(request, reply, session.profile)
-        )
+        return self.verdict(session, asked, partial(self.breach, request))
 
 
 @dataclass(frozen=True)
@@ -151,7 +157,7 @@ class Restatement(Invariant):
         if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
             return Trial(request, Reply(refused=reason), Judgement(refused=reason))
         asked = [session.ask(pair.original), session.ask(pair.variant)]
-        trial = self.verdict(session, asked, partial(difference, request, pair, session.profile))
+        trial = self.verdict(session, asked, partial(difference, request, pair))
         return replace(trial, request=request)
 
 
@@ -174,9 +180,8 @@ class Independence(Invariant):
             yield self._compared(session, session.ask(after.request), after)
 
     def _compared(self, session: Session, fresh: Trial, after: Trial) -> Trial:
-        request = after.request
-        compare = partial(difference, request, Pair(request, request), session.profile)
-        return self.verdict(session, [fresh, after], compare)
+        pair = Pair(after.request, after.request)
+        return self.verdict(session, [fresh, after], partial(difference, after.request, pair))
 
     def attempt(self, session: Session, request: Request) -> Trial:
         after = session.ask(request)

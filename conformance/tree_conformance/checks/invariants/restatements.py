@@ -53,7 +53,7 @@ def _other_prediction(table: Request, pair: Pair, profile: Profile, *replies: Re
 
 
 def difference(
-    table: Request, pair: Pair, profile: Profile, first: Reply, second: Reply
+    table: Request, pair: Pair, first: Reply, second: Reply, profile: Profile
 ) -> str | None:
     """How the two replies differ, if they do, except by a tie between classes or medians."""
     if pair.root_only:
