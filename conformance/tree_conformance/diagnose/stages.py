@@ -128,6 +128,12 @@ class Stages:
         changes = Explanation("", "", profile.differences(first))
         return self.evidence.shows_intent(changes, Behaviour(first))
 
+    def _keep_start_if_mostly_right(self, stage: Sequence[str]) -> None:
+        """Left free for a rare defect's sake, its axes would hide what later stages look at."""
+        start, tables = next(self._settings(stage, ()), self.profile), self._telling()
+        if FAR_FEWER * len(list(self._failing(start, tables))) < len(tables):
+            self.profile = start
+
     def fit(self) -> Iterator[tuple[str, object]]:
         """Each axis on which a value other than the start's fits, as it is found."""
         for stage in STAGES:
@@ -136,6 +142,8 @@ class Stages:
                     self.profile = found
                     break
                 self.unfitted.update(stage)
+            else:
+                self._keep_start_if_mostly_right(stage)
             changes = self.profile.differences(self.start)
             yield from ((a, changes[a]) for a in stage if changes.get(a, ANY) != ANY)
 
