@@ -10,7 +10,6 @@ from typing import Final
 
 from ..checks.trial import Trial
 from ..dialects.profile import Profile
-from ..dialects.settings import ANY, AXES
 from .behaviour import Behaviour, Explanation
 from .evidence import Evidence
 from .explanations import apart, by_values, freedoms, freeing, rules
@@ -30,7 +29,7 @@ class ProfileSearch:
         self.rules: list[Explanation] = []
         self.freedoms: list[Explanation] = []
         self.behaviour = self.start
-        self._unfitted: set[str] = set()
+        self._loose = self.start
 
     @property
     def profile(self) -> Profile:
@@ -82,7 +81,7 @@ class ProfileSearch:
                 found[axis] = name
         finally:
             self._adopt(apart(found, self.start.profile))
-        self._unfitted = stages.unfitted
+        self._loose = Behaviour(stages.profile)
         self._fit_by_witnesses(stages.profile)
 
     def _fit_by_witnesses(self, fitted: Profile) -> None:
@@ -107,22 +106,23 @@ class ProfileSearch:
                 return 0
         return self.cleared(self.behaviour, other) - cost
 
-    def _falls_short(self, one: Explanation, other: Behaviour) -> bool:
-        """Whether a value fits by chance: it leaves most failures that are its own axis's."""
-        axes = [axis for axis in one.changes if ANY in AXES[axis].values and axis != "prepare"]
-        if not axes:
+    def _is_contradicted(self, one: Explanation) -> bool:
+        """Whether a value fits by chance. With few tables that pass, it has few to upset.
+
+        So it is also tried where all that no value fits is free, under which most tables pass.
+        """
+        loose = self._loose.given(self.rules)
+        if not one.changes or (other := loose.given([one])).profile.contradiction():
             return False
-        free = self.behaviour.given([freeing(axes, self.start.profile)])
-        return 2 * self.cleared(self.behaviour, other) < self.cleared(self.behaviour, free)
+        cleared = self.cleared(self.behaviour, self.behaviour.given([one]))
+        return FAR_FEWER * self.cleared(other, loose) > cleared
 
     def _options(self, trial: Trial) -> Iterator[tuple[Explanation, Behaviour]]:
-        """Where `fit` found no value, one that suits a single table stands in for a bug."""
         for one in rules(self.start.profile, self.tables, has_odd_numbers(trial.request)):
-            refuted = one.changes.keys() & self._unfitted and one.is_declarable(self.start.profile)
-            if not (refuted or one.misreading in self.behaviour.misreadings):
-                other = self.behaviour.given([one, *self.freedoms])
-                if other != self.behaviour and not other.profile.contradiction():
-                    yield one, other
+            other = self.behaviour.given([one, *self.freedoms])
+            is_new = other != self.behaviour and one.misreading not in self.behaviour.misreadings
+            if is_new and not other.profile.contradiction():
+                yield one, other
 
     def explain(self, trial: Trial) -> bool:
         """Adopt the rule that reproduces a shrunk table and does most for the others, if any."""
@@ -131,7 +131,7 @@ class ProfileSearch:
         for one, other in self._options(trial):
             if reproduces(self.behaviour, other, trial):
                 worth = self._worth(other)
-                if worth > most and not self._falls_short(one, other):
+                if worth > most and not self._is_contradicted(one):
                     best, most = one, worth
         if best:
             self._adopt([best])

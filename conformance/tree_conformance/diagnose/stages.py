@@ -58,8 +58,6 @@ class Stages:
         self.tables = sorted(tables, key=lambda trial: trial.request.size)
         open_ = [*(axis for stage in STAGES for axis in stage), *_LOOSE_MEANWHILE]
         self.profile = start.but({axis: getattr(LAWS_ALONE, axis).name for axis in open_})
-        self.unfitted: set[str] = set()
-        """The axes of the stages that no built-in values fit."""
 
     def _fails(self, profile: Profile, trial: Trial) -> bool:
         return self.evidence.fails(Behaviour(profile), trial)
@@ -141,7 +139,6 @@ class Stages:
                 if found := self._best(stage, free):
                     self.profile = found
                     break
-                self.unfitted.update(stage)
             else:
                 self._keep_start_if_mostly_right(stage)
             changes = self.profile.differences(self.start)

@@ -48,6 +48,12 @@ def _oddity(request: Request) -> tuple[str, ...]:
     return tuple(trigger.trait for trigger in triggers(request) if trigger.trait)[:1]
 
 
+def _reach(entry: KnownFailure) -> object:
+    """What decides which findings it hides."""
+    narrowing = (entry.when, entry.message, entry.keys, entry.as_if, entry.misreads)
+    return entry.faults, entry.everywhere, narrowing
+
+
 class _Draft:
     def __init__(self, session: Session, known: KnownFailures) -> None:
         self.session, self.known = session, known
@@ -75,7 +81,11 @@ class _Draft:
 
     def add_causes(self, causes: Sequence[Cause]) -> None:
         """One explanation may need another, so all are added before any is tried."""
-        added = [(self._add(self._entry_for(cause), cause.clause), cause) for cause in causes]
+        added = []
+        for cause in causes:
+            entry = self._entry_for(cause)
+            if not any(_reach(entry) == _reach(other) for other in self.known.entries):
+                added.append((self._add(entry, cause.clause), cause))
         for entry, cause in added:
             if not self._hides(entry, cause.as_judged or cause.trial):
                 self._drop(entry)

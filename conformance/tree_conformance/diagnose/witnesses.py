@@ -1,0 +1,93 @@
+"""Tables on which a learner would show how finely it computes, or make use of a tolerance.
+
+No table can contradict a value that only allows more, and one that is needed now and then may be
+covering for a bug. So such a value is stated only if most tables of some kind here need it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Final
+
+from reference_tree.table import Attribute
+
+from ..dialects.profile import Profile
+from ..protocol.request import Cells, Request
+
+Kinds = Iterator[list[Request]]
+
+
+def _one_column(
+    values: Sequence[float], labels: str, weights: tuple[float, ...] | None = None
+) -> Request:
+    rows = tuple((value,) for value in values)
+    queries = tuple(dict.fromkeys(rows))
+    return Request((Attribute("x"),), ("a", "b"), rows, tuple(labels), weights, queries=queries)
+
+
+def _two_values(low: float, high: float) -> Request:
+    return _one_column([low] * 16 + [high] * 16, "a" * 16 + "b" * 16)
+
+
+def _without_gain(profile: Profile) -> Kinds:
+    """Two columns that tell the class only together."""
+    numbers = tuple(map(Attribute, "xy"))
+    names = tuple(Attribute(name, "discrete", ("p", "q")) for name in "xy")
+    for attributes, (p, q) in ((numbers, (1, 2)), (names, ("p", "q"))):
+        rows: tuple[Cells, ...] = ((p, p), (p, q), (q, p), (q, q))
+        one = Request(attributes, ("a", "b"), rows, tuple("abba"), queries=rows)
+        # Some learners try a cut only where the class changes, so the order of the rows counts.
+        for order in ([0, 1, 2, 3], [0, 1, 3, 2]):
+            yield [one.with_rows(order * copies) for copies in (3, 4, 5, 6, 7, 9, 11)]
+
+
+def _finer_than_float32(profile: Profile) -> Kinds:
+    yield [_two_values(2**bits, 2**bits + 1) for bits in (26, 30, 34)]
+
+
+def _beside_a_cut(profile: Profile) -> Kinds:
+    """Queries that float32 would round onto the threshold, wherever between the two that lies."""
+    tables = []
+    for low in (2**30, 2**32, 2**34):
+        queries = tuple((low * k // 2 + step,) for k in (2, 3, 4) for step in (-1, 1))
+        tables.append(_two_values(low, 2 * low).with_queries(queries))
+    yield tables
+
+
+def _of_thirds(profile: Profile) -> Kinds:
+    """Probabilities and weights that no float holds exactly."""
+    yield [_one_column([0] * n + [1] * 4, "b" + "a" * (n - 1) + "bbbb") for n in (3, 6, 7, 9)]
+    yield [_one_column([0, 0, 1], "abb", (n + 0.1, 1.3, 4.7)) for n in (2, 3, 4)]
+
+
+def _nearly_equal(amount: float, profile: Profile) -> Kinds:
+    """Two classes, a gain and nothing, or a branch and the limit, that differ by this amount."""
+    yield [_one_column([0, 0], "ab", (0.5, 0.5 + amount / n)) for n in (1, 2, 4)]
+    light = (_one_column([0, 1], "ab", (amount / n, amount / n)) for n in (1, 2, 4))
+    yield [request.with_options(min_leaf_weight=0) for request in light]
+    short = [(n, _one_column([0, 1], "ab", (n, n - amount))) for n in (1, 2, 3)]
+    yield [request.with_options(min_leaf_weight=n) for n, request in short]
+
+
+def _apart_by(amount: float, profile: Profile) -> Kinds:
+    yield [_two_values(n * amount, (n + 1) * amount) for n in (1, 2, 3)]
+
+
+def _of_neighbours(profile: Profile) -> Kinds:
+    """Two values with no float between them. Every other midpoint is rounded up."""
+    step = 2.0 ** (1 - profile.precision.bits)
+    yield [_two_values(1 + n * step, 1 + (n + 1) * step) for n in range(8)]
+
+
+WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
+    ("zero_gain", "split"): _without_gain,
+    ("precision", "float32-rows"): _finer_than_float32,
+    ("precision", "float32"): _beside_a_cut,
+    ("sums", "float32"): _of_thirds,
+    ("least_gap", "adjacent"): _of_neighbours,
+    ("least_gap", 1e-7): partial(_apart_by, 2**-24),
+    ("least_gap", 1e-5): partial(_apart_by, 2**-17),
+    ("epsilon", 1e-6): partial(_nearly_equal, 2**-21),
+    ("epsilon", 1e-5): partial(_nearly_equal, 2**-17),
+}
+"""Of two values on one axis, the later goes further."""
+ARITHMETIC: Final = ("precision", "sums", "least_gap", "epsilon")
