@@ -2,7 +2,7 @@
 
 import learners
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search, Skip
+from tree_conformance.checks.check import Result, Search
 from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.known.drafting import draft
@@ -33,12 +33,9 @@ def report_on(name="right", only=(), seed=0, budget=1, known=KnownFailures(), **
 def fails(session, checks, search=Search(shrink=False), known=KnownFailures()):
     """Whether any table fails. Nothing is tried after the first that does."""
     for check in checks:
-        try:
-            trials = (known.sifted(t, session.profile) for t in check.trials(session, search))
-            if any(trial.verdict == "fail" for trial in trials):
-                return True
-        except Skip:
-            continue
+        steps = check.steps(session, search, Result(check))
+        if any(known.sifted(trial, session.profile).verdict == "fail" for trial in steps):
+            return True
     return False
 
 

@@ -38,9 +38,13 @@ for line in sys.stdin:
 SPAWN = "print(subprocess.Popen(['sleep', '60']).pid, file=open('pids', 'a'), flush=True)"
 CYCLE = "{'weights': zeros, 'attribute': 'x', 'threshold': 1, 'children': [0, 0]}"
 MISBEHAVIOUR = {
-    "exits": ("sys.exit(3)", 1, "the learner crashed: it exited with status 3"),
-    "segfaults": ("os.kill(os.getpid(), 11)", 1, "the learner crashed: it was killed by SIGSEGV"),
-    "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "the learner crashed: it exited"),
+    "exits": ("sys.exit(3)", 1, "the learner crashed: its process exited with status 3"),
+    "segfaults": (
+        "os.kill(os.getpid(), 11)",
+        1,
+        "the learner crashed: its process was killed (Segmentation fault)",
+    ),
+    "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "the learner crashed: its process exited"),
     "hangs": (f"{SPAWN}; time.sleep(60)", 1, "needs a higher --timeout: no reply came within 1 s"),
     "prints noise": ("print('fitting...')", 1, "'fitting...' where a JSON object was due"),
     "floods": ("while True: sys.stdout.write('x' * 4096)", 1, "passed the limit"),

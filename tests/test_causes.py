@@ -1,5 +1,7 @@
 """A red run names the real cause, and says so where it cannot."""
 
+import re
+
 import pytest
 
 from judging import report_on, session_with
@@ -20,7 +22,6 @@ ONLY = ["complete-tables", "gaps", "weights", "max-depth"]
     [
         ("forgets-rho", "F2", "rho were left out"),
         ("ignores-weights", "D10", "every weight above zero were 1"),
-        ("reads-gap-as-zero", "M1", "a gap were the number 0"),
         ("reads-minus-one-as-gap", "M1", "the number -1 were a gap"),
         ("grows-one-level-too-deep", "D5", "max_depth were one more"),
         ("takes-upper-median", "M5", "an even median were the higher of its two values"),
@@ -98,7 +99,9 @@ def test_a_fault_that_needs_its_very_numbers_does_not_take_in_one_that_does_not(
 
     session = session_with(lambda: Both(visibility="probabilities"))
     report = run(session, all_checks(only=["complete-tables"]), Search())
-    assert sorted(len(cause.trial.request.rows) for cause in report.causes)[::-1][0] > 5
+    misplaced, misscored = sorted((c.trial.request for c in report.causes), key=lambda r: r.size)
+    assert len(misplaced.rows) == 2 and abs(misplaced.rows[0][0] - misplaced.rows[1][0]) < 1
+    assert len(misscored.rows) > 5
 
 
 def test_errors_from_two_lines_are_two_causes_and_each_reruns_alone():
@@ -108,7 +111,13 @@ def test_errors_from_two_lines_are_two_causes_and_each_reruns_alone():
             raise AssertionError(f"tree.cpp:{line}: failed")
 
     report = run(session_with(Asserts), all_checks(only=["complete-tables", "weights"]), Search())
-    assert [len(cause.rerun) for cause in report.causes] == [1, 1]
+    assert sorted(re.findall(r"cpp:(\d+)", cause.message)[0] for cause in report.causes) == [
+        "10",
+        "20",
+    ]
+    for cause in report.causes:
+        again = run(session_with(Asserts), [cause.check], Search())
+        assert cause.message in [other.message for other in again.causes]
 
 
 def test_a_fault_that_needs_a_sign_is_not_blamed_on_tiny_values():

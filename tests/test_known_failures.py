@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import tree_conformance
-from judging import drafted as drafted_for
-from judging import fails, report_on, session_for, session_with
+from judging import drafted, fails, report_of, report_on, session_for, session_with
 from learners import FAULTS
+from learners.learner import Learner
 from reference_tree import InputError
 from tree_conformance.checks.cases import case_checks
 from tree_conformance.checks.catalogue import all_checks
@@ -19,9 +19,8 @@ from tree_conformance.checks.check import Search
 from tree_conformance.judge import findings
 from tree_conformance.known.entries import KnownFailure, KnownFailures
 from tree_conformance.known.files import known_failures_text, read_known_failures
+from tree_conformance.known.replays import with_replays
 from tree_conformance.reports.text import text
-
-pytestmark = pytest.mark.proof
 
 DATA = Path(__file__).parent / "data"
 ONLY = ["tiny-tables", "gaps", "discrete", "weights", "min-leaf-weight", "perfect-split", "case/*"]
@@ -30,8 +29,8 @@ FIRST = ["shares-by-own-class", "ignores-weights", "crashes-on-unseen-value", "s
 
 
 @cache
-def drafted(name):
-    return drafted_for(name, ONLY, budget=BUDGET)
+def list_for(name):
+    return drafted(session_for(name), ONLY, budget=BUDGET)
 
 
 def with_both(*names):
@@ -39,23 +38,25 @@ def with_both(*names):
 
 
 def is_red(learner, known):
-    checks = all_checks(known, [*ONLY, "known/*"])
-    return fails(session_with(learner, known), checks, Search(budget=BUDGET))
+    checks = with_replays(all_checks(), known, [*ONLY, "known/*"])
+    return fails(session_with(learner), checks, Search(budget=BUDGET), known)
 
 
+@pytest.mark.proof
 @pytest.mark.parametrize("name", FIRST)
 def test_one_draft_turns_the_run_green_on_other_seeds_too(name, tmp_path):
-    (tmp_path / "list").write_text(known_failures_text(drafted(name)))
+    (tmp_path / "list").write_text(known_failures_text(list_for(name)))
     known = read_known_failures(tmp_path / "list")
     for seed in (0, 1):
         report = report_on(name, [*ONLY, "known/*"], seed, BUDGET, known)
         assert (report.status, bool(report.verdicts["known failure"])) == (0, True)
 
 
+@pytest.mark.proof
 @pytest.mark.parametrize("second", ["forgets-rho", "never-splits", "pools-leaf-counts"])
 @pytest.mark.parametrize("name", FIRST)
 def test_a_second_fault_turns_it_red(name, second):
-    assert is_red(with_both(second, name), drafted(name))
+    assert is_red(with_both(second, name), list_for(name))
 
 
 def test_no_entry_excuses_a_learner_that_never_splits():
@@ -71,7 +72,8 @@ def test_an_entry_hides_only_what_it_describes():
 
     def verdict(table, passing=(), **changes):
         known = KnownFailures((replace(entry, **changes),), tables=passing)
-        return session_for("ignores-weights", known).trial(table).verdict
+        session = session_for("ignores-weights")
+        return known.sifted(session.trial(table), session.profile).verdict
 
     assert verdict(request) == verdict(other, when=("weights",)) == "known failure"
     assert verdict(other) == verdict(request, when=("many-classes",)) == "fail"
@@ -80,16 +82,75 @@ def test_an_entry_hides_only_what_it_describes():
     assert verdict(other, passing=(other,), when=("weights",)) == "fail"
 
 
-def test_a_drafted_entry_for_a_crash_names_the_error():
-    assert "KeyError" in drafted("crashes-on-unseen-value").entries[0].message
+def test_two_errors_are_drafted_as_two_entries_in_the_learners_words():
+    class Raises(Learner):
+        def answer(self, request):
+            if "weights" in request:
+                raise ValueError(f"cannot weigh {len(request['rows'])} rows")
+            if len(request["classes"]) > 2:
+                raise ValueError(f"takes two classes, not {len(request['classes'])}")
+            return super().answer(request)
+
+    known = drafted(session_with(Raises), ["complete-tables", "weights"], budget=0.2)
+    assert {entry.message for entry in known.entries} == {
+        "ValueError: cannot weigh",
+        "ValueError: takes two classes, not",
+    }
 
 
-@pytest.mark.parametrize("version", [1, 2])
+def test_drafting_again_keeps_every_entry_that_is_in_use():
+    first = drafted(session_for("forgets-rho"), ["gaps"], budget=0.1)
+    both = session_with(with_both("crashes-on-unseen-value", "forgets-rho"))
+    second = drafted(both, ["discrete", "known/*"], budget=0.1, known=first)
+    assert set(map(repr, first.entries)) < set(map(repr, second.entries))
+
+
+def test_a_broad_entry_changes_nothing_in_how_another_fault_is_told():
+    session = session_for("crashes-on-unseen-value")
+    table = report_on("crashes-on-unseen-value", ["discrete"], budget=0.1).causes[0].trial.request
+    broad = KnownFailure("all", "", ("split", "leaf", "probabilities"), table, everywhere=True)
+    alone, beside = (
+        report_of(session, ["discrete"], budget=0.1, known=KnownFailures(entries)).causes
+        for entries in ((), (broad,))
+    )
+    assert [(c.clause, c.trial.request, c.trial.flaky) for c in beside] == [
+        (c.clause, c.trial.request, False) for c in alone
+    ]
+
+
+def stored_and_rewritten(path):
+    return json.loads(path.read_bytes()), json.loads(known_failures_text(read_known_failures(path)))
+
+
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_stored_list_opens_whole(version):
-    path = DATA / f"format-{version}" / "known-failures.txt"
-    stored = json.loads(path.read_bytes())
-    written = json.loads(known_failures_text(read_known_failures(path)))
-    assert written == {"passing_cases": [], "passing_tables": []} | stored | {"format": 2}
+    stored, written = stored_and_rewritten(DATA / f"format-{version}" / "known-failures.txt")
+    for old, new in zip(stored.pop("failures"), written.pop("failures"), strict=True):
+        migrated = ("message", "misreads", "faults") if version < 3 else ()
+        assert all(new[key] == old[key] for key in old if key not in migrated)
+        assert set(old["faults"]) <= set(new["faults"])
+    assert written == {key: value for key, value in stored.items() if value} | {"format": 3}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            {"message": "it does not hold that row order does not matter"},
+            {"invariant": "row-order"},
+        ),
+        ({"message": "whose exact gain is zero"}, {"when": ["zero-gain"]}),
+        ({"message": "the learner failed on a valid request: KeyError"}, {"message": "KeyError"}),
+        ({"message": "XGBClassifier: a gap"}, {"model": "XGBClassifier", "cause": "gap"}),
+        ({"misreads": "weights were ignored"}, {"misreads": "ignores-weights"}),
+        ({"misreads": "weights were rounded up"}, {"when": ["weights"], "everywhere": True}),
+    ],
+)
+def test_an_entry_that_matched_on_the_judges_words_is_migrated(old, new, tmp_path):
+    entry = {"id": "old", "reason": "Kept.", "faults": ["split"], "request": REQUEST}
+    (tmp_path / "list").write_text(json.dumps({"format": 2, "failures": [entry | old]}))
+    (written,) = stored_and_rewritten(tmp_path / "list")[1]["failures"]
+    assert written == entry | new | {"request": written["request"]}
 
 
 def test_a_list_of_format_1_still_excuses_and_says_how_much(tmp_path):
@@ -107,9 +168,8 @@ BUNDLED = sorted((Path(tree_conformance.__file__).parent / "known").glob("*.json
 
 
 @pytest.mark.parametrize("path", BUNDLED, ids=lambda path: path.stem)
-def test_a_bundled_list_has_tables_that_no_entry_excuses(path):
-    known = read_known_failures(path)
-    assert len(known.cases) + len(known.tables) >= 20
+def test_a_bundled_list_has_a_recording(path):
+    assert len(read_known_failures(path).recording.tables) >= 20
 
 
 GOOD = json.loads((DATA / "format-1" / "known-failures.txt").read_bytes())["failures"][0]

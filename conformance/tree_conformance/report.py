@@ -128,7 +128,8 @@ class Report:
         """Why too little was judged for the run to count as a success, if that is so."""
         trials = self._judged
         if not any(trial.verdict in ("pass", "known failure", UNCHANGED) for trial in trials):
-            return "nothing could be checked"
+            excused = any(trial.verdict == "excused" for trial in trials)
+            return "free decisions excuse every table" if excused else "nothing could be checked"
         open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
         if 2 * len(open_) > len(trials):
             return f"{len(open_):,} of its {len(trials):,} tables were refused or undecided"

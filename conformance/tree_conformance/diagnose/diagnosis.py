@@ -154,9 +154,7 @@ class Diagnosis(Grouping):
             return False
         if {judged.family, shown.family} & {*CRASHES} and judged.signature != shown.signature:
             return False
-        features = ordinary_features(shown.request)
-        if shown.family not in CRASHES:
-            features = [feature for feature in features if feature != "one-class"]
+        features = [] if shown.family in CRASHES else ordinary_features(shown.request)
         needed = [t.trait for t in cause.triggers if t.trait] or features
         if not (shown.earlier or not needed or REQUEST_TRAITS[needed[0]](judged.request)):
             return False

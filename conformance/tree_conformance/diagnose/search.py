@@ -13,7 +13,7 @@ from ..dialects.profile import Profile
 from .behaviour import Behaviour, Explanation
 from .evidence import Evidence
 from .explanations import apart, by_values, freedoms, freeing, rules
-from .stages import FAR_FEWER, Stages
+from .stages import FAR_FEWER, Stages, unfitted_axes
 from .triggers import has_odd_numbers
 from .witnesses import ARITHMETIC, WITNESSES
 
@@ -118,7 +118,11 @@ class ProfileSearch:
         return FAR_FEWER * self.cleared(other, loose) > cleared
 
     def _options(self, trial: Trial) -> Iterator[tuple[Explanation, Behaviour]]:
-        for one in rules(self.start.profile, self.tables, has_odd_numbers(trial.request)):
+        """Where `fit` found no value, one that suits a single table stands in for a bug."""
+        start, unfitted = self.start.profile, unfitted_axes(self._loose.profile)
+        for one in rules(start, self.tables, has_odd_numbers(trial.request)):
+            if one.changes.keys() & unfitted and one.is_declarable(start):
+                continue
             other = self.behaviour.given([one, *self.freedoms])
             is_new = other != self.behaviour and one.misreading not in self.behaviour.misreadings
             if is_new and not other.profile.contradiction():

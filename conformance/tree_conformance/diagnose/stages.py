@@ -145,6 +145,12 @@ class Stages:
             yield from ((a, changes[a]) for a in stage if changes.get(a, ANY) != ANY)
 
 
+def unfitted_axes(fitted: Profile) -> set[str]:
+    """Those of the stages that no built-in values fit."""
+    stages = (stage for stage in STAGES if any(getattr(fitted, axis).free for axis in stage))
+    return {axis for stage in stages for axis in stage}
+
+
 def _says_nothing(profile: Profile, changed: Sequence[str]) -> bool:
     """Whether a changed value cannot show beside the others, so that it would fit anything."""
     no_rule = profile.criterion.free or profile.candidates.anywhere

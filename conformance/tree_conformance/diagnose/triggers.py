@@ -85,8 +85,7 @@ def ordinary_features(request: Request) -> list[str]:
         "max-depth",
         "min-leaf-weight",
     )
-    held = [trait for trait in traits if REQUEST_TRAITS[trait](request)]
-    return held + ["one-class"] * REQUEST_TRAITS["one-class"](request)
+    return [trait for trait in traits if REQUEST_TRAITS[trait](request)]
 
 
 def has_particular_numbers(request: Request) -> bool:

@@ -105,7 +105,11 @@ class Median(Fill):
 class Constant(Fill):
     """Discrete gaps stay gaps."""
 
-    name, says, departs = "constant", "a gap were the number in `fill_value`", ("M1",)
+    name, says, departs = (
+        "constant",
+        "a gap were one number, 0 unless `fill_value` says otherwise",
+        ("M1",),
+    )
     method, keeps_gaps, sums = "", True, False
 
     def _continuous(self, root: NodeRows, j: int, constant: Value) -> Value:

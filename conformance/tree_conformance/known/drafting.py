@@ -39,8 +39,10 @@ def _plain_entry(trial: Trial, check: Check, when: tuple[str, ...] = ()) -> Know
         when,
         message,
         finding.keys,
-        everywhere=not (when or message or finding.keys),
-        check=check.id if trial.compared and check.group == "invariant" else "",
+        everywhere=not (when or message or finding.keys or finding.by_case),
+        check=check.id
+        if finding.by_case or (trial.compared and check.group == "invariant")
+        else "",
     )
 
 
@@ -51,7 +53,7 @@ def _oddity(request: Request) -> tuple[str, ...]:
 def _reach(entry: KnownFailure) -> object:
     """What decides which findings it hides."""
     narrowing = (entry.when, entry.message, entry.keys, entry.as_if, entry.misreads)
-    return entry.faults, entry.everywhere, narrowing
+    return entry.faults, narrowing, any(narrowing) or entry.everywhere or entry.request
 
 
 class _Draft:

@@ -34,7 +34,7 @@ class KnownFailure:
     everywhere: bool = False
     """Whether it holds on any table, though nothing narrows it."""
     check: str = ""
-    """The invariant that the request breaks, if the judge alone finds nothing in it."""
+    """The invariant or case that the request fails, if the judge alone finds nothing in it."""
     earlier: Request | None = None
     """What must be sent first for the request to fail."""
 

@@ -1,0 +1,144 @@
+"""What no rule judges is held to what it was, and nothing that is no change turns a run red."""
+
+import json
+import random
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from judging import drafted, report_of, session_for, session_with
+from learners import FAULTS
+from learners.learner import Learner
+from learners.lookalikes import LOOKALIKES
+from tree_conformance.cli import main
+from tree_conformance.reports.text import text
+
+ONLY = ["complete-tables", "gaps", "weights"]
+SERVE = ["--", sys.executable, str(Path(__file__).parent / "learners" / "serve.py")]
+FREE = {"stopping": "any"}
+Pruner = LOOKALIKES["least-gain"]
+
+
+@cache
+def recorded(learner, visibility="tree"):
+    return drafted(session_with(lambda: learner("first", visibility), FREE), ONLY, budget=0.2)
+
+
+def replayed(make, known):
+    return report_of(session_with(make, FREE), ["known/*"], seed=7, budget=0.01, known=known)
+
+
+@pytest.mark.parametrize("visibility", ["tree", "probabilities", "labels"])
+def test_a_free_decision_is_watched(visibility):
+    class Stumps(Pruner):
+        def configure(self, options):
+            super().configure(options | {"max_depth": min(1, options.get("max_depth", 1))})
+
+    known = recorded(Pruner, visibility)
+    assert known.entries == ()
+    assert replayed(lambda: Pruner("first", visibility), known).status == 0
+    assert report_of(session_with(lambda: Stumps("first", visibility), FREE), ONLY).status == 0
+    report = replayed(lambda: Stumps("first", visibility), known)
+    (cause,) = report.causes
+    assert (report.status, cause.kind) == (1, "changed")
+    assert cause.trial.bulk == min(failure.trial.bulk for failure in cause.failures)
+    assert "Changed since it was recorded" in text(report) and " now " in cause.message
+
+
+@pytest.mark.parametrize("visibility", ["tree", "probabilities", "labels"])
+def test_another_way_to_break_ties_is_no_change(visibility):
+    known, session = recorded(Learner, visibility), session_for(ties="last", visibility=visibility)
+    assert any(session.differs(old, session.ask(table)) for table, old in known.recording.tables)
+    assert replayed(lambda: Learner("last", visibility), known).status == 0
+
+
+def test_rounding_is_no_change():
+    class Rounds(Pruner):
+        def write_probabilities(self, probabilities):
+            return [p * (1 + 3e-16) for p in super().write_probabilities(probabilities)]
+
+    assert replayed(Rounds, recorded(Pruner)).status == 0
+
+
+class Dicing(Learner):
+    """Each start draws anew, so it is steady within one."""
+
+    starts = random.Random(0)
+
+    def __init__(self, *how):
+        super().__init__(*how)
+        self.salt = self.starts.random()
+
+    def pick(self, tied):
+        return random.Random(repr((self.salt, len(tied)))).choice(tied)
+
+
+def test_a_learner_that_differs_after_a_restart_is_random_and_is_not_compared():
+    known = recorded(Dicing)
+    report = replayed(Dicing, known)
+    assert (known.recording.random, known.recording.tables) == (True, ())
+    assert "were not compared: the learner is random" in text(report)
+    assert not report.verdicts["fail"]
+
+
+def test_a_bundled_recording_binds_only_its_own_release():
+    class Newer(Learner):
+        def hello(self, message):
+            return super().hello(message) | {"version": "2"}
+
+    own, bundled = recorded(Pruner), replace(recorded(Pruner), bundled=True)
+    assert replayed(Newer, own).status == replayed(Learner, bundled).status == 1
+    assert not replayed(Newer, bundled).verdicts["fail"]
+
+
+def test_an_entry_for_every_table_does_not_hide_the_same_fault_on_other_tables():
+    def ignoring_weights(*sizes):
+        class Faulty(Learner):
+            def answer(self, request):
+                if len(request["rows"]) in sizes:
+                    request = request | {"options": {"max_depth": 0}}
+                return super().answer(request)
+
+        return Faulty
+
+    known = drafted(session_with(ignoring_weights(7)), ONLY, budget=0.5)
+    for sizes, status in (((7,), 0), ((7, 13), 1)):
+        session = session_with(ignoring_weights(*sizes))
+        assert report_of(session, [*ONLY, "known/*"], 3, 0.1, known).status == status
+
+
+@pytest.mark.proof
+@pytest.mark.parametrize("name", list(FAULTS)[::9])
+def test_a_fault_is_caught_behind_a_profile_that_frees_everything(name):
+    known = all_free(FAULTS[name].profile)
+    assert report_of(session_for(name, by="any"), ["known/*"], known=known).status == 1
+
+
+@cache
+def all_free(profile):
+    return drafted(session_for(by="any", profile=profile))
+
+
+def test_a_change_is_accepted_by_the_printed_command_and_reasons_stay(tmp_path, capsys):
+    path, few = tmp_path / "known.json", ["--only", "weights", "--budget", "0.1"]
+    few += ["--profile", json.dumps(FREE | {"criterion": "any"})]
+    listed, writing = ["--known-failures", str(path)], ["--write-known-failures", str(path)]
+    assert main(["run", *few, *SERVE]) == 0
+    assert "nothing watches what was excused; to record it: " in capsys.readouterr().out
+    main(["run", *few, "--only", "F5", *writing, *SERVE, "forgets-share-at-second-gap"])
+    content = json.loads(path.read_text())
+    content["failures"][0]["reason"] = "Somebody wrote this."
+    content["recording"]["tables"][0]["reply"] = {"refused": "it was another learner"}
+    path.write_text(json.dumps(content))
+    few += ["--only", "known/*", *listed]
+    report = tmp_path / "report.json"
+    assert main(["run", *few, "--json", str(report), *SERVE, "forgets-share-at-second-gap"]) == 1
+    assert [cause["kind"] for cause in json.loads(report.read_text())["failures"]] == ["changed"]
+    assert f"accept it: tree-conformance run {' '.join(writing)}" in capsys.readouterr().out
+    main(["run", *few, *writing, *SERVE, "forgets-share-at-second-gap"])
+    assert main(["run", *few, *SERVE, "forgets-share-at-second-gap"]) == 0
+    assert "Somebody wrote this." in path.read_text()
+    assert "nothing watches" not in capsys.readouterr().out
