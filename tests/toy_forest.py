@@ -6,8 +6,10 @@ from random import Random
 
 import numpy as np
 
-from tree_conformance.copies.forest import Forest, Numbers
-from tree_conformance.copies.models import Original
+from tree_conformance.copies.forest import Forest
+from tree_conformance.copies.links import IDENTITY, SOFTMAX
+from tree_conformance.copies.models import Inside, Original
+from tree_conformance.copies.trees import Numbers, Tree
 
 
 def single(value):
@@ -48,9 +50,50 @@ class ToyForest:
         return copy_by(faithful)(self)(queries)
 
 
-def read_toy(model):
+class ToyBooster:
+    """Full trees of random cuts on four columns. It adds their leaves to `base`, in float64."""
+
+    def __init__(self, trees=30, base=0.0, scale=1.0, is_classifier=True):
+        rng, self.base, self.is_classifier = np.random.default_rng(0), base, is_classifier
+        self.column = rng.integers(4, size=(trees, 15))
+        self.threshold = rng.normal(size=(trees, 15)).round(3)
+        self.gap_low = rng.random((trees, 15)) < 0.5
+        self.value = scale * rng.normal(size=(trees, 15))
+
+    def leaves(self, queries):
+        trees = np.arange(len(self.column))
+        at = np.zeros((len(queries), len(trees)), dtype=int)
+        for _ in range(3):
+            x = np.take_along_axis(queries, self.column[trees, at], axis=1)
+            low = np.where(np.isnan(x), self.gap_low[trees, at], x <= self.threshold[trees, at])
+            at = 2 * at + 2 - low
+        return self.value[trees, at]
+
+    def scores(self, queries):
+        return self.base + self.leaves(queries).sum(axis=1)
+
+    def predict(self, queries):
+        scores = self.scores(queries)
+        return 1 / (1 + np.exp(-scores)) if self.is_classifier else scores
+
+
+def _read_booster(model):
+    low, outputs = np.where(np.arange(15) < 7, 2 * np.arange(15) + 1, -1), 1 + model.is_classifier
+    parts = zip(model.column, model.threshold, model.gap_low, model.value[:, :, None])
+    trees = [Tree(low, low + 1, *part, output=outputs - 1) for part in parts]
+    forest = Forest(trees, 4, Numbers(np.float64), outputs)
+    if model.is_classifier:
+        return Original(model.predict, Inside(forest, SOFTMAX), classes=[0, 1])
+    return Original(model.predict, Inside(forest, IDENTITY))
+
+
+def read_toy(model, rows=None):
+    if isinstance(model, ToyBooster):
+        return _read_booster(model)
     trees = [{key: np.array([n[key] for n in nodes]) for key in nodes[0]} for nodes in model.trees]
-    return Original(Forest(trees, model.width, Numbers(np.float32)), model.predict_proba)
+    trees = [Tree(**tree | {"value": tree["value"] / model.count}) for tree in trees]
+    forest = Forest(trees, model.width, Numbers(np.float32), model.classes)
+    return Original(model.predict_proba, Inside(forest, averaged=True), range(model.classes))
 
 
 def copy_by(goes_low):
@@ -90,6 +133,6 @@ RULES = {
     "strict": (on_values(lambda x, t: single(x) < t), "threshold"),
     "float64": (on_values(lambda x, t: x <= t), "rounding"),
     "float32-threshold": (on_values(lambda x, t: single(x) <= single(t)), "rounding"),
-    "six-digits": (on_values(lambda x, t: single(x) <= float(f"{t:.6g}")), "rounding"),
+    "shifted": (on_values(lambda x, t: single(x) <= t + 1e-4 * max(abs(t), 1)), "moved"),
 }
 """Each wrong rule, with the one cause that it must be put down to."""

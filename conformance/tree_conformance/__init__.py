@@ -4,12 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .copies.shipping import check_copy
+    from .copies.shipping import CopyDiffers, check_copy
     from .testing import conformance_tests
 
-__all__ = ["check_copy", "conformance_tests"]
+__all__ = ["CopyDiffers", "check_copy", "conformance_tests"]
 
-_HOMES = {"check_copy": ".copies.shipping", "conformance_tests": ".testing"}
+_HOMES = {
+    "CopyDiffers": ".copies.shipping",
+    "check_copy": ".copies.shipping",
+    "conformance_tests": ".testing",
+}
 
 
 def __getattr__(name: str) -> Any:

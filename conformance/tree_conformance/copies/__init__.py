@@ -1,9 +1,14 @@
-"""Judging a fitted model's exported copy: does it answer alike at thresholds and gaps?
+"""Judging a fitted model's exported copy: does it answer alike at every node?
 
-`models` reads a model into a `forest`; `reaching` and `edges` build its queries; `comparing` asks
-them, and `tracing` finds the node to blame. `shipping` offers that as `check_copy`.
+`shipping` offers `check_copy`, and `judging` picks one of two ways:
 
-`worker` does it for a converter, perhaps under another interpreter, so all that it imports needs
-numpy and the model's library alone. `target`, `session`, `checks` and `listing` join it to the
-suite, and need neither.
+- `reading/` makes a `forest` of a model's trees. `comparing` asks the queries that `queries/`
+  builds for each node, and `explaining/` finds what accounts for a difference.
+- `searching` serves a model that cannot be read, from real `rows` and the jumps in its answer.
+
+Both ask through a `pair`, within a `tolerance`, and keep a `tally`, which ends as `differences`.
+
+`worker` does it for a converter, on the models of `sources`, perhaps under another interpreter. So
+all that it imports needs numpy and the model's library alone. `target`, `session` and `checks` join
+it to the suite, and need neither.
 """

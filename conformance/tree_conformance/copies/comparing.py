@@ -1,119 +1,142 @@
-"""Comparing a model with its copy at every node, and sorting the differences by cause."""
+"""Comparing a model that can be read with its copy, at every node."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Final
 
 import numpy as np
 
-from .differences import CAUSES, CopyComparison, Difference
-from .edges import EdgeQueries, at_gaps, at_thresholds, made_plain
-from .forest import Array
+from .arrays import BATCH_CELLS, Floats, Ints, batches, with_cells
+from .differences import CopyComparison
+from .explaining.causes import Causes
+from .explaining.verdict import Explainer
+from .links import IDENTITY
+from .models import Inside
 from .pair import ModelAndCopy
-from .reaching import Paths
-from .tracing import wrong_turn
+from .queries.columns import Columns
+from .queries.edges import Edges, edges, neighbours
+from .queries.reaching import Paths
+from .queries.steering import Steering
+from .tally import Options, Tally
+from .tolerance import tolerance_for
+
+_STARTS: Final = 4096
+_SAMPLE: Final = 512
+_UNFOLLOWED: Final = "no node counts as checked, since the answers do not follow the trees' sum"
 
 
-class _Wrong(NamedTuple):
-    """Queries that differ, each with the node that it was built for and its cause."""
+def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
+    """Plain queries to start from: some of the real rows, and random ones."""
+    forest, rng = columns.forest, np.random.default_rng(0)
+    count = max(32, min(_STARTS, 8 * len(forest), 4 * BATCH_CELLS // forest.width))
+    drawn = columns.drawn(rng, count)
+    if pair.rows is None:
+        return drawn
+    real = pair.rows.take(rng.permutation(pair.rows.count)[:count])
+    return rng.permutation(np.concatenate([columns.plain(real), drawn]))
 
-    nodes: Array
-    causes: Array
-    queries: Array
-    expected: Array
-    got: Array
+
+def _follows(inside: Inside, queries: Floats, expected: Floats) -> bool:
+    """Whether the trees as they were read give the model's answers, but for a base score."""
+    forest, link = inside.forest, inside.link
+    if link is None or expected.shape[1] != forest.outputs:
+        return False
+    sums = forest.sums(queries)
+    clearest = np.argmax(link.slope(expected).min(axis=1))
+    predicted = link.moved(expected[clearest], sums - sums[clearest])
+    return bool(abs(predicted - expected).max() <= 1e-3 * abs(expected).max())
+
+
+def _prepared(
+    pair: ModelAndCopy, inside: Inside, queries: Floats, given: float | None
+) -> ModelAndCopy:
+    """With its tolerance, and without its link if that does not hold."""
+    original, expected = pair.original, pair.expected(queries)
+    if not _follows(inside, queries, expected):
+        inside = replace(inside, link=None)
+        original = replace(original, inside=inside, notes=(*original.notes, _UNFOLLOWED))
+    allowed = tolerance_for(original, queries, expected, given)
+    return replace(pair, original=original, tolerance=allowed)
+
+
+def _paths(pair: ModelAndCopy, columns: Columns, options: Options) -> Paths:
+    """A model is sent only what it takes."""
+    gaps = np.where(columns.is_used, np.nan, columns.usual)[None]
+    if not columns.is_used.any():
+        gaps[:] = np.nan
+    unseen = np.where(columns.is_categorical, columns.unseen, columns.usual)[None]
+    takes_unseen = options.unseen and columns.is_categorical.any() and pair.takes(unseen)
+    return Paths(columns, options.gaps and pair.takes(gaps), bool(takes_unseen), options.rounding)
 
 
 class _Comparer:
-    def __init__(self, pair: ModelAndCopy, gaps: bool) -> None:
-        self.pair, self.forest = pair, pair.original.forest
-        self.paths = Paths(self.forest, gaps and pair.original.takes_gaps())
-        self.asked = dict.fromkeys(CAUSES, 0)
-        self.differing = {cause: np.zeros(len(self.forest), dtype=bool) for cause in CAUSES}
-        self.simplest: dict[str, tuple[float, Array, Array, Array]] = {}
+    def __init__(self, pair: ModelAndCopy, inside: Inside, options: Options) -> None:
+        columns = Columns(inside)
+        starts = _starts(pair, columns)
+        pair = _prepared(pair, inside, starts[:128], options.tolerance)
+        self.inside = pair.original.inside or inside
+        self.forest = inside.forest
+        self.paths = _paths(pair, columns, options)
+        self.steering = Steering(pair, self.paths, self.inside.link or IDENTITY, starts)
+        self.causes = Causes(pair, columns)
+        self.tally = Tally(pair, self.causes.sort, options)
+        self.checked = np.zeros(len(self.forest), dtype=bool)
+        self.sample = [starts[:_SAMPLE]]
+        self.leaves = np.flatnonzero(self.paths.reached & ~self.forest.is_split)
+        self.edges = list(edges(self.paths))
+        self._work = len(self.leaves) + sum(map(_work_of, self.edges))
+        self._done = 0.0
 
-    def _causes(self, queries: Array) -> Array:
-        """Of queries that try no one cell: some nodes are reached only by a gap, or narrowly."""
-        narrow = np.where(self.paths.unclear(queries).any(axis=1), "rounding", "plain")
-        return np.where(np.isnan(queries).any(axis=1), "gap", narrow)
+    def _advance(self, work: float) -> None:
+        self._done += work
+        self.tally.options.progress(self._done / self._work)
 
-    def _keep(self, wrong: _Wrong) -> None:
-        """The simplest has the fewest gaps, then the fewest unusual cells, then is highest."""
-        unusual = (wrong.queries != self.paths.usual).sum(axis=1)
-        bulk = np.isnan(wrong.queries).sum(axis=1) * (self.forest.width + 1) + unusual
-        bulk = bulk * len(self.forest) + self.forest.depth[wrong.nodes]
-        for cause in CAUSES:
-            if len(rows := np.flatnonzero(wrong.causes == cause)):
-                self.differing[cause][wrong.nodes[rows]] = True
-                row = rows[np.argmin(bulk[rows])]
-                if cause not in self.simplest or bulk[row] < self.simplest[cause][0]:
-                    query, expected, got = (part[row].copy() for part in wrong[2:])
-                    self.simplest[cause] = bulk[row], query, expected, got
+    def _batches(self, count: int) -> list[Ints]:
+        """Small enough for progress to be shown."""
+        return list(batches(count, max(self.forest.width, 128)))
 
-    def ask_whole(self, nodes: Array, queries: Array) -> Array:
-        """Returns the positions of those that differ."""
-        rows, expected, got = self.pair.differing(queries)
-        if len(rows):
-            self._keep(
-                _Wrong(nodes[rows], self._causes(queries[rows]), queries[rows], expected, got)
-            )
-        return rows
+    def _ask_leaves(self) -> None:
+        for rows in self._batches(len(self.leaves)):
+            queries, tells = self.steering.steer(self.leaves[rows])
+            self.checked[self.leaves[rows]] = tells
+            self.tally.ask(queries, "plain")
+            self.sample.append(queries[:: 1 + len(self.leaves) // _SAMPLE])
+            self._advance(len(rows))
 
-    def _ask_edge(self, edge: EdgeQueries, cause: str) -> _Wrong:
-        """A query that differs without its edge too is put down to what else it holds."""
-        self.asked[cause] += len(edge.splits)
-        rows, expected, got = self.pair.differing(edge.queries)
-        anyway = self.ask_whole(edge.splits[rows], made_plain(self.paths, edge, rows))
-        rows, expected, got = (np.delete(part, anyway, axis=0) for part in (rows, expected, got))
-        return _Wrong(
-            edge.splits[rows], np.full(len(rows), cause), edge.queries[rows], expected, got
-        )
-
-    def _ask_thresholds(self, splits: Array) -> None:
-        """A copy with the wrong sign differs on the threshold, and only on what is held as it."""
-        forest, edges = self.forest, at_thresholds(self.paths, splits)
-        found = [self._ask_edge(next(edges), "threshold")]
-        found += [self._ask_edge(edge, "rounding") for edge in edges]
-        on, moved = np.zeros((2, len(forest)), dtype=bool)
-        on[found[0].nodes] = True
-        for wrong in found:
-            cells = wrong.queries[np.arange(len(wrong.nodes)), forest.column[wrong.nodes]]
-            moved[wrong.nodes] |= forest.numbers.held(cells) != forest.threshold[wrong.nodes]
-        for wrong in found:
-            causes = np.where((on & ~moved)[wrong.nodes], "threshold", "rounding")
-            self._keep(wrong._replace(causes=causes))
-
-    def ask_every_node(self) -> None:
-        paths, reached = self.paths, np.flatnonzero(self.paths.reached)
-        self.asked["plain"] = len(reached)
-        for nodes in paths.batches(reached):
-            self.ask_whole(nodes, paths.queries(nodes))
-        for splits in paths.batches(reached[self.forest.is_split[reached]]):
-            self._ask_thresholds(splits)
-            for edge in at_gaps(paths, splits):
-                self._keep(self._ask_edge(edge, "gap"))
-
-    def _difference(self, cause: str) -> Difference:
-        _, query, expected, got = self.simplest[cause]
-        cells = [None if np.isnan(cell) else cell for cell in query.tolist()]
-        count, turn = self.differing[cause].sum(), wrong_turn(self.pair, self.paths, query, got)
-        return Difference(cause, int(count), cells, expected.tolist(), got.tolist(), *turn)
+    def _ask_edges(self, part: Edges) -> None:
+        queries, tells = self.steering.steer(part.splits, part.cells)
+        self.checked[part.splits[tells]] = True
+        self.tally.ask(queries, part.built_for)
+        if part.built_for == "threshold":
+            for rows, cells in neighbours(self.paths, part.splits):
+                columns = self.forest.column[part.splits[rows]]
+                self.tally.ask(with_cells(queries[rows], columns, cells), "rounding")
+        self._advance(_work_of(part))
 
     def comparison(self) -> CopyComparison:
-        found = [self._difference(cause) for cause in CAUSES if cause in self.simplest]
-        if "plain" in self.simplest:
-            # A copy that is wrong on plain values is wrong on others for the same reason.
-            found[1:] = [difference for difference in found[1:] if difference.place]
-        differing = np.any(list(self.differing.values()), axis=0).sum()
-        reached = self.paths.reached.sum()
-        return CopyComparison(len(self.forest), int(reached), int(differing), self.asked, found)
+        tally, starts = self.tally, self.steering.starts
+        tally.ask_rows()
+        tally.ask(starts, "plain")
+        if self.paths.gaps:
+            emptied = self.steering.rng.random(starts.shape) < 0.2
+            tally.ask(np.where(emptied, np.nan, starts)[emptied.any(axis=1)], "gap")
+        self._ask_leaves()
+        for built_for, splits, cells in self.edges:
+            for rows in self._batches(len(splits)):
+                self._ask_edges(Edges(built_for, splits[rows], cells[rows]))
+        sample = np.concatenate(self.sample)
+        explainer = Explainer(tally, self.causes, self.steering, self.inside, sample)
+        return replace(
+            tally.comparison(explainer.differences()),
+            nodes=len(self.forest),
+            reached=int(self.paths.reached.sum()),
+            checked=int(self.checked.sum()) if self.inside.link else 0,
+        )
 
 
-def compare(pair: ModelAndCopy, gaps: bool = True, further: Array = None) -> CopyComparison:
-    """`further` queries are asked if the built ones show nothing. They count as the root's."""
-    # The neighbours of huge thresholds overflow, and are left out.
-    with np.errstate(over="ignore", invalid="ignore"):
-        comparer = _Comparer(pair, gaps)
-        comparer.ask_every_node()
-        if further is not None and not comparer.simplest:
-            further = further[comparer.paths.gaps | ~np.isnan(further).any(axis=1)]
-            comparer.ask_whole(np.zeros(len(further), dtype=int), further)
-        return comparer.comparison()
+def _work_of(part: Edges) -> int:
+    """A threshold is asked with its neighbours."""
+    return len(part.splits) * (4 if part.built_for == "threshold" else 1)
+
+
+def compare(pair: ModelAndCopy, inside: Inside, options: Options) -> CopyComparison:
+    return _Comparer(pair, inside, options).comparison()

@@ -1,9 +1,13 @@
-"""The bundled converters. Each takes a fitted model and returns its copy's `predict_proba`.
+"""The bundled converters. Each takes a fitted model, and returns its copy as a function.
 
 One that does not take a kind of model raises `NotImplementedError`.
 """
 
+import copy
+import pickle
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Final
 
 Predictor = Callable[[Any], Any]
@@ -17,56 +21,100 @@ CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
     "treelite": dict.fromkeys(("scikit-learn", "xgboost", "lightgbm"), ("treelite",)),
     # It raises on every model of XGBoost 2 and later that has no `base_score` of its own.
     "m2cgen": dict.fromkeys(("scikit-learn", "lightgbm"), ("m2cgen",)),
+    "reload": dict.fromkeys(("scikit-learn", "xgboost", "lightgbm"), ()),
 }
 """By function and source, the packages that it needs."""
 
 
+def _library(model: Any) -> str:
+    from .reading import packages_of
+
+    return next((name for name in ("xgboost", "lightgbm") if name in packages_of(model)), "sklearn")
+
+
+def _xgboost_booster(model: Any) -> Any:
+    """The rounds that the model predicts with."""
+    if not hasattr(model, "get_booster"):
+        return model
+    booster = model.get_booster()
+    return booster[: booster.best_iteration + 1] if hasattr(booster, "best_iteration") else booster
+
+
 def _as_onnx(model: Any) -> Any:
-    shape = [None, model.n_features_in_]
-    if not hasattr(model, "get_booster") and not hasattr(model, "booster_"):
+    if _library(model) == "sklearn":
         from skl2onnx import convert_sklearn
         from skl2onnx.common.data_types import FloatTensorType
 
-        inputs = [("x", FloatTensorType(shape))]
-        return convert_sklearn(model, initial_types=inputs, options={"zipmap": False})
+        inputs = [("x", FloatTensorType([None, model.n_features_in_]))]
+        options = {"zipmap": False} if hasattr(model, "predict_proba") else None
+        return convert_sklearn(model, initial_types=inputs, options=options)
     import onnxmltools
+    from onnxmltools.convert.common.data_types import FloatTensorType as Floats
 
-    inputs = [("x", onnxmltools.convert.common.data_types.FloatTensorType(shape))]
-    if hasattr(model, "get_booster"):
-        return onnxmltools.convert_xgboost(model, initial_types=inputs)
-    return onnxmltools.convert_lightgbm(model, initial_types=inputs, zipmap=False)
+    if _library(model) == "lightgbm":
+        width = getattr(model, "booster_", model).num_feature()
+        inputs = [("x", Floats([None, width]))]
+        return onnxmltools.convert_lightgbm(model, initial_types=inputs, zipmap=False)
+    # The converter takes no names of columns but XGBoost's own.
+    model = copy.deepcopy(model)
+    booster = model.get_booster() if hasattr(model, "get_booster") else model
+    booster.feature_names = None
+    inputs = [("x", Floats([None, booster.num_features()]))]
+    return onnxmltools.convert_xgboost(model, initial_types=inputs)
 
 
 def onnx(model: Any) -> Predictor:
     """Through skl2onnx or onnxmltools, with float32 input as their manuals have it."""
-    import onnxruntime
+    from .onnx_copy import OnnxCopy
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 3
-    graph = _as_onnx(model).SerializeToString()
-    session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-    return lambda queries: session.run(["probabilities"], {"x": queries.astype("float32")})[0]
+    return OnnxCopy(_as_onnx(model).SerializeToString())
 
 
 def treelite(model: Any) -> Predictor:
     """Run by Treelite's own interpreter."""
+    import numpy as np
     from treelite import frontend, gtil, sklearn
 
-    if hasattr(model, "tree_"):
+    if hasattr(model, "tree_") or hasattr(model, "steps"):
         raise NotImplementedError("it takes ensembles only")
-    if hasattr(model, "get_booster"):
-        copy = frontend.from_xgboost(model.get_booster())
-    elif hasattr(model, "booster_"):
-        copy = frontend.from_lightgbm(model.booster_)
+    if _library(model) == "xgboost":
+        imported = frontend.from_xgboost(_xgboost_booster(model))
+    elif _library(model) == "lightgbm":
+        imported = frontend.from_lightgbm(getattr(model, "booster_", model))
     else:
-        copy = sklearn.import_model(model)
-    return lambda queries: gtil.predict(copy, queries, nthread=1)[:, 0]
+        imported = sklearn.import_model(model)
+    return lambda queries: gtil.predict(imported, np.asarray(queries, float), nthread=1)
 
 
 def m2cgen(model: Any) -> Predictor:
     """As the Python that it writes."""
+    import numpy as np
     from m2cgen import export_to_python
 
     names: dict[str, Any] = {}
     exec(export_to_python(model), names)
-    return lambda queries: [names["score"](query) for query in queries.tolist()]
+    return lambda queries: [names["score"](query) for query in np.asarray(queries).tolist()]
+
+
+def reload(model: Any) -> Predictor:
+    """Saved as its library advises and loaded again, and then given a harmless setting."""
+    if _library(model) == "lightgbm":
+        import lightgbm
+
+        booster = lightgbm.Booster(model_str=getattr(model, "booster_", model).model_to_string())
+        return lambda queries: booster.predict(queries, num_threads=1)
+    if _library(model) == "xgboost":
+        loaded = type(model)()
+        with tempfile.TemporaryDirectory() as folder:
+            model.save_model(path := Path(folder) / "model.json")
+            loaded.load_model(path)
+        if not hasattr(loaded, "set_params"):
+            loaded.set_param("nthread", 1)
+            return lambda queries: loaded.inplace_predict(queries, validate_features=False)
+    else:
+        loaded = pickle.loads(pickle.dumps(model))
+    if "n_jobs" in loaded.get_params():
+        loaded.set_params(n_jobs=1)
+    if not hasattr(loaded, "predict_proba"):
+        return lambda queries: loaded.predict(queries)
+    return lambda queries: (loaded.predict(queries), loaded.predict_proba(queries))

@@ -7,34 +7,41 @@ from typing import Final
 CAUSES: Final = {
     "plain": "a value far from any threshold",
     "gap": "a gap",
+    "unseen": "an unseen category",
+    "moved": "a value near the threshold, but beyond rounding",
     "threshold": "a value on the threshold",
     "rounding": "a value within rounding of the threshold",
+    "label": "a label that is not the model's",
 }
 """What a query holds when the answers differ. An earlier cause may bring on a later one."""
-
-_MOST_CELLS: Final = 12
 
 
 @dataclass(frozen=True)
 class Difference:
-    """The queries that differ for one cause, and the simplest of them."""
+    """The queries that differ for one cause, and a simple one of them."""
 
     cause: str
-    nodes: int
-    """How many nodes' queries differ. Trees share columns, so some differ for another's fault."""
+    count: int
     query: Sequence[float | None]
-    """None is a gap."""
+    """None is a gap, and a category is its code."""
+    written: str
+    """The query with the names of its columns and categories."""
     expected: Sequence[float]
     got: Sequence[float]
     place: str | None = None
-    """The node at which the copy turns the other way, if its answer shows one."""
-    goes_low: bool = False
-    """Whether the model goes low there."""
+    """The node that explains the difference, if one does."""
+    goes_low: bool | None = None
+    """Whether the model goes low there, if it is a split."""
+    reason: str | None = None
+    """What explains the difference, if that is not a wrong turn."""
 
     @property
     def sentence(self) -> str:
-        if self.place is None:
-            return f"{CAUSES[self.cause]} is answered differently"
+        if self.goes_low is None:
+            start = f"{CAUSES[self.cause]} is answered differently"
+            if self.cause == "label":
+                start = "the answers agree, and the labels do not"
+            return f"{start}: {self.reason}" if self.reason else start
         own, other = ("low", "high") if self.goes_low else ("high", "low")
         return (
             f"{CAUSES[self.cause]} at {self.place} goes {other} in the copy and {own} in the model"
@@ -43,36 +50,45 @@ class Difference:
     @property
     def example(self) -> str:
         expected, got = (", ".join(f"{p:.7g}" for p in row) for row in (self.expected, self.got))
-        return (
-            f"query {_written(self.query)} gets [{got}] from the copy, [{expected}] from the model"
-        )
+        return f"query {self.written} gets [{got}] from the copy, [{expected}] from the model"
+
+    def lines(self) -> list[str]:
+        lines = [f"{self.count:,} with {CAUSES[self.cause]}:"]
+        if self.reason or self.place:
+            lines.append(f"  {self.reason or self.sentence}")
+        return [*lines, f"  {self.example}"]
 
 
 @dataclass(frozen=True)
 class CopyComparison:
-    nodes: int
-    reached: int
-    """The others lie where no query can go."""
-    differing: int
     asked: dict[str, int]
-    """How many queries were built for each cause."""
+    """How many queries were built for each cause. Real rows count as plain."""
+    differing: int
+    """How many of them differ, besides those that are accepted."""
     differences: Sequence[Difference]
+    nodes: int = 0
+    """0 if the model was searched, and not read."""
+    reached: int = 0
+    """The others lie where no query can go."""
+    checked: int = 0
+    """At these a wrong turn, or a leaf that is a tenth off, would have shown."""
+    jumps: int | None = None
+    """At how many values a search saw the model's answer jump."""
+    notes: Sequence[str] = ()
+
+    @property
+    def _extent(self) -> str:
+        if self.jumps is not None:
+            return f"the model was searched, not read: found {self.jumps:,} jumps in its answer"
+        extent = f"checked {self.checked:,} of {self.nodes:,} nodes"
+        if self.checked < self.nodes:
+            extent += f"; at the other {self.nodes - self.checked:,} a fault might not have shown"
+        return extent
 
     def __str__(self) -> str:
-        verdict = f"differs at {self.differing:,}" if self.differences else "agrees"
-        asked = f"queries: {sum(self.asked.values()):,}"
+        asked = f"{sum(self.asked.values()):,} queries"
+        verdict = f"differs on {self.differing:,} of" if self.differences else "agrees on"
         gaps = "" if self.asked["gap"] else ", none for gaps"
-        lines = [f"reached {self.reached:,} of {self.nodes:,} nodes, and the copy {verdict}"]
-        lines[0] += f" ({asked}{gaps})"
-        for one in self.differences:
-            lines += [f"  {one.nodes:,} with {CAUSES[one.cause]}. The simplest:"]
-            lines += [f"    {one.sentence}"] * bool(one.place) + [f"    {one.example}"]
-        return "\n".join(lines)
-
-
-def _written(query: Sequence[float | None]) -> str:
-    cells = ["nan" if cell is None else repr(cell).removesuffix(".0") for cell in query]
-    if len(cells) <= _MOST_CELLS:
-        return f"[{', '.join(cells)}]"
-    named = [f"{j}: {cell}" for j, cell in enumerate(cells) if cell != "0"]
-    return f"{{{', '.join(named)}}}" + " (0 elsewhere)" * (len(named) < len(cells))
+        details = [line for one in self.differences for line in one.lines()]
+        lines = [f"the copy {verdict} {asked}{gaps}", *details, self._extent, *self.notes]
+        return "\n  ".join(lines)

@@ -1,14 +1,22 @@
 """Checking one's own model against its copy, before shipping it."""
 
-from collections.abc import Callable
-from typing import Any
+import math
+import os
+import sys
+import time
+from numbers import Real
+from typing import Final
 
 from reference_tree.errors import InputError
 
-from .comparing import compare
 from .differences import CopyComparison
-from .models import ModelFailed, read_model
-from .pair import TOLERANCE, ModelAndCopy
+from .judging import judged
+from .models import Model, ModelFailed, Predict, Unusable
+from .onnx_copy import OnnxCopy
+from .rows import rows_of
+from .tally import Options
+
+_QUIET_SECONDS: Final = 5
 
 
 class CopyDiffers(AssertionError):
@@ -19,25 +27,62 @@ class CopyDiffers(AssertionError):
         self.comparison = comparison
 
 
-def check_copy(
-    model: Any, predict: Callable[[Any], Any], *, gaps: bool = True, tolerance: float = TOLERANCE
-) -> CopyComparison:
-    """Raise AssertionError unless `predict` answers as `model` does at every node of every tree.
+class _Progress:
+    """A line on stderr every few seconds."""
 
-    `model` is a fitted tree, forest or boosted classifier of scikit-learn, XGBoost or LightGBM.
-    `predict` takes a float64 matrix, with NaN for gaps, and gives a row of probabilities per query.
-    With `gaps=False` it is sent none. A model that cannot be read raises `InputError`.
+    def __init__(self) -> None:
+        self._start = self._last = time.monotonic()
+
+    def __call__(self, share: float) -> None:
+        if (now := time.monotonic()) - self._last >= _QUIET_SECONDS:
+            self._last = now
+            print(f"check_copy: {share:.0%} after {now - self._start:.0f} s", file=sys.stderr)
+
+
+def _copy(predict: Predict | str | os.PathLike[str]) -> Predict:
+    if callable(predict):
+        return predict
+    if not isinstance(predict, str | os.PathLike):
+        kind = type(predict).__name__
+        raise InputError(f"predict must be a function or an ONNX file's path, not a {kind}")
+    if not os.path.isfile(predict):
+        raise InputError(f"there is no file {os.fspath(predict)}")
+    try:
+        return OnnxCopy(os.fspath(predict))
+    except ImportError:
+        raise InputError("onnxruntime is missing: `pip install onnxruntime`") from None
+
+
+def check_copy(
+    model: Model,
+    predict: Predict | str | os.PathLike[str],
+    *,
+    rows: object = None,
+    gaps: bool = True,
+    rounding: bool = True,
+    unseen: bool = True,
+    tolerance: float | None = None,
+) -> CopyComparison:
+    """Raise `CopyDiffers`, an AssertionError, unless the copy answers as `model` does.
+
+    `predict` is the path of an ONNX file, or a function that gives a number or a row per query. It
+    is sent a float64 matrix, with NaN for a gap and categories as their codes, or a frame if `rows`
+    is one.
+
+    The trees of scikit-learn, XGBoost and LightGBM are read, and every node is asked about. Any
+    other model that predicts is searched, starting from `rows`, which are always compared too.
+
+    `gaps=False` sends no gaps, and `unseen=False` no unseen categories. `rounding=False` accepts
+    differences within float32 rounding of a threshold. `tolerance` is absolute; by default it is
+    what adding in float32 can explain. What cannot be compared raises `InputError`.
     """
-    if not callable(predict):
-        raise InputError(f"predict must be a function, not a {type(predict).__name__}")
-    if not 0 <= tolerance < 1:
-        raise InputError(f"tolerance must be at least 0 and below 1, not {tolerance!r}")
+    if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < math.inf):
+        raise InputError(f"tolerance must be a finite number, at least 0, not {tolerance!r}")
+    options = Options(gaps, rounding, unseen, tolerance, _Progress())
     try:
-        original = read_model(model)
-    except NotImplementedError as reason:
-        raise InputError(f"cannot read this {type(model).__name__}: {reason}") from None
-    try:
-        comparison = compare(ModelAndCopy(original, predict, tolerance), gaps)
+        comparison = judged(model, _copy(predict), None if rows is None else rows_of(rows), options)
+    except Unusable as reason:
+        raise InputError(str(reason)) from None
     except ModelFailed as reason:
         raise InputError(f"this {type(model).__name__} itself failed: {reason}") from reason
     if comparison.differences:

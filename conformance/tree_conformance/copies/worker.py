@@ -6,18 +6,21 @@ import sys
 import traceback
 import warnings
 from dataclasses import asdict, dataclass
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 
 from . import converters
-from .comparing import compare
+from .answers import Misshapen
 from .converters import CONVERTERS, Converter, Predictor
-from .models import ModelFailed, read_model, said
-from .pair import Misshapen, ModelAndCopy
-from .sources import PLAINEST, SOURCES, codes_of
+from .judging import judged
+from .models import ModelFailed, Original, Unusable, said
+from .recipes import Recipe, as_table, codes_of
+from .rows import Rows
+from .sources import PLAINEST, SOURCES
+from .tally import Options
 
 Json = dict[str, Any]
 
@@ -35,7 +38,7 @@ def _blamed(function: Any, argument: Any) -> Any:
 
 def _failure(name: str, error: BaseException) -> Json:
     if isinstance(error, NotImplementedError):
-        return {"refused": f"the converter takes no {name}: {error}"}
+        return {"refused": f"the converter takes no {name}: {error}", "declined": True}
     frames = traceback.format_tb(error.__traceback__)[1:][-2:]
     return {"error": f"{name}: the copy failed with {said(error)}\n{''.join(frames)}"}
 
@@ -53,28 +56,31 @@ class Copier:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                return self._compared(recipe.unfitted(), message)
+                return self._compared(recipe, message)
         except _CopyFailed as failure:
             return _failure(recipe.title, failure.__cause__ or failure)
-        except ModelFailed as error:
+        except (ModelFailed, Unusable) as error:
             return {"refused": f"the source failed: {error}"}
         except Misshapen as error:
             return {"error": f"{recipe.title}: {error}"}
 
-    def _compared(self, model: Any, request: Json) -> Json:
-        rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
-        if len(set(codes := codes_of(request["labels"], request["classes"]))) < 2:
+    def _compared(self, recipe: Recipe, request: Json) -> Json:
+        codes = codes_of(request["labels"], request["classes"])
+        if len(set(codes)) < 2 and "one-class" not in recipe.aims:
+            # A fault on one class alone would hide among the faults of every other model.
             return {"refused": "the table has one class"}
+        fitting = recipe.fitting(as_table(request["rows"]), codes, as_table(request["queries"]))
+        rows = np.array([*fitting.rows, *fitting.queries], dtype=float)
         try:
-            original = read_model(model.fit(rows, codes))
+            model = recipe.fitted(fitting)
         except Exception as error:
             return {"refused": f"the source failed: {said(error)}"}
-        original.answers(rows)
+        # A model that cannot answer is not for the converter to copy.
+        Original(getattr(model, "predict_proba", None) or model.predict).answers(rows)
         predict: Predictor = _blamed(self.convert, model)
-        pair = ModelAndCopy(original, lambda asked: _blamed(predict, asked))
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
-        gaps = bool(np.isnan(rows).any() or np.isnan(queries).any())
-        found = compare(pair, gaps, queries.reshape(-1, rows.shape[1]))
+        gaps = any(None in row for row in (*request["rows"], *request["queries"]))
+        found = judged(model, partial(_blamed, predict), Rows(rows), Options(gaps))
         # As text, since a copy may answer NaN.
         return {"comparison": json.dumps(asdict(found))}
 

@@ -1,0 +1,1 @@
+"""Saying why a copy differs. Nothing is named unless it predicts the copy's answers."""

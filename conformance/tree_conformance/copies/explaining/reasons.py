@@ -1,0 +1,165 @@
+"""The usual reasons for which a copy differs everywhere. One is given if it fits all trials."""
+
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from ..arrays import Floats, batches
+from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
+from ..models import Inside
+from ..pair import ModelAndCopy, Trials
+
+Theory = tuple[str, Floats]
+"""A reason, and the answers that the copy would give for it."""
+
+_FEWEST_ANSWERS: Final = 5
+"""A line can be laid through fewer by chance."""
+_MOST_LEAVES: Final = 256
+
+
+def _listed(numbers: Floats) -> str:
+    return ", ".join(f"{number:.4g}" for number in numbers)
+
+
+def _distinct(answers: Floats) -> int:
+    return len(np.unique(answers, axis=0))
+
+
+def _clearest(trials: Trials, link: Link) -> Trials:
+    """The trial whose scores can be told most exactly from its answers."""
+    slopes = np.minimum(link.slope(trials.expected), link.slope(trials.got)).min(axis=1)
+    return trials.at(np.array([np.argmax(np.where(trials.differs, slopes, -np.inf))]))
+
+
+def _order(trials: Trials) -> Iterator[Theory]:
+    columns = trials.expected.T
+    order = [int(abs(columns - own).sum(axis=1).argmin()) for own in trials.got.T]
+    if sorted(order) == list(range(len(order))) != order:
+        yield f"the copy gives the classes or outputs in the order {order}", columns[order].T
+
+
+def _labels(trials: Trials) -> Iterator[Theory]:
+    is_top = trials.expected == trials.expected.max(axis=1, keepdims=True)
+    if is_top.shape[1] > 1 and np.isin(trials.got, (0, 1)).all():
+        yield "the copy gives labels, and not probabilities", np.where(is_top, trials.got, 0)
+
+
+def _offset(trials: Trials, link: Link) -> Iterator[Theory]:
+    one = _clearest(trials, link)
+    change = link.change(one.expected, one.got)[0]
+    shown = change[1:] - change[0] if link is SOFTMAX and len(change) == 2 else change
+    what = "answer" if link is IDENTITY else "score"
+    said = (
+        f"every {what} is off by a constant offset of {_listed(shown)}, as with another base score"
+    )
+    yield said, link.moved(trials.expected, change)
+
+
+def _other_link(trials: Trials, link: Link) -> Iterator[Theory]:
+    """The copy's answers, under some link, lie on a line over the model's scores or answers."""
+    expected, got = trials.expected, trials.got
+    if _distinct(expected) < _FEWEST_ANSWERS:
+        return
+    # Of two classes only the second is looked at, since the first may be made up from it.
+    is_binary = expected.shape[1] == 2 and np.allclose(expected.sum(axis=1), 1)
+    if is_binary:
+        expected, got, link = expected[:, 1:], got[:, 1:], LOGISTIC if link is SOFTMAX else link
+    own = dict.fromkeys([link, IDENTITY, SOFTMAX if expected.shape[1] > 1 else LOGISTIC])
+    for ours in own:
+        for theirs in dict.fromkeys([ours, IDENTITY, LOGISTIC, SOFTMAX, EXPONENTIAL]):
+            scale, predicted = _line(ours, expected, theirs, got)
+            if is_binary:
+                predicted = np.column_stack([1 - predicted, predicted])
+            if theirs is ours:
+                what = "answers" if ours is IDENTITY else "scores, before the link function,"
+                yield f"the copy's {what} are {scale:.4g} times the model's", predicted
+            else:
+                said = f"the copy applies {theirs.name} where the model applies {ours.name}"
+                yield f"the link function differs: {said}", predicted
+
+
+def _line(ours: Link, expected: Floats, theirs: Link, got: Floats) -> tuple[float, Floats]:
+    """The best line's slope, and the answers on it. Sure answers say little of their scores."""
+    x, y = ours.scores(expected), theirs.scores(got)
+    # Softmax forgets what all of a query's scores share.
+    shared = y.mean(axis=1, keepdims=True) if ours is SOFTMAX else 0
+    y = y - shared
+    if theirs is SOFTMAX:
+        x = x - x.mean(axis=1, keepdims=True)
+    weights = np.minimum(abs(ours.slope(expected)), abs(theirs.slope(got))).min(axis=1) ** 2
+    weights = weights[:, None] / weights.sum()
+    x = x - (weights * x).sum(axis=0)
+    middle = (weights * y).sum(axis=0)
+    scale = float((weights * x * (y - middle)).sum() / (weights * x * x).sum())
+    return scale, theirs.answers(middle + scale * x + shared)
+
+
+def _runs(inside: Inside) -> list[tuple[int, int]]:
+    """Each tree, each round, and the first and the last so many, from the end."""
+    count, per_round = len(inside.forest.roots), len(set(inside.forest.output.tolist()))
+    runs = [(end - 1, end) for end in range(count, 0, -1)]
+    runs += [(end - per_round, end) for end in range(count, per_round - 1, -per_round)]
+    runs += [run for cut in range(1, count) for run in ((cut, count), (0, cut))]
+    return [run for run in dict.fromkeys(runs) if run != (0, count)]
+
+
+def _lost_trees(trials: Trials, inside: Inside, link: Link) -> Iterator[Theory]:
+    forest, count = inside.forest, len(inside.forest.roots)
+    worst = trials.worst(4)
+    sums = forest.added(forest.ends(worst.queries)).cumsum(axis=1)
+    sums = np.concatenate([np.zeros_like(sums[:, :1]), sums], axis=1)
+    ends = forest.ends(trials.queries)
+    for start, end in _runs(inside):
+        for sign, verb in ((-1, "is missing {}"), (1, "has an extra tree: it counts {} twice")):
+            scales = [1.0, count / (count + sign * (end - start))] if inside.averaged else [1.0]
+            for scale in scales:
+                scores = link.scores(worst.expected) + sign * (sums[:, end] - sums[:, start])
+                if worst.fit(link.answers(scale * scores)).all():
+                    parts = batches(len(ends), (end - start) * forest.outputs)
+                    added = [forest.added(ends[rows, start:end]).sum(axis=1) for rows in parts]
+                    scores = link.scores(trials.expected) + sign * np.concatenate(added)
+                    trees = f"tree {start}" if end == start + 1 else f"trees {start} to {end - 1}"
+                    said = f"the copy {verb.format(trees)}, of the model's {count}"
+                    yield said, link.answers(scale * scores)
+
+
+def _theories(pair: ModelAndCopy, trials: Trials, link: Link) -> Iterator[Theory]:
+    inside = pair.original.inside
+    yield from _order(trials)
+    yield from _labels(trials)
+    if inside and inside.unstopped:
+        said = "the copy has extra trees: the rounds that early stopping discarded"
+        yield said, pair.expected(trials.queries, inside.unstopped)
+    if inside and inside.link:
+        yield from _lost_trees(trials, inside, link)
+    for own in dict.fromkeys([IDENTITY, link]):
+        yield from _offset(trials, own)
+    yield from _other_link(trials, link)
+
+
+def usual_reason(pair: ModelAndCopy, trials: Trials, link: Link) -> str | None:
+    for reason, predicted in _theories(pair, trials, link):
+        # Where the difference is small, any theory would pass within the slack.
+        left = trials._replace(expected=predicted).excess
+        if left.max() < trials.excess.max() / 4 and trials.fit(predicted).all():
+            return reason
+    return None
+
+
+def extra_tree(trials: Trials, inside: Inside, link: Link) -> str | None:
+    """An unknown tree leaves a mark: the scores differ by few amounts, one for each leaf."""
+    count = len(inside.forest.roots)
+    most = min(_MOST_LEAVES, _distinct(trials.expected) // 3)
+    if inside.averaged:
+        scaled = link.scores(trials.expected) * count / (count + 1)
+        trials = trials._replace(expected=link.answers(scaled))
+    unsure = np.argsort(-link.slope(trials.expected).min(axis=1), kind="stable")
+    if trials.differs[unsure[: len(unsure) // 4]].mean() < 0.9:
+        return None
+    for amounts in range(1, most + 1):
+        one = _clearest(trials, link)
+        fits = trials.fit(link.moved(trials.expected, link.change(one.expected, one.got)))
+        if not (trials := trials.at(~fits)).differs.any():
+            return f"the scores differ by just {amounts} amounts, as they would with an extra tree"
+    return None

@@ -1,0 +1,153 @@
+"""Each column's values: those within rounding of a threshold, and those clear of them all.
+
+A copy that is wrong only at a threshold or a gap answers a query of clear values rightly. So when
+one cell is moved onto a threshold, or emptied, that cell is to blame for any difference.
+"""
+
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Marks
+from ..forest import Forest
+from ..models import Inside
+
+_ROUNDING: Final = 2**-22
+"""Relatively this near to a threshold lie at least two float32 values on either side."""
+
+
+def _zones(thresholds: Floats) -> tuple[Floats, Floats]:
+    """The starts and ends of the stretches that are within rounding of these sorted values."""
+    reach = abs(thresholds) * _ROUNDING + 1e-37
+    starts, ends = thresholds - reach, thresholds + reach
+    apart = starts[1:] > ends[:-1]
+    return starts[np.append(True, apart)], ends[np.append(apart, True)]
+
+
+def _between(starts: Floats, ends: Floats, largest: float) -> Floats:
+    """A short decimal between each two zones, and one beyond each end. It is 0 where it can be."""
+    least = np.append(max(starts[0] - 2 * max(1, abs(starts[0])), -largest), ends)
+    most = np.append(starts, min(ends[-1] + 2 * max(1, abs(ends[-1])), largest))
+    least, most = least[least < most], most[least < most]
+    middle, power = least / 2 + most / 2, np.floor(np.log10(most / 2 - least / 2))
+    scale = 10 ** abs(power)
+    short = np.where(power < 0, np.round(middle * scale) / scale, np.round(middle / scale) * scale)
+    return np.where((least < 0) & (most > 0), 0.0, short)
+
+
+def _by_key(marks: Marks) -> Iterator[tuple[int, Floats]]:
+    keys, starts = np.unique(marks.keys, return_index=True)
+    return zip(keys.tolist(), np.split(marks.values, starts[1:]))
+
+
+def _marks(by_column: dict[int, Floats]) -> Marks:
+    counts = [len(values) for values in by_column.values()]
+    return Marks(np.repeat(list(by_column), counts), np.concatenate([[], *by_column.values()]))
+
+
+def _codes(inside: Inside) -> dict[int, Floats]:
+    """Those that a split lists or the model names, and the first one that neither does."""
+    forest, found = inside.forest, {}
+    for j, listed in _by_key(Marks(forest.column[forest.listed.keys], forest.listed.values)):
+        codes = np.union1d(listed, np.arange(len(inside.categories.get(j, ()))))
+        holes = np.setdiff1d(np.arange(min(len(codes) + 1, codes[-1])), codes)
+        codes = np.union1d(codes, holes[:1])
+        found[j] = codes[codes != forest.blank[j]]
+    return found
+
+
+def _thresholds(forest: Forest) -> Marks:
+    """The number that stands for a gap is among them, so that clear values keep away from it."""
+    splits = np.flatnonzero(forest.is_split & ~forest.is_categorical)
+    columns = np.tile(forest.column[splits], 2)
+    values = np.append(forest.threshold[splits], forest.blank[forest.column[splits]])
+    finite = abs(values) <= forest.numbers.largest
+    return Marks(columns[finite], values[finite])
+
+
+class Columns:
+    """A categorical column's clear values are its codes."""
+
+    def __init__(self, inside: Inside) -> None:
+        self.forest = forest = inside.forest
+        self.all: Ints = np.arange(forest.width)
+        self.thresholds = _thresholds(forest)
+        zones = {j: _zones(values) for j, values in _by_key(self.thresholds)}
+        self._starts = _marks({j: starts for j, (starts, _) in zones.items()})
+        self._ends = _marks({j: ends for j, (_, ends) in zones.items()})
+        clear = {j: np.array([float(forest.blank[j] == 0)]) for j in range(forest.width)}
+        clear |= {j: _between(*zone, forest.numbers.largest) for j, zone in zones.items()}
+        for j in zones:
+            clear[j] = clear[j][~forest.is_gap(np.array(j), clear[j])]
+        codes = _codes(inside)
+        clear |= codes
+        self.clear = _marks(clear)
+        self.is_categorical = np.isin(self.all, list(codes))
+        self.is_used = np.isin(self.all, forest.column[forest.splits])
+        self.unseen: Floats = np.array([values[-1] + 1 for values in clear.values()])
+        """In a categorical column, a code past all that are known."""
+        nearest = np.array([values[np.argmin(abs(values))] for values in clear.values()])
+        self.usual: Floats = np.where(self.is_used, nearest, 0)
+
+    def drawn(self, rng: np.random.Generator, count: int) -> Floats:
+        """Random queries of clear values. Thresholds are dense where the data was."""
+        starts, counts = self.clear.spans(self.all)
+        cells = self.clear.values[starts + rng.integers(counts, size=(count, len(counts)))]
+        return np.where(self.is_used, cells, 0)
+
+    def is_gap(self, columns: Ints, cells: Floats) -> Bools:
+        return self.forest.is_gap(columns, cells) & (self.is_used[columns] | np.isnan(cells))
+
+    def is_unseen(self, columns: Ints, cells: Floats) -> Bools:
+        known = self.clear.has(columns, cells) | self.is_gap(columns, cells)
+        return self.is_categorical[columns] & ~known
+
+    def _zone(self, columns: Ints, cells: Floats) -> tuple[Floats, Floats]:
+        start = self._starts.below(columns, cells)
+        return start, self._ends.above(columns, start)
+
+    def is_near(self, columns: Ints, cells: Floats) -> Bools:
+        """Whether each is within rounding of a threshold."""
+        start, end = self._zone(columns, cells)
+        return (start < cells) & (cells < end) & ~self.is_gap(columns, cells)
+
+    def beyond_rounding(self, columns: Ints, cells: Floats) -> Floats:
+        """Such cells are moved just out of it, on their side of the nearest threshold."""
+        below, above = self.thresholds.below(columns, cells), self.thresholds.above(columns, cells)
+        nearest = np.where(np.isnan(below) | (above - cells < cells - below), above, below)
+        numbers = self.forest.numbers
+        moved = np.where(
+            numbers.held(cells) <= numbers.limits(nearest), *self._zone(columns, cells)
+        )
+        return np.where(
+            self.is_near(columns, cells) & (abs(moved) <= numbers.largest), moved, cells
+        )
+
+    def cleared(self, columns: Ints, cells: Floats) -> Floats:
+        """Each number gives way to the clear value that lies between the same thresholds."""
+        cells = self.beyond_rounding(columns, cells)
+        end = self._ends.below(columns, cells)
+        clear = self.clear.above(columns, np.where(np.isnan(end), -np.inf, end))
+        stays = self.is_categorical[columns] | self.is_gap(columns, cells) | np.isnan(clear)
+        return np.where(self.is_used[columns] & ~stays, clear, cells)
+
+    def without_unseen(self, columns: Ints, cells: Floats) -> Floats:
+        return np.where(self.is_unseen(columns, cells), self.usual[columns], cells)
+
+    def without_gaps(self, columns: Ints, cells: Floats) -> Floats:
+        return np.where(self.is_gap(columns, cells), self.usual[columns], cells)
+
+    def odd(self, queries: Floats) -> tuple[Ints, Ints]:
+        """The rows and columns of the cells that may not be clear."""
+        rows, columns = np.nonzero(queries != self.usual)
+        odd = ~self.clear.has(columns, queries[rows, columns])
+        return rows[odd], columns[odd]
+
+    def plain(self, queries: Floats) -> Floats:
+        """With clear values alone."""
+        plain = queries.copy()
+        rows, columns = self.odd(queries)
+        for step in (self.cleared, self.without_unseen, self.without_gaps):
+            plain[rows, columns] = step(columns, plain[rows, columns])
+        return plain

@@ -1,0 +1,135 @@
+"""Finding the values at which a model's answer jumps, without reading it.
+
+One cell of a real row is changed to another row's. If the answer moves, bisection finds where.
+"""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, Marks, batches, with_cells
+from ..pair import ModelAndCopy
+from ..rows import Rows
+
+_HALVINGS: Final = 64
+_ROUNDING: Final = 2**-21
+"""Of a column's size, and not only the value's: a step before the trees may subtract the mean."""
+
+
+class Jumps(NamedTuple):
+    """Queries, each with two values for one of its columns."""
+
+    queries: Floats
+    columns: Ints
+    low: Floats
+    high: Floats
+
+    def at(self, rows: Bools) -> "Jumps":
+        return Jumps._make(part[rows] for part in self)
+
+    def given(self, values: Floats) -> Floats:
+        return with_cells(self.queries, self.columns, values)
+
+
+class JumpFinder:
+    def __init__(self, pair: ModelAndCopy, rows: Rows, starts: Floats) -> None:
+        self.pair = pair
+        self.rows = rows
+        self.starts = starts
+        self.rng = np.random.default_rng(0)
+        self.all: Ints = np.arange(rows.width)
+        self.is_numeric = ~np.isin(self.all, list(rows.categories))
+        self._size = np.nan_to_num(abs(starts), posinf=0).mean(axis=0)
+        halves = np.nan_to_num(starts[0]) + 0.5
+        self.is_continuous = self.taken(self.all[self.is_numeric], halves)
+        """Not the columns whose numbers the model takes for categories, and so refuses others."""
+        self.found = Marks([], [])
+        self._spikes = Marks([], [])
+        """Values that the model tells from all around them, such as a code or a mark for a gap."""
+
+    def taken(self, columns: Ints, cells: Floats) -> Bools:
+        """In which of these columns the model takes that column's cell."""
+        found = np.zeros(self.rows.width, dtype=bool)
+        waiting = [columns[part] for part in batches(len(columns), self.rows.width)]
+        while waiting:
+            part = waiting.pop()
+            if self.pair.takes(with_cells(self.starts[np.zeros_like(part)], part, cells[part])):
+                found[part] = True
+            elif len(part) > 1:
+                waiting += np.array_split(part, 2)
+        return found
+
+    def reach(self, columns: Ints, values: Floats) -> Floats:
+        """How far rounding can take each value."""
+        size: Floats = np.maximum(abs(values), self._size[columns])
+        return _ROUNDING * size + 1e-37
+
+    def _apart(self, first: Floats, second: Floats) -> Bools:
+        return np.asarray((abs(first - second) > self.pair.tolerance.usual(first)).any(axis=1))
+
+    def tries(self, weights: Floats, count: int) -> Jumps:
+        """Rows picked by these weights, each with a cell in which another row differs."""
+        rng, starts = self.rng, self.starts
+        queries = starts[rng.choice(len(starts), count, p=weights)]
+        others = starts[rng.integers(len(starts), size=count)]
+        columns = np.argmax(rng.random(queries.shape) * (queries != others), axis=1)
+        cells = queries[np.arange(count), columns], others[np.arange(count), columns]
+        return Jumps(queries, columns, np.minimum(*cells), np.maximum(*cells))
+
+    def narrowed(self, tries: Jumps) -> Jumps:
+        """Those in which the answer jumps, each with the two values around one jump."""
+        tries = tries.at(self.is_continuous[tries.columns] & np.isfinite(tries.high - tries.low))
+        if not len(tries.columns):
+            return tries
+        queries, columns, low, high = tries
+        below, above = (self.pair.expected(tries.given(side)) for side in (low, high))
+        for _ in range(_HALVINGS):
+            middle = self.rows.held(columns, low / 2 + high / 2)
+            rows = np.flatnonzero(self._apart(below, above) & (low < middle) & (middle < high))
+            if not len(rows):
+                break
+            answers = self.pair.expected(with_cells(queries[rows], columns[rows], middle[rows]))
+            # Mostly the half that changes more, so that a jump is not lost on a smooth slope.
+            lower, upper = (((side[rows] - answers) ** 2).sum(axis=1) for side in (below, above))
+            down = self.rng.random(len(rows)) * (lower + upper) < lower
+            high[rows[down]], above[rows[down]] = middle[rows[down]], answers[down]
+            low[rows[~down]], below[rows[~down]] = middle[rows[~down]], answers[~down]
+        on_spike = self._spikes.has(columns, low) | self._spikes.has(columns, high)
+        jumps = tries.at(self._apart(below, above) & ~on_spike)
+        self.found = self.found.plus(jumps.columns, jumps.low)
+        return jumps
+
+    def note_spikes(self, tries: Jumps) -> None:
+        """A column with several holds categories."""
+        tries = tries._replace(low=np.where(self.rng.random(len(tries.low)) < 0.5, *tries[2:]))
+        tries = tries.at(self.is_continuous[tries.columns] & np.isfinite(tries.low))
+        if not len(tries.columns):
+            return
+        step = self.rows.step(tries.columns, tries.low)
+        below, on, above = (
+            self.pair.expected(tries.given(tries.low + k * step)) for k in (-1, 0, 1)
+        )
+        spikes = tries.at(self._apart(on, above) & ~self._apart(below, above))
+        self._spikes = self._spikes.plus(spikes.columns, spikes.low)
+        self.is_continuous &= self._spikes.spans(self.all)[1] < 2
+
+    def nudged(self, queries: Floats, reaches: Floats | float) -> Floats:
+        free = self.is_continuous & ~self._spikes.has(self.all, queries)
+        return np.where(free, queries + reaches * self.reach(self.all, queries), queries)
+
+    def near_found(self, queries: Floats) -> Bools:
+        """Which cells lie within rounding of a jump that was found."""
+        reach = self.reach(self.all, queries)
+        return self.found.above(self.all, queries - reach) <= queries + reach
+
+    def near(self, queries: Floats) -> Bools:
+        """Which queries the model answers otherwise within rounding. Two jumps may cancel."""
+        answers = self.pair.expected(queries)
+        found = np.zeros(len(queries), dtype=bool)
+        for share in (1, 1 / 4, 1 / 16, 1 / 64):
+            signs = self.rng.choice([-share, share], queries.shape)
+            for reaches in (signs, -signs):
+                if len(rows := np.flatnonzero(~found)):
+                    moved = self.pair.expected(self.nudged(queries[rows], reaches[rows]))
+                    found[rows] = self._apart(answers[rows], moved)
+        return found

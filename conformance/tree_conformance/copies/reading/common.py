@@ -1,0 +1,41 @@
+"""What the readers share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..forest import Forest
+from ..models import Model, Unreadable, Unusable
+from ..trees import Listed, Numbers, Tree
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Unreadable(otherwise)
+
+
+def require_fitted(model: Model) -> None:
+    """For a model in scikit-learn's style."""
+    from sklearn.exceptions import NotFittedError
+    from sklearn.utils.validation import check_is_fitted
+
+    try:
+        check_is_fitted(model)
+    except NotFittedError:
+        raise Unusable(f"this {type(model).__name__} is not fitted") from None
+
+
+def saved_tree(saved: Mapping[str, Any], weight: float, output: int, listed_low: bool) -> Tree:
+    """From what an adapter's `read_booster` gives."""
+    splits = saved["low"], saved["high"], saved["column"], saved["threshold"], saved["gap_low"]
+    listed = {node: Listed(codes, listed_low) for node, codes in saved["listed"].items()}
+    return Tree(*splits, saved["value"] * weight, output, listed)
+
+
+def forest_of(trees: Sequence[Tree], width: int, numbers: Numbers, outputs: int) -> Forest:
+    require(trees, "it has no trees")
+    forest = Forest(trees, width, numbers, outputs)
+    numeric = forest.is_split & ~forest.is_categorical
+    require(not np.isnan(forest.threshold[numeric]).any(), "a threshold is not a number")
+    return forest

@@ -1,0 +1,152 @@
+"""Comparing a model that cannot be read with its copy: on real rows, and where its answer jumps."""
+
+from dataclasses import replace
+from typing import Final
+
+import numpy as np
+
+from .arrays import BATCH_CELLS, Bools, Floats, Ints, batches, with_cells
+from .differences import CopyComparison, Difference
+from .explaining.reasons import usual_reason
+from .links import IDENTITY, SOFTMAX
+from .models import Unusable
+from .pair import ModelAndCopy, Trials
+from .queries.jumps import JumpFinder, Jumps
+from .rows import Rows
+from .tally import Options, Tally
+from .tolerance import tolerance_for
+
+_STARTS: Final = 8192
+_TRIES: Final = 8192
+_BEYOND: Final = 3
+"""So many times its reach away from a jump, rounding explains nothing."""
+
+
+def _starts(rows: Rows, gaps: bool) -> Floats:
+    count = max(64, min(_STARTS, 8 * BATCH_CELLS // rows.width))
+    starts = rows.take(np.random.default_rng(0).permutation(rows.count)[:count])
+    if not gaps and not len(starts := starts[~np.isnan(starts).any(axis=1)]):
+        raise Unusable("with gaps=False, some of the rows must have no gap")
+    return starts
+
+
+def _weights(answers: Floats) -> Floats:
+    """Half go by how unusual a row's answer is, since most rows may lie where nothing moves."""
+    unusual = abs(answers - np.median(answers, axis=0)).max(axis=1)
+    weights: Floats = unusual + (unusual.mean() or 1)
+    return weights / float(weights.sum())
+
+
+class _Searcher:
+    def __init__(self, pair: ModelAndCopy, rows: Rows, options: Options) -> None:
+        starts = _starts(rows, options.gaps)
+        answers = pair.expected(starts)
+        allowed = tolerance_for(pair.original, starts, answers, options.tolerance)
+        self.pair = replace(pair, tolerance=allowed)
+        self.rows = rows
+        self.weights = _weights(answers)
+        self.finder = finder = JumpFinder(self.pair, rows, starts)
+        self.tally = Tally(self.pair, self._sort, options)
+        gapped = finder.all[~rows.whole & options.gaps]
+        self.takes_gap = finder.taken(gapped, np.full(rows.width, np.nan))
+        self.unseen = np.array([len(rows.categories.get(j, ())) for j in finder.all], dtype=float)
+        self.takes_unseen = finder.taken(
+            finder.all[~finder.is_numeric & options.unseen], self.unseen
+        )
+
+    def _filled(self, queries: Floats, odd: Bools) -> Floats:
+        """With the first known value of each column in place of those cells."""
+        starts = self.finder.starts
+        usual = starts[np.argmin(np.isnan(starts), axis=0), self.finder.all]
+        return np.where(odd, usual, queries)
+
+    def _by_rounding(self, queries: Floats) -> Bools:
+        """Near a jump, and alike on both sides once away. A whole number cannot be moved away."""
+        finder = self.finder
+        found: Bools = np.asarray(finder.near_found(queries).any(axis=1))
+        if not found.all():
+            found[~found] = finder.near(queries[~found])
+        for reaches in (-_BEYOND, _BEYOND):
+            if found.any():
+                moved = self.rows.held(finder.all, finder.nudged(queries[found], reaches))
+                away = np.where(self.rows.whole, queries[found], moved)
+                alike = ~self.pair.ask(away).differs
+                if not alike.all():
+                    alike[~alike] = finder.near(away[~alike])
+                found[found] = alike
+        return found
+
+    def _sort(self, trials: Trials) -> dict[str, Trials]:
+        rounding = self._by_rounding(trials.queries)
+        found = {"rounding": trials.at(rounding)}
+        trials = trials.at(~rounding)
+        for cause in ("unseen", "gap"):
+            queries = trials.queries
+            odd = (
+                np.isnan(queries)
+                if cause == "gap"
+                else self.takes_unseen & (queries >= self.unseen)
+            )
+            blamed: Bools = np.asarray(odd.any(axis=1))
+            if blamed.any():
+                filled = self._filled(queries, odd)[blamed]
+                blamed[blamed] = ~self.pair.ask(filled).differs | self._by_rounding(filled)
+            found[cause] = trials.at(blamed)
+            trials = trials.at(~blamed)
+        return found | {"plain": trials}
+
+    def _ask_cells(self, queries: Floats, columns: Ints) -> None:
+        """With a gap in each one's column, and with an unseen category."""
+        for cause, takes in (("gap", self.takes_gap), ("unseen", self.takes_unseen)):
+            own = columns[takes[columns]]
+            cells = np.nan if cause == "gap" else self.unseen[own]
+            self.tally.ask(with_cells(queries[takes[columns]], own, cells), cause)
+
+    def _ask_around(self, jumps: Jumps) -> None:
+        self.tally.ask(jumps.given(jumps.low), "threshold")
+        self.tally.ask(jumps.given(jumps.high), "threshold")
+        jumps = jumps.at(~self.rows.whole[jumps.columns])
+        single = jumps.low.astype(np.float32)
+        for cells in (single, *(np.nextafter(single, np.float32(e)) for e in (-np.inf, np.inf))):
+            self.tally.ask(jumps.given(cells.astype(float)), "rounding")
+        reach = _BEYOND * self.finder.reach(jumps.columns, jumps.low)
+        for cells in (jumps.low - 2 * reach, jumps.high + 2 * reach):
+            self.tally.ask(jumps.given(self.rows.held(jumps.columns, cells)), "plain")
+
+    def _difference(self, cause: str) -> Difference:
+        witnesses = self.tally.witnesses[cause]
+        difference = self.tally.difference(cause, witnesses)
+        if cause != "plain":
+            return difference
+        starts = self.finder.starts[:1024]
+        trials = self.pair.ask(self._filled(starts, np.isnan(starts)))
+        trials = trials.at(~self.finder.near(trials.queries)).plus(witnesses)
+        link = IDENTITY if self.pair.original.classes is None else SOFTMAX
+        return replace(difference, reason=usual_reason(self.pair, trials, link))
+
+    def comparison(self) -> CopyComparison:
+        count = min(_TRIES, 8 * self.rows.count * self.rows.width)
+        found: list[Jumps] = []
+        parts = list(batches(count, max(self.rows.width, 512)))
+        # All are found before any is asked: a query's cause depends on what the search learns.
+        tries = [self.finder.tries(self.weights, len(part)) for part in parts]
+        for part in tries:
+            self.finder.note_spikes(part)
+        for done, part in enumerate(tries, 1):
+            found.append(self.finder.narrowed(part))
+            self.tally.options.progress(0.7 * done / len(parts))
+        self.tally.ask_rows()
+        for done, (part, jumps) in enumerate(zip(tries, found), 1):
+            known = part.at(~np.isnan(part.low))
+            self.tally.ask(
+                np.concatenate([known.given(known.low), known.given(known.high)]), "plain"
+            )
+            self._ask_cells(part.queries, part.columns)
+            self._ask_around(jumps)
+            self.tally.options.progress(0.7 + 0.3 * done / len(parts))
+        differences = list(map(self._difference, self.tally.causes))
+        return replace(self.tally.comparison(differences), jumps=len(self.finder.found.values))
+
+
+def search(pair: ModelAndCopy, rows: Rows, options: Options) -> CopyComparison:
+    return _Searcher(pair, rows, options).comparison()
