@@ -202,7 +202,8 @@ def test_each_category_an_unseen_one_and_a_gap_are_asked(code):
 
     assert found(model, taking(lambda codes: codes == listed, 9)).differences[0].cause == "plain"
     assert found(model, taking(np.isnan, listed)).differences[0].cause == "gap"
-    assert found(model, unseen := taking(lambda c: c > 4, listed)).differences[0].cause == "unseen"
+    unseen = taking(lambda codes: codes > 4, listed)
+    assert found(model, unseen).differences[0].cause == "unseen"
     check_copy(model, unseen, unseen=False)
 
 

@@ -47,7 +47,8 @@ def as_numbers(given: Any, count: int, classes: Sequence[object] | None = None) 
             given = np.column_stack(given)  # An array for each output.
         numbers = np.asarray(given, dtype=float)
     except (TypeError, ValueError, KeyError):
-        raise Misshapen(f"the copy gave {given!r:.60}, not rows of numbers") from None
+        shown = " ".join(repr(given)[:200].split())
+        raise Misshapen(f"the copy gave {shown:.60}, not rows of numbers") from None
     if count not in numbers.shape:
         raise Misshapen(f"the copy gave answers of shape {numbers.shape} to {count} queries")
     return np.moveaxis(numbers, numbers.shape.index(count), 0).reshape(count, -1)

@@ -1,9 +1,10 @@
 """The tables that a source's models are fitted to. The queries come from the models' thresholds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import cycle
 from random import Random
-from typing import Final
+from typing import Final, NamedTuple
 
 from reference_tree.table import Attribute
 
@@ -15,11 +16,16 @@ from ..generate import variants
 from ..generate.queries import with_queries
 from ..generate.scope import Scope
 from ..generate.tables import Shape, table, using
-from ..protocol.request import Request
-from .sources import SOURCES, Recipe
+from ..protocol.request import Cell, Request
+from .recipes import Recipe
+from .sources import SOURCES
+from .target import Compared
 
 _COMPLETE: Final = Shape((6, 24), (1, 3), (2, 2), never=using("missing"))
 _ODD_NUMBERS: Final = (variants.offset, variants.scale, variants.neighbours)
+_LOW_CODES: Final = range(6)
+_HIGH_CODES: Final = (31, 32, 40, 63, 64, 99)
+"""Libraries keep a split's codes as bits, in words of 32."""
 
 
 def _thresholds(rng: Random, scope: Scope, turn: int) -> Request:
@@ -48,12 +54,41 @@ def _gaps(rng: Random, scope: Scope, turn: int) -> Request:
     return replace(request, queries=(*request.queries, (None,) * len(request.attributes)))
 
 
+def _categories(rng: Random, scope: Scope, turn: int) -> Request:
+    """The last column holds codes, which mostly decide the class. Every other table has gaps."""
+    request = table(rng, scope, replace(_COMPLETE, rows=(16, 40), columns=(1, 2), classes=(2, 3)))
+    codes: list[Cell] = [*rng.sample(_LOW_CODES, 3), *rng.sample(_HIGH_CODES, 2)]
+    if turn % 2 == 0:
+        codes.append(None)
+    classes = dict(zip(rng.sample(codes, len(codes)), cycle(request.classes)))
+    rows = tuple((*row[:-1], rng.choice(codes)) for row in request.rows)
+    labels = tuple(
+        classes[row[-1]] if rng.random() < 0.9 else other
+        for row, other in zip(rows, request.labels)
+    )
+    return replace(request, rows=rows, labels=labels, queries=tuple(dict.fromkeys(rows)))
+
+
+def _one_class(rng: Random, scope: Scope, turn: int) -> Request:
+    request = table(rng, scope, _COMPLETE)
+    return replace(request, labels=request.classes[:1] * len(request.rows))
+
+
+class _Aim(NamedTuple):
+    draw: Callable[[Random, Scope, int], Request]
+    tables: int
+    clauses: str
+    about: str
+
+
 _AIMS: Final = {
-    "thresholds": (_thresholds, 6, "C3 D12 F5", "numbers that float32 holds exactly"),
-    "decimals": (_decimals, 6, "D12 C3 F5", "decimals, which float32 rounds"),
-    "odd-numbers": (_odd_numbers, 9, "D12 C3 F5", "huge, tiny and neighbouring numbers"),
-    "classes": (_classes, 4, "F5 C3 D12", "three to five classes"),
-    "gaps": (_gaps, 12, "F4 C3 D12", "gaps, or asked with gaps that it never saw"),
+    "thresholds": _Aim(_thresholds, 6, "C3 D12 F5", "numbers that float32 holds exactly"),
+    "decimals": _Aim(_decimals, 6, "D12 C3 F5", "decimals, which float32 rounds"),
+    "odd-numbers": _Aim(_odd_numbers, 9, "D12 C3 F5", "huge, tiny and neighbouring numbers"),
+    "classes": _Aim(_classes, 4, "F5 C3 D12", "three to five classes"),
+    "gaps": _Aim(_gaps, 12, "F4 C3 D12", "gaps, or asked with gaps that it never saw"),
+    "categories": _Aim(_categories, 10, "F5 D9 F4", "low and high codes in its last column"),
+    "one-class": _Aim(_one_class, 2, "F5 D3", "rows that all have the same label"),
 }
 
 
@@ -62,16 +97,16 @@ class _OfModel(Generated):
         """One refusal of a kind of model stands for all its tables."""
         for trial in super().trials(session, search):
             yield trial
-            if (trial.judgement.refused or "").startswith("the converter takes no"):
+            if isinstance(trial.reply, Compared) and trial.reply.declined:
                 return
 
 
 def _generated(model: str, recipe: Recipe, aim: str) -> Generated:
     draw, count, clauses, about = _AIMS[aim]
     return _OfModel(
-        f"generated/{model}-{aim}",
+        f"generated/{model}" if model == aim else f"generated/{model}-{aim}",
         tuple(clauses.split()),
-        f"{recipe.name}, fitted to {about}.",
+        f"{recipe.title}, fitted to {about}.",
         count,
         lambda rng, scope, turn: draw(rng, scope, turn).with_options(model=model),
     )
@@ -119,7 +154,6 @@ def copy_checks(source: str) -> list[Check]:
     checks: list[Check] = [
         _generated(model, recipe, aim)
         for model, recipe in SOURCES[source].items()
-        for aim in _AIMS
-        if recipe.takes_gaps or aim != "gaps"
+        for aim in recipe.aims
     ]
     return [*checks, *REPORTED]

@@ -7,11 +7,14 @@ import copy
 import pickle
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
-Predictor = Callable[[Any], Any]
-Converter = Callable[[Any], Predictor]
+Model = Any
+"""A library's own object."""
+Predictor = Callable[[Any], object]
+Converter = Callable[[Model], Predictor]
 
 CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
     "onnx": {
@@ -26,13 +29,26 @@ CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
 """By function and source, the packages that it needs."""
 
 
-def _library(model: Any) -> str:
+@dataclass(frozen=True)
+class _OnMatrix:
+    """A copy that knows categories by their codes alone, so that `check_copy` sends it no frame."""
+
+    predict: Predictor
+    takes_matrix = True
+
+    def __call__(self, queries: object) -> object:
+        import numpy as np
+
+        return self.predict(np.asarray(queries, float))
+
+
+def _library(model: Model) -> str:
     from .reading import packages_of
 
     return next((name for name in ("xgboost", "lightgbm") if name in packages_of(model)), "sklearn")
 
 
-def _xgboost_booster(model: Any) -> Any:
+def _xgboost_booster(model: Model) -> Model:
     """The rounds that the model predicts with."""
     if not hasattr(model, "get_booster"):
         return model
@@ -40,7 +56,11 @@ def _xgboost_booster(model: Any) -> Any:
     return booster[: booster.best_iteration + 1] if hasattr(booster, "best_iteration") else booster
 
 
-def _as_onnx(model: Any) -> Any:
+def _lightgbm_booster(model: Model) -> Model:
+    return getattr(model, "booster_", model)
+
+
+def _as_onnx(model: Model) -> Any:
     if _library(model) == "sklearn":
         from skl2onnx import convert_sklearn
         from skl2onnx.common.data_types import FloatTensorType
@@ -52,7 +72,7 @@ def _as_onnx(model: Any) -> Any:
     from onnxmltools.convert.common.data_types import FloatTensorType as Floats
 
     if _library(model) == "lightgbm":
-        width = getattr(model, "booster_", model).num_feature()
+        width = _lightgbm_booster(model).num_feature()
         inputs = [("x", Floats([None, width]))]
         return onnxmltools.convert_lightgbm(model, initial_types=inputs, zipmap=False)
     # The converter takes no names of columns but XGBoost's own.
@@ -63,16 +83,15 @@ def _as_onnx(model: Any) -> Any:
     return onnxmltools.convert_xgboost(model, initial_types=inputs)
 
 
-def onnx(model: Any) -> Predictor:
+def onnx(model: Model) -> Predictor:
     """Through skl2onnx or onnxmltools, with float32 input as their manuals have it."""
     from .onnx_copy import OnnxCopy
 
     return OnnxCopy(_as_onnx(model).SerializeToString())
 
 
-def treelite(model: Any) -> Predictor:
+def treelite(model: Model) -> Predictor:
     """Run by Treelite's own interpreter."""
-    import numpy as np
     from treelite import frontend, gtil, sklearn
 
     if hasattr(model, "tree_") or hasattr(model, "steps"):
@@ -80,28 +99,27 @@ def treelite(model: Any) -> Predictor:
     if _library(model) == "xgboost":
         imported = frontend.from_xgboost(_xgboost_booster(model))
     elif _library(model) == "lightgbm":
-        imported = frontend.from_lightgbm(getattr(model, "booster_", model))
+        imported = frontend.from_lightgbm(_lightgbm_booster(model))
     else:
         imported = sklearn.import_model(model)
-    return lambda queries: gtil.predict(imported, np.asarray(queries, float), nthread=1)
+    return _OnMatrix(lambda queries: gtil.predict(imported, queries, nthread=1))
 
 
-def m2cgen(model: Any) -> Predictor:
+def m2cgen(model: Model) -> Predictor:
     """As the Python that it writes."""
-    import numpy as np
     from m2cgen import export_to_python
 
     names: dict[str, Any] = {}
     exec(export_to_python(model), names)
-    return lambda queries: [names["score"](query) for query in np.asarray(queries).tolist()]
+    return _OnMatrix(lambda queries: [names["score"](query) for query in queries.tolist()])
 
 
-def reload(model: Any) -> Predictor:
+def reload(model: Model) -> Predictor:
     """Saved as its library advises and loaded again, and then given a harmless setting."""
     if _library(model) == "lightgbm":
         import lightgbm
 
-        booster = lightgbm.Booster(model_str=getattr(model, "booster_", model).model_to_string())
+        booster = lightgbm.Booster(model_str=_lightgbm_booster(model).model_to_string())
         return lambda queries: booster.predict(queries, num_threads=1)
     if _library(model) == "xgboost":
         loaded = type(model)()

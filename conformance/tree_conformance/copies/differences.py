@@ -6,12 +6,12 @@ from typing import Final
 
 CAUSES: Final = {
     "plain": "a value far from any threshold",
+    "label": "a label that is not the model's",
     "gap": "a gap",
     "unseen": "an unseen category",
     "moved": "a value near the threshold, but beyond rounding",
     "threshold": "a value on the threshold",
     "rounding": "a value within rounding of the threshold",
-    "label": "a label that is not the model's",
 }
 """What a query holds when the answers differ. An earlier cause may bring on a later one."""
 
@@ -87,7 +87,7 @@ class CopyComparison:
 
     def __str__(self) -> str:
         asked = f"{sum(self.asked.values()):,} queries"
-        verdict = f"differs on {self.differing:,} of" if self.differences else "agrees on"
+        verdict = f"differs on {self.differing:,} of" if self.differences else "passes on"
         gaps = "" if self.asked["gap"] else ", none for gaps"
         details = [line for one in self.differences for line in one.lines()]
         lines = [f"the copy {verdict} {asked}{gaps}", *details, self._extent, *self.notes]

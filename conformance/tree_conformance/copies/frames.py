@@ -1,9 +1,10 @@
-"""Rows given as a frame of pandas or Polars. Only this module needs pandas."""
+"""Rows that are not all numbers, such as a frame. Only this module needs pandas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas
 
 from .arrays import Floats, Ints
 from .models import Original, Unusable
@@ -15,17 +16,15 @@ class FrameRows(Rows):
 
     is_frame = True
 
-    def __init__(self, frame: Any) -> None:
-        from pandas.api import types
-
-        self._is_polars = type(frame).__module__.startswith("polars")
-        super().__init__(frame.to_pandas() if hasattr(frame, "to_pandas") else frame)
+    def __init__(self, given: object) -> None:
+        frame, self._as_given = _as_frame(given)
+        super().__init__(frame)
         self.names = [str(name) for name in self._table.columns]
         self._columns = [self._table.iloc[:, j] for j in range(self.width)]
         self.categories = {
             j: _categories(column)
             for j, column in enumerate(self._columns)
-            if not types.is_numeric_dtype(column)
+            if not pandas.api.types.is_numeric_dtype(column)
         }
         self.whole = np.array([column.dtype.kind in "iub" for column in self._columns])
         self.single = np.array([column.dtype == np.float32 for column in self._columns])
@@ -43,8 +42,6 @@ class FrameRows(Rows):
         }
 
     def take(self, positions: Ints) -> Floats:
-        import pandas
-
         queries = np.empty((len(positions), self.width))
         for j, column in enumerate(self._columns):
             cells = column.iloc[positions]
@@ -57,8 +54,6 @@ class FrameRows(Rows):
         return queries
 
     def _column(self, j: int, cells: Floats) -> object:
-        import pandas
-
         dtype = self._columns[j].dtype
         if j in self.categories:
             return _decoded(cells, self.categories[j], dtype)
@@ -66,21 +61,31 @@ class FrameRows(Rows):
         return pandas.Series(cells).astype(dtype) if self._keeps_types and fits else cells
 
     def for_model(self, queries: Floats) -> object:
-        import pandas
-
         frame = pandas.DataFrame({j: self._column(j, cells) for j, cells in enumerate(queries.T)})
         frame.columns = self._table.columns
-        if not self._is_polars:
-            return frame
-        import polars
-
-        return polars.from_pandas(frame)
+        return self._as_given(frame)
 
     def for_copy(self, queries: Floats) -> object:
         return self.for_model(queries)
 
 
-def _categories(column: Any) -> list[object]:
+def _as_frame(given: Any) -> tuple[pandas.DataFrame, Callable[[pandas.DataFrame], object]]:
+    """The rows as a frame of pandas, and the way back from one to their own form."""
+    if isinstance(given, pandas.DataFrame):
+        return given, lambda frame: frame
+    if type(given).__module__.startswith("polars") and hasattr(given, "columns"):
+        import polars
+
+        return given.to_pandas(), polars.from_pandas
+    cells = np.asarray(given, dtype=object)
+    if cells.ndim == 1 and all(isinstance(cell, str) for cell in cells):  # Texts.
+        return pandas.DataFrame(cells), lambda frame: frame[0]
+    if cells.ndim != 2:
+        raise Unusable("rows must be a matrix, a sparse matrix, a frame or a list of texts")
+    return pandas.DataFrame(cells).infer_objects(), lambda frame: frame.to_numpy(dtype=object)
+
+
+def _categories(column: pandas.Series) -> list[object]:
     return list(column.cat.categories if column.dtype == "category" else column.dropna().unique())
 
 
@@ -98,8 +103,6 @@ def _unseen(categories: Sequence[Any]) -> object:
 
 
 def _decoded(codes: Floats, categories: Sequence[object], dtype: Any) -> object:
-    import pandas
-
     places = np.where(np.isnan(codes), -1, np.minimum(codes, len(categories))).astype(int)
     unseen = _unseen(categories) if (places == len(categories)).any() else None
     cells = np.array([*categories, np.nan if unseen is None else unseen, np.nan], dtype=object)

@@ -8,7 +8,6 @@ from .arrays import Floats
 from .comparing import compare
 from .differences import CopyComparison
 from .models import Model, Predict, Unreadable, Unusable
-from .onnx_copy import OnnxCopy
 from .pair import ModelAndCopy
 from .reading import read_model, unwrapped
 from .rows import Rows
@@ -20,7 +19,7 @@ from .unread import paired
 def _on_queries(predict: Predict, rows: Rows | None) -> Callable[[Floats], object]:
     """The copy runs under the caller's own settings for floating-point errors."""
     settings = np.geterr()
-    as_matrix = isinstance(predict, OnnxCopy) and predict.takes_matrix
+    as_matrix = getattr(predict, "takes_matrix", False)
 
     def copy(queries: Floats) -> object:
         table = queries if rows is None or as_matrix else rows.for_copy(queries)

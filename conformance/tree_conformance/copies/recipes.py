@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any, Final
 
+Json = dict[str, Any]
 Table = list[list[float]]
 """NaN is a gap."""
 
@@ -21,9 +22,8 @@ class Fitting:
     queries: Table
     arguments: Mapping[str, object]
     fit_arguments: Mapping[str, object] = field(default_factory=dict)
-
-    def with_cells(self, change: Callable[[list[float]], list[float]]) -> "Fitting":
-        return replace(self, rows=[*map(change, self.rows)], queries=[*map(change, self.queries)])
+    other_targets: Sequence[float] = ()
+    """Those that early stopping checks the rows against."""
 
     def with_arguments(self, **more: object) -> "Fitting":
         return replace(self, arguments={**self.arguments, **more})
@@ -59,13 +59,21 @@ class Recipe:
         """In messages, and in known-failure lists."""
         return f"{self.name} {self.variant}".strip()
 
-    def fitting(self, rows: Table, codes: Sequence[int], queries: Table) -> Fitting:
+    @property
+    def method(self) -> str:
+        return "predict_proba" if self.name.endswith("Classifier") else "predict"
+
+    def fitting(self, request: Json) -> Fitting:
+        """The classes that occur are numbered from 0, as XGBoost needs them."""
+        present = [name for name in request["classes"] if name in request["labels"]]
+        codes = [present.index(label) for label in request["labels"]]
+        rows, queries = _table(request["rows"]), _table(request["queries"])
         fitting = Fitting(rows, codes, queries, self.arguments)
         for step in self.steps:
             fitting = step(fitting)
         return fitting
 
-    def fitted(self, fitting: Fitting) -> Any:
+    def fitted(self, fitting: Fitting) -> object:
         from numpy import array
 
         model = getattr(import_module(self.module), self.name)(**fitting.arguments)
@@ -74,7 +82,10 @@ class Recipe:
             from sklearn.preprocessing import StandardScaler
 
             model = make_pipeline(StandardScaler(), model)
-        return model.fit(array(fitting.rows, float), fitting.targets, **fitting.fit_arguments)
+        rows, more = array(fitting.rows, float), dict(fitting.fit_arguments)
+        if fitting.other_targets:
+            more["eval_set"] = [(rows, fitting.other_targets)]
+        return model.fit(rows, fitting.targets, **more)
 
     def script(self, fitting: Fitting) -> str:
         """Python that does what `fitted` does."""
@@ -84,23 +95,19 @@ class Recipe:
             lines.append("from sklearn.pipeline import make_pipeline")
             lines.append("from sklearn.preprocessing import StandardScaler")
             model = f"make_pipeline(StandardScaler(), {model})"
-        given = [f"array({fitting.rows}, float)", str(fitting.targets)]
-        given += _keywords(fitting.fit_arguments)
-        return "\n".join([*lines, f"model = {model}", f"model.fit({', '.join(given)})"])
+        given = ["rows", str(fitting.targets), *_keywords(fitting.fit_arguments)]
+        if fitting.other_targets:
+            given.append(f"eval_set=[(rows, {fitting.other_targets})]")
+        lines += [f"rows = array({fitting.rows}, float)", f"model = {model}"]
+        return "\n".join([*lines, f"model.fit({', '.join(given)})"])
 
 
 def _keywords(arguments: Mapping[str, object]) -> list[str]:
     return [f"{name}={value!r}" for name, value in arguments.items()]
 
 
-def as_table(rows: Sequence[Sequence[Any]]) -> Table:
+def _table(rows: Sequence[Sequence[float | None]]) -> Table:
     return [[math.nan if cell is None else cell for cell in row] for row in rows]
-
-
-def codes_of(labels: Sequence[str], classes: Sequence[str]) -> list[int]:
-    """The classes that occur, numbered from 0, as XGBoost needs them."""
-    present = [name for name in classes if name in labels]
-    return list(map(present.index, labels))
 
 
 def targets(change: Callable[[float], float]) -> Step:
@@ -108,16 +115,22 @@ def targets(change: Callable[[float], float]) -> Step:
 
 
 def gaps_as(blank: float) -> Step:
-    return lambda one: one.with_cells(lambda row: [blank if math.isnan(x) else x for x in row])
+    def step(fitting: Fitting) -> Fitting:
+        rows = [[blank if math.isnan(cell) else cell for cell in row] for row in fitting.rows]
+        return replace(fitting, rows=rows)
+
+    return step
 
 
 def last_column_as_codes(fitting: Fitting) -> Fitting:
     """Any number stands for some code, so that a table stays valid as it is shrunk."""
 
-    def coded(row: list[float]) -> list[float]:
-        return [*row[:-1], row[-1] if math.isnan(row[-1]) else int(abs(row[-1])) % _CODES]
+    def coded(table: Table, count: int) -> Table:
+        return [[*row, x if math.isnan(x) else int(abs(x)) % count] for *row, x in table]
 
-    return fitting.with_cells(coded)
+    # A query may hold a code that no row can.
+    rows, queries = coded(fitting.rows, _CODES), coded(fitting.queries, 10 * _CODES)
+    return replace(fitting, rows=rows, queries=queries)
 
 
 def checked_against_other_targets(**more: object) -> Step:
@@ -125,6 +138,6 @@ def checked_against_other_targets(**more: object) -> Step:
 
     def step(fitting: Fitting) -> Fitting:
         others = [max(fitting.targets) - target for target in fitting.targets]
-        return replace(fitting, fit_arguments={"eval_set": [(fitting.rows, others)], **more})
+        return replace(fitting, other_targets=others, fit_arguments=more)
 
     return step

@@ -1,6 +1,7 @@
 """The user's real rows as queries, and queries in the form of those rows."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -70,12 +71,11 @@ class SparseRows(Rows):
 def rows_of(given: Any) -> Rows:
     if hasattr(given, "tocsr"):
         return SparseRows(given.tocsr())
-    if hasattr(given, "columns"):
-        from .frames import FrameRows
+    if not hasattr(given, "columns"):
+        with suppress(ValueError):  # Its rows differ in length.
+            table = np.asarray(given)
+            if table.dtype.kind in "fiub":
+                return Rows(table if table.dtype.kind == "f" else table.astype(float))
+    from .frames import FrameRows
 
-        return FrameRows(given)
-    try:
-        table = np.asarray(given)
-        return Rows(table if table.dtype.kind == "f" else table.astype(float))
-    except (TypeError, ValueError):
-        raise Unusable("rows must be a matrix of numbers, a sparse matrix or a frame") from None
+    return FrameRows(given)

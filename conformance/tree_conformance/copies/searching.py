@@ -76,23 +76,22 @@ class _Searcher:
                 found[found] = alike
         return found
 
+    def _odd_cells(self, cause: str, queries: Floats) -> Bools:
+        return np.isnan(queries) if cause == "gap" else self.takes_unseen & (queries >= self.unseen)
+
     def _sort(self, trials: Trials) -> dict[str, Trials]:
+        """Odd cells are to blame if the copy agrees without them. Else the query loses them."""
         rounding = self._by_rounding(trials.queries)
         found = {"rounding": trials.at(rounding)}
         trials = trials.at(~rounding)
         for cause in ("unseen", "gap"):
-            queries = trials.queries
-            odd = (
-                np.isnan(queries)
-                if cause == "gap"
-                else self.takes_unseen & (queries >= self.unseen)
-            )
-            blamed: Bools = np.asarray(odd.any(axis=1))
-            if blamed.any():
-                filled = self._filled(queries, odd)[blamed]
-                blamed[blamed] = ~self.pair.ask(filled).differs | self._by_rounding(filled)
-            found[cause] = trials.at(blamed)
-            trials = trials.at(~blamed)
+            odd = self._odd_cells(cause, trials.queries)
+            rows: Bools = np.asarray(odd.any(axis=1))
+            if rows.any():
+                filled = self.pair.ask(self._filled(trials.queries, odd)[rows])
+                blamed = ~filled.differs | self._by_rounding(filled.queries)
+                found[cause] = trials.at(rows).at(blamed)
+                trials = trials.at(~rows).plus(filled.at(~blamed))
         return found | {"plain": trials}
 
     def _ask_cells(self, queries: Floats, columns: Ints) -> None:
@@ -144,7 +143,9 @@ class _Searcher:
             self._ask_cells(part.queries, part.columns)
             self._ask_around(jumps)
             self.tally.options.progress(0.7 + 0.3 * done / len(parts))
-        differences = list(map(self._difference, self.tally.causes))
+        # A copy that is wrong on plain values is wrong on others for the same reason.
+        causes = ["plain"] if "plain" in self.tally.causes else self.tally.causes
+        differences = list(map(self._difference, causes))
         return replace(self.tally.comparison(differences), jumps=len(self.finder.found.values))
 
 

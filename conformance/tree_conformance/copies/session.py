@@ -19,9 +19,13 @@ from .target import Compared, CopyTarget
 
 BLAME: Final = {
     "plain": ("probabilities", "F5"),
+    "label": ("label", "D3"),
     "gap": ("missing-to", "F4"),
+    "unseen": ("branches", "D9"),
+    "moved": ("threshold", "C2"),
     "threshold": ("threshold", "C3"),
     "rounding": ("threshold", "D12"),
+    "shape": ("error", "P1"),
 }
 """Each cause's fault, and the clause on the same subject."""
 
@@ -34,6 +38,22 @@ class _CopyScope(Scope):
         if (model := request.options.get("model", PLAINEST)) not in SOURCES[self.source]:
             return f"{self.source} has no model named {model!r}"
         return super().obstacle(request)
+
+
+def _finding(model: str, cause: str, message: str) -> Finding:
+    keys = frozenset({("model", model), ("cause", cause)})
+    return Finding(*BLAME[cause], f"{model}: {message}", keys=keys)
+
+
+def _with_differences(asked: Trial, model: str, comparison: CopyComparison) -> Trial:
+    """A failing table keeps just the queries that show its findings."""
+    differences = comparison.differences
+    findings = tuple(_finding(model, d.cause, f"{d.sentence}\n{d.example}") for d in differences)
+    checked = Counter({"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}})
+    queries = [tuple(c if c is None else plain(c) for c in one.query) for one in differences]
+    request = asked.request.with_queries(queries or asked.request.queries)
+    judgement = Judgement(findings, coverage=Coverage(checked))
+    return replace(asked, request=request, judgement=judgement)
 
 
 class CopySession(Session):
@@ -52,39 +72,27 @@ class CopySession(Session):
         return "against the model's own answers"
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
-        reply = asked.reply
-        if isinstance(reply, Compared) and reply.comparison:
-            return self._with_differences(asked, reply.comparison)
-        if reply is None:
+        reply, model = asked.reply, self._recipe(asked.request).title
+        if not isinstance(reply, Compared):
             return asked
-        model = frozenset({("model", self._recipe(asked.request).title)})
-        failed = (Finding("error", "P1", reply.error, keys=model),) if reply.error else ()
-        return replace(asked, judgement=Judgement(failed, refused=reply.refused))
-
-    def _with_differences(self, asked: Trial, comparison: CopyComparison) -> Trial:
-        """A failing table keeps just the queries that show its findings."""
-        name, differences = self._recipe(asked.request).title, comparison.differences
-        findings = tuple(
-            Finding(
-                *BLAME[one.cause],
-                f"{name}: {one.sentence}\n{one.example}",
-                keys=frozenset({("model", name), ("cause", one.cause)}),
-            )
-            for one in differences
-        )
-        checked = Counter({"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}})
-        queries = [tuple(c if c is None else plain(c) for c in one.query) for one in differences]
-        request = asked.request.with_queries(queries or asked.request.queries)
-        return replace(
-            asked, request=request, judgement=Judgement(findings, coverage=Coverage(checked))
-        )
+        if reply.comparison:
+            return _with_differences(asked, model, reply.comparison)
+        if reply.refused is not None:
+            return replace(asked, judgement=Judgement(refused=reply.refused))
+        if reply.misshapen:
+            finding = _finding(model, "shape", reply.misshapen)
+        else:
+            message = f"{model}: the copy failed with {reply.error}"
+            finding = Finding("error", "P1", message, keys=frozenset({("model", model)}))
+        return replace(asked, judgement=Judgement((finding,)))
 
     def stored(self, trial: Trial) -> Stored:
         """The causes for which the copy differs. The model itself is not what is being watched."""
-        if isinstance(trial.reply, Compared) and trial.reply.comparison:
-            return {"differs": [one.cause for one in trial.reply.comparison.differences]}
-        assert trial.reply
-        return {"refused": "refused"} if trial.reply.error is None else {"error": "error"}
+        reply = trial.reply
+        assert isinstance(reply, Compared)
+        if reply.comparison:
+            return {"differs": sorted({one.cause for one in reply.comparison.differences})}
+        return {"error": "error"} if reply.refused is None else {"refused": "refused"}
 
     def differs(self, before: Stored, asked: Trial) -> bool:
         return asked.reply is None or self.stored(asked) != before
@@ -100,13 +108,12 @@ class CopySession(Session):
 
 
 def _in_words(stored: Stored) -> str:
-    if not isinstance(causes := stored.get("differs"), list):
-        return "failed" if "error" in stored else "was refused"
-    return (
-        f"differed on {' and '.join(CAUSES.get(c) or str(c) for c in causes)}"
-        if causes
-        else "agreed"
-    )
+    causes = stored.get("differs")
+    if not isinstance(causes, list):
+        return "failed" if "error" in stored else "was not made"
+    if not causes:
+        return "agreed"
+    return "differed on " + " and ".join(CAUSES.get(cause) or cause for cause in causes)
 
 
 def session_with(target: Target, profile: Profile | None, own: tuple[Setting, ...] = ()) -> Session:

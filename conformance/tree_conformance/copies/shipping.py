@@ -13,7 +13,7 @@ from .differences import CopyComparison
 from .judging import judged
 from .models import Model, ModelFailed, Predict, Unusable
 from .onnx_copy import OnnxCopy
-from .rows import rows_of
+from .rows import Rows, rows_of
 from .tally import Options
 
 _QUIET_SECONDS: Final = 5
@@ -47,10 +47,16 @@ def _copy(predict: Predict | str | os.PathLike[str]) -> Predict:
         raise InputError(f"predict must be a function or an ONNX file's path, not a {kind}")
     if not os.path.isfile(predict):
         raise InputError(f"there is no file {os.fspath(predict)}")
+    return OnnxCopy(os.fspath(predict))
+
+
+def _prepared(
+    predict: Predict | str | os.PathLike[str], rows: object
+) -> tuple[Predict, Rows | None]:
     try:
-        return OnnxCopy(os.fspath(predict))
-    except ImportError:
-        raise InputError("onnxruntime is missing: `pip install onnxruntime`") from None
+        return _copy(predict), None if rows is None else rows_of(rows)
+    except ModuleNotFoundError as error:
+        raise InputError(f"this needs {error.name}: `pip install {error.name}`") from None
 
 
 def check_copy(
@@ -80,7 +86,8 @@ def check_copy(
         raise InputError(f"tolerance must be a finite number, at least 0, not {tolerance!r}")
     options = Options(gaps, rounding, unseen, tolerance, _Progress())
     try:
-        comparison = judged(model, _copy(predict), None if rows is None else rows_of(rows), options)
+        copy, real_rows = _prepared(predict, rows)
+        comparison = judged(model, copy, real_rows, options)
     except Unusable as reason:
         raise InputError(str(reason)) from None
     except ModelFailed as reason:

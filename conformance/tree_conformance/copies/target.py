@@ -5,24 +5,32 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from reference_tree.errors import InputError
+from reference_tree.shared.fields import Json
 
 from ..protocol.process import Process
-from ..protocol.reply import Reply, read_reply
+from ..protocol.reply import Reply
 from ..protocol.request import Request
 from ..protocol.targets import TIMEOUT, Connection, InProcess, Target
 from .converters import CONVERTERS, Converter
 from .differences import CopyComparison, Difference
-from .sources import PLAINEST, SOURCES, Recipe, codes_of
+from .recipes import Recipe
+from .sources import PLAINEST, SOURCES
 
 _HERE: Final = Path(__file__).parent
 
 
 @dataclass(frozen=True)
 class Compared(Reply):
+    """What `worker` replies. Its `error` is an exception of the converter or of the copy."""
+
     comparison: CopyComparison | None = None
+    misshapen: str | None = None
+    """How the copy's answers were of another form than the model's."""
+    declined: bool = False
+    """Whether it was refused because the converter takes no such model."""
 
 
 def _checked(source: object) -> str:
@@ -66,9 +74,9 @@ class CopyTarget(Target):
     def recipe(self, request: Request) -> Recipe:
         return SOURCES[self.source][request.options.get("model", PLAINEST)]
 
-    def _read(self, message: dict[str, Any], request: Request) -> Reply:
+    def _read(self, message: Json, request: Request) -> Reply:
         if "comparison" not in message:
-            return read_reply(message, request)
+            return Compared(**message)
         found = json.loads(message["comparison"])
         differences = [Difference(**one) for one in found.pop("differences")]
         return Compared(comparison=CopyComparison(**found, differences=differences))
@@ -76,15 +84,10 @@ class CopyTarget(Target):
     def script(self, request: Request) -> str | None:
         if "<" in self.via:  # A lambda, or a function within another, cannot be imported.
             return None
-        recipe, codes = self.recipe(request), codes_of(request.labels, request.classes)
-        module, _, name = self.via.rpartition(":")
-        rows, queries = (
-            json.dumps(part).replace("null", "nan") for part in (request.rows, request.queries)
-        )
+        recipe, (module, _, name) = self.recipe(request), self.via.rpartition(":")
+        fitting = recipe.fitting(request.to_json())
         return (
-            f"from numpy import array, nan\nfrom {recipe.module} import {recipe.name}\n"
             f"from {module or 'tree_conformance.copies.converters'} import {name.split('.')[0]}\n"
-            f"model = {recipe}\nmodel.fit(array({rows}, float), {codes})\n"
-            f"queries = array({queries}, float)\n"
-            f"print(model.predict_proba(queries), {name}(model)(queries))"
+            f"{recipe.script(fitting)}\nqueries = array({fitting.queries}, float)\n"
+            f"print(model.{recipe.method}(queries), {name}(model)(queries))"
         )

@@ -5,42 +5,46 @@ import os
 import sys
 import traceback
 import warnings
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial, reduce
 from importlib import import_module
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from . import converters
 from .answers import Misshapen
-from .converters import CONVERTERS, Converter, Predictor
+from .converters import CONVERTERS, Converter
 from .judging import judged
 from .models import ModelFailed, Original, Unusable, said
-from .recipes import Recipe, as_table, codes_of
+from .recipes import Json, Recipe
 from .rows import Rows
 from .sources import PLAINEST, SOURCES
 from .tally import Options
 
-Json = dict[str, Any]
+_Given = TypeVar("_Given")
+_Made = TypeVar("_Made")
 
 
 class _CopyFailed(Exception):
     """The converter or the copy raised its `__cause__`. Anything else is not their fault."""
 
 
-def _blamed(function: Any, argument: Any) -> Any:
+def _blamed(function: Callable[[_Given], _Made], argument: _Given) -> _Made:
     try:
         return function(argument)
     except Exception as error:
         raise _CopyFailed from error
 
 
-def _failure(name: str, error: BaseException) -> Json:
-    if isinstance(error, NotImplementedError):
-        return {"refused": f"the converter takes no {name}: {error}", "declined": True}
+def _failure(recipe: Recipe, error: BaseException) -> Json:
+    """A converter that asks a regressor for probabilities takes only classifiers."""
+    lacked = error.name if isinstance(error, AttributeError) else None
+    if isinstance(error, NotImplementedError) or lacked == "predict_proba" != recipe.method:
+        return {"refused": f"the converter takes no {recipe.title}: {error}", "declined": True}
     frames = traceback.format_tb(error.__traceback__)[1:][-2:]
-    return {"error": f"{name}: the copy failed with {said(error)}\n{''.join(frames)}"}
+    return {"error": f"{said(error)}\n{''.join(frames)}"}
 
 
 @dataclass(frozen=True)
@@ -58,26 +62,25 @@ class Copier:
                 warnings.simplefilter("ignore")
                 return self._compared(recipe, message)
         except _CopyFailed as failure:
-            return _failure(recipe.title, failure.__cause__ or failure)
+            return _failure(recipe, failure.__cause__ or failure)
         except (ModelFailed, Unusable) as error:
             return {"refused": f"the source failed: {error}"}
         except Misshapen as error:
-            return {"error": f"{recipe.title}: {error}"}
+            return {"misshapen": str(error)}
 
     def _compared(self, recipe: Recipe, request: Json) -> Json:
-        codes = codes_of(request["labels"], request["classes"])
-        if len(set(codes)) < 2 and "one-class" not in recipe.aims:
+        if len(set(request["labels"])) < 2 and "one-class" not in recipe.aims:
             # A fault on one class alone would hide among the faults of every other model.
             return {"refused": "the table has one class"}
-        fitting = recipe.fitting(as_table(request["rows"]), codes, as_table(request["queries"]))
+        fitting = recipe.fitting(request)
         rows = np.array([*fitting.rows, *fitting.queries], dtype=float)
         try:
             model = recipe.fitted(fitting)
         except Exception as error:
             return {"refused": f"the source failed: {said(error)}"}
         # A model that cannot answer is not for the converter to copy.
-        Original(getattr(model, "predict_proba", None) or model.predict).answers(rows)
-        predict: Predictor = _blamed(self.convert, model)
+        Original(getattr(model, recipe.method)).answers(rows)
+        predict = _blamed(self.convert, model)
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
         gaps = any(None in row for row in (*request["rows"], *request["queries"]))
         found = judged(model, partial(_blamed, predict), Rows(rows), Options(gaps))
@@ -99,10 +102,10 @@ def _loaded(source: str, via: str) -> tuple[Converter, str]:
     """The converter, and its name in reports."""
     if via in CONVERTERS:
         packages = (f"{package} {_versioned(package)}" for package in CONVERTERS[via][source])
-        return getattr(converters, via), " and ".join(packages)
+        return getattr(converters, via), " and ".join(packages) or via
     module, _, name = via.partition(":")
     try:
-        function: Any = reduce(getattr, name.split("."), import_module(module))
+        function = reduce(getattr, name.split("."), import_module(module))
     except Exception as error:
         sys.exit(f"cannot load {via}: {said(error)}")
     return (function, via) if callable(function) else sys.exit(f"{via} is not a function")

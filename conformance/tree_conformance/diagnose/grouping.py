@@ -84,10 +84,12 @@ class Grouping:
         retry, start = self.retrying(seed.check, seed.trial), seed.trial
         trial = self.shrunk(start, lambda request: like(retry(request), start))
         self.causes.append(cause := Cause(trial, trial.finding.clause, "copy", seed.check))
-        alike = (trial.finding.clause, trial.signature)
-        self.set_aside(
-            cause, lambda f: f is seed or (f.trial.finding.clause, f.trial.signature) == alike
-        )
+        kind = (trial.finding.clause, trial.signature)
+        alike = {f for f in self.left if (f.trial.finding.clause, f.trial.signature) == kind}
+        # Wrong answers have many reasons, so each model's stand apart unless most checks show them.
+        if trial.family == "answers" and 2 * len({f.check for f in alike}) <= len(self.results):
+            alike = {f for f in alike if f.trial.finding.keys == trial.finding.keys}
+        self.set_aside(cause, lambda failure: failure is seed or failure in alike)
 
     def run(self) -> None:
         while self.left and len(self.causes) < MOST_CAUSES:

@@ -38,10 +38,11 @@ _COPY_CAUSES: Final = {
     "a gap": "gap",
     "a value on the threshold": "threshold",
     "a value within rounding of the threshold": "rounding",
+    "the copy gave answers of shape ": "shape",
 }
 _BEFORE_THE_LEARNERS_WORDS: Final = re.compile(
     "(the learner failed on a valid request|the adapter broke the protocol):? ?"
-    "|the copy failed with |the copy gave answers of shape ?$"
+    "|the copy failed with "
 )
 _MISREADINGS: Final = {
     "weights were ignored": "ignores-weights",
