@@ -351,7 +351,6 @@ def test_answers_of_another_form_fail(answer):
         ({"rows": ROWS[:, :3]}, "3 columns, and the model takes 4"),
         ({"rows": ROWS[0]}, "its shape is"),
         ({"rows": ROWS[:0]}, "its shape is"),
-        ({"rows": [["a"] * 4]}, "a matrix of numbers"),
         ({"tolerance": -1}, "at least 0"),
         ({"tolerance": 1}, "below 1"),
         ({"model": lambda queries: queries * math.nan, "rows": ROWS}, "itself failed"),

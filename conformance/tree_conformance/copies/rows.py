@@ -1,7 +1,6 @@
 """The user's real rows as queries, and queries in the form of those rows."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -68,14 +67,22 @@ class SparseRows(Rows):
         return type(self._table)(dense) if self._keeps_types else dense
 
 
+def _as_matrix(given: object) -> Rows | None:
+    """None unless it holds numbers alone."""
+    try:
+        table = np.asarray(given)
+        if table.dtype.kind in "OUS" and any(isinstance(cell, str) for cell in table.flat):
+            return None
+        return Rows(table if table.dtype.kind == "f" else table.astype(float))
+    except (TypeError, ValueError):
+        return None
+
+
 def rows_of(given: Any) -> Rows:
     if hasattr(given, "tocsr"):
         return SparseRows(given.tocsr())
-    if not hasattr(given, "columns"):
-        with suppress(ValueError):  # Its rows differ in length.
-            table = np.asarray(given)
-            if table.dtype.kind in "fiub":
-                return Rows(table if table.dtype.kind == "f" else table.astype(float))
+    if not hasattr(given, "columns") and (matrix := _as_matrix(given)):
+        return matrix
     from .frames import FrameRows
 
     return FrameRows(given)

@@ -10,6 +10,8 @@ from ..arrays import Floats, Ints, batches, changed_cells
 from ..pair import ModelAndCopy, Trials
 from ..queries.columns import Columns
 
+_HAIR: Final = 2**-20
+"""Of the step between two float32 values."""
 _ROUNDS: Final = 6
 _MOST_SHRINKING: Final = 4
 """A simpler example has to keep the difference within this factor."""
@@ -33,14 +35,20 @@ class Causes:
         step = np.nextafter(single, side).astype(float) - single
         return np.where(on & np.isfinite(step), held + share * step, cells)
 
+    def _off_halfway(self, columns: Ints, cells: Floats) -> Floats:
+        """On a threshold halfway between two float32 values, rounding looks like a wrong sign."""
+        moved = self._off_thresholds(_HAIR, columns, cells)
+        return np.where(moved.astype(np.float32) != cells.astype(np.float32), moved, cells)
+
     def _steps(self) -> Iterator[tuple[str, Callable[[Ints, Floats], Floats]]]:
         """Each with the cause that it removes."""
         yield "rounding", self._as_held
+        yield "rounding", self._off_halfway
         # A wrong sign errs on the threshold alone, if the copy holds values in float64, or on all
         # that rounds to it, if in float32. A rounded threshold errs on a part of that.
-        yield "threshold", partial(self._off_thresholds, 2**-20)
+        yield "threshold", partial(self._off_thresholds, _HAIR)
         if self.numbers.kind is np.float32:
-            yield "rounding", partial(self._off_thresholds, 0.5 - 2**-20)
+            yield "rounding", partial(self._off_thresholds, 0.5 - _HAIR)
             yield "threshold", partial(self._off_thresholds, 1)
         yield "rounding", self.columns.beyond_rounding
         yield "moved", self.columns.cleared

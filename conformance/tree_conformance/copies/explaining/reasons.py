@@ -46,6 +46,8 @@ def _labels(trials: Trials) -> Iterator[Theory]:
 
 
 def _offset(trials: Trials, link: Link) -> Iterator[Theory]:
+    if _distinct(trials.expected) < 2:  # Any fault in a constant model looks like one.
+        return
     one = _clearest(trials, link)
     change = link.change(one.expected, one.got)[0]
     shown = change[1:] - change[0] if link is SOFTMAX and len(change) == 2 else change
