@@ -290,6 +290,12 @@ def test_a_search_finds_what_the_rows_alone_do_not(wrong, cause):
         assert causes(model.predict, wrong(model), rows=ROWS, rounding=False) == [cause]
 
 
+def test_a_search_blames_no_gap_where_the_copy_is_wrong_without_one():
+    model, rows = ToyBooster(trees=5), np.where(ROWS > 1, np.nan, ROWS)
+    (one,) = found(model.predict, edited(model, "value", 2, 9, np.negative), rows=rows).differences
+    assert one.cause == "plain" and None not in one.query
+
+
 def test_a_lost_category_is_not_taken_for_rounding():
     rows = np.random.default_rng(0).integers(4, size=(50, 1)).astype(float)
 

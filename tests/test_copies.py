@@ -1,4 +1,4 @@
-"""Judging copies. A toy library proves the checks; the real ones are marked `peers`."""
+"""`run SOURCE --via`. A toy library proves the checks; the real ones are marked `peers`."""
 
 import json
 import math
@@ -6,26 +6,25 @@ import re
 import shlex
 import subprocess
 import sys
-from importlib import import_module
-from itertools import product
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import toy_forest
-from reference_tree import InputError
 from toy_forest import RULES, ToyForest, copy_by, faithful
-from tree_conformance import check_copy, conformance_tests
+from tree_conformance import conformance_tests
 from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
 from tree_conformance.copies import converters
 from tree_conformance.copies.checks import REPORTED, copy_checks
-from tree_conformance.copies.converters import CONVERTERS, onnx
-from tree_conformance.copies.models import READERS, read_model
+from tree_conformance.copies.converters import CONVERTERS, onnx, reload, treelite
+from tree_conformance.copies.reading import READERS
+from tree_conformance.copies.recipes import Recipe
 from tree_conformance.copies.session import BLAME, CopySession
-from tree_conformance.copies.sources import SOURCES, Recipe
+from tree_conformance.copies.sources import SOURCES
 from tree_conformance.copies.target import CopyTarget
 from tree_conformance.known.files import read_known_failures
 
@@ -48,11 +47,24 @@ def two_faults(node, x):
     return False if math.isnan(x) else x <= node["threshold"]
 
 
+def mislabels(model):
+    """Its answers are rounded wrongly, too."""
+    answers = copy_by(RULES["float64"][0])(model)
+    return lambda queries: (np.zeros(len(queries), int), answers(queries))
+
+
+def one_wrong_model(model):
+    return lambda queries: np.array(model.predict_proba(queries)) * (1 if model.count == 1 else 0.9)
+
+
 PLANTED = {name: copy_by(rule) for name, (rule, _) in RULES.items()} | {
     "faithful": copy_by(faithful),
     "two-faults": copy_by(two_faults),
     "classes-reversed": lambda model: lambda queries: np.fliplr(model.predict_proba(queries)),
     "fails": fails,
+    "mislabels": mislabels,
+    "one-wrong-model": one_wrong_model,
+    "one-number": lambda model: lambda queries: [[1] * 9] * len(queries),
     "lone-trees-only": lone_trees_only,
 }
 
@@ -60,8 +72,8 @@ PLANTED = {name: copy_by(rule) for name, (rule, _) in RULES.items()} | {
 @pytest.fixture
 def toy(monkeypatch):
     """The toy library as a source, whose converters are `planted:NAME`."""
-    recipes = {"tree": Recipe("toy_forest.ToyForest", {})}
-    recipes["forest"] = Recipe("toy_forest.ToyForest", {"trees": 3})
+    recipes = {"tree": Recipe("toy_forest.ToyClassifier", {})}
+    recipes["forest"] = Recipe("toy_forest.ToyClassifier", {"trees": 3}, "forest", ("thresholds",))
     monkeypatch.setitem(SOURCES, "toy", recipes)
     monkeypatch.setitem(READERS, "toy_forest", toy_forest.read_toy)
     monkeypatch.setattr(
@@ -71,141 +83,9 @@ def toy(monkeypatch):
     )
 
 
-def fitted(trees=1, width=3, rows=30, seed=0, whole=False, **more):
-    rng = np.random.default_rng(seed)
-    table = rng.integers(-4, 5, (rows, width)) if whole else rng.normal(size=(rows, width)).round(2)
-    return ToyForest(trees, seed, **more).fit(table, rng.integers(0, 3, rows).tolist())
-
-
-def found(model, predict, **options):
-    with pytest.raises(AssertionError) as raised:
-        check_copy(model, predict, **options)
-    return raised.value.comparison
-
-
 def report(tmp_path, *words):
     status = main(["run", *words, "--json", str(tmp_path / "report.json")])
     return status, json.loads((tmp_path / "report.json").read_text())
-
-
-@pytest.mark.parametrize("trees", [1, 4])
-def test_a_faithful_copy_passes_and_every_node_is_reached(toy, trees):
-    model, visited = fitted(trees), set()
-
-    def watched(node, x):
-        visited.add((id(node), faithful(node, x)))
-        return faithful(node, x)
-
-    comparison = check_copy(model, copy_by(watched)(model))
-    assert comparison.reached == comparison.nodes == sum(map(len, model.trees))
-    assert len(visited) == comparison.nodes - trees
-
-
-@pytest.mark.parametrize(("name", "trees"), list(product(RULES, [1, 4])))
-def test_a_planted_rule_is_put_down_to_its_cause(toy, name, trees):
-    rule, cause = RULES[name]
-    model = fitted(trees, whole=name == "strict")
-    if name == "six-digits":
-        model = ToyForest(trees).fit([[n / 7] for n in range(9)], [0, 1, 2] * 3)
-    (one,) = found(model, predict := copy_by(rule)(model)).differences
-    query = np.array([one.query], dtype=float)
-    assert one.cause == cause
-    assert np.allclose([one.expected, one.got], [model.predict_proba(query)[0], predict(query)[0]])
-    if trees == 1:
-        node = model.trees[0][int(one.place.split()[1])]
-        x = query[0, node["column"]]
-        assert faithful(node, x) == one.goes_low != rule(node, x)
-
-
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("name", ["gap", "threshold"])
-def test_a_fault_at_one_node_is_found_whenever_any_query_shows_it(toy, name, seed):
-    """Pure leaves often agree on both sides of a split, so the other cells must be well chosen."""
-    model, shown = fitted(width=2, rows=40, seed=seed, whole=True), 0
-    grid = np.array(list(product([math.nan, *np.arange(-4.5, 5, 0.5)], repeat=2)))
-    grid = grid if name == "gap" else grid[~np.isnan(grid).any(axis=1)]
-    for wrong in (node for node in model.trees[0] if node["low"] >= 0):
-
-        def rule(node, x, wrong=wrong):
-            hit = math.isnan(x) if name == "gap" else x == node["threshold"]
-            return faithful(node, x) != (node is wrong and hit)
-
-        predict = copy_by(rule)(model)
-        if not np.allclose(predict(grid), model.predict_proba(grid)):
-            shown += 1
-            assert [one.cause for one in found(model, predict).differences] == [name]
-    assert shown > 5
-
-
-def test_the_figures_of_a_stump(toy):
-    model = ToyForest().fit([[1], [2]], [0, 1])
-    model.trees[0][0]["gap_low"] = True
-    # Three nodes; 1.5 and its two neighbours at each precision; and a gap.
-    assert str(found(model, PLANTED["two-faults"](model))).splitlines() == [
-        "reached 3 of 3 nodes, and the copy differs at 1 (queries: 9)",
-        "  1 with a gap. The simplest:",
-        "    a gap at node 0 goes high in the copy and low in the model",
-        "    query [nan] gets [0, 1] from the copy, [1, 0] from the model",
-        "  1 with a value within rounding of the threshold. The simplest:",
-        "    a value within rounding of the threshold at node 0 goes high in the copy"
-        " and low in the model",
-        "    query [1.5000000000000002] gets [0, 1] from the copy, [1, 0] from the model",
-    ]
-
-
-def test_a_node_that_only_a_gap_reaches_is_reached_unless_gaps_are_barred(toy):
-    model = ToyForest().fit([[1], [2]], [0, 1])
-    model.trees[0][0] |= {"threshold": math.inf, "gap_low": False}
-    assert check_copy(model, model.predict_proba).reached == 3
-    assert check_copy(model, model.predict_proba, gaps=False).reached == 2
-
-
-@pytest.mark.parametrize(("takes_gaps", "gaps"), [(False, True), (True, False)])
-def test_no_gap_is_sent_where_none_is_taken(toy, takes_gaps, gaps):
-    model = fitted(takes_gaps=takes_gaps)
-    strict = fitted(takes_gaps=False).predict_proba
-    assert "none for gaps" in str(check_copy(model, strict, gaps=gaps))
-
-
-@pytest.mark.parametrize(("error", "passes"), [(9e-6, True), (2e-5, False), (math.nan, False)])
-def test_probabilities_may_be_off_by_1e_5(toy, error, passes):
-    model = fitted()
-
-    def predict(queries):
-        return np.array(model.predict_proba(queries)) + error
-
-    if passes:
-        check_copy(model, predict)
-    else:
-        assert [one.cause for one in found(model, predict).differences] == ["plain"]
-
-
-def test_queries_go_in_batches_that_a_copy_may_spoil(toy, monkeypatch):
-    model, sizes = fitted(4), []
-    whole = check_copy(model, model.predict_proba)
-    monkeypatch.setattr("tree_conformance.copies.reaching._BATCH_CELLS", 16 * 20)
-
-    def spoiling(queries):
-        answers = model.predict_proba(queries)
-        sizes.append(len(queries))
-        queries[:] = 0
-        return answers
-
-    assert check_copy(model, spoiling) == whole and max(sizes) <= 20
-
-
-@pytest.mark.parametrize("answer", [None, "yes", [[0.5, 0.5]], [{0: 1}]])
-def test_answers_of_another_form_fail(toy, answer):
-    with pytest.raises(AssertionError, match="the copy gave"):
-        check_copy(fitted(), lambda queries: answer)
-
-
-def test_what_cannot_be_read_is_an_error(toy):
-    model = fitted()
-    with pytest.raises(InputError, match="cannot read this dict"):
-        check_copy({}, model.predict_proba)
-    with pytest.raises(InputError, match="must be a function"):
-        check_copy(model, model)
 
 
 def test_the_package_and_its_command_need_no_numpy():
@@ -234,10 +114,13 @@ def test_a_run_shrinks_and_names_a_planted_fault(toy, tmp_path, name):
         ("two-faults", 1, ["D12", "F4"]),
         ("classes-reversed", 1, ["F5"]),
         ("fails", 1, ["P1"]),
+        ("one-number", 1, ["P1"]),
+        ("mislabels", 1, ["D3"]),
+        ("one-wrong-model", 1, ["F5"]),
     ],
 )
 def test_a_runs_verdict(toy, tmp_path, name, status, clauses):
-    got, content = report(tmp_path, "toy", "--via", f"planted:{name}")
+    got, content = report(tmp_path, "toy", "--via", f"planted:{name}", "--budget", "0.5")
     assert (got, sorted(failure["clause"] for failure in content["failures"])) == (status, clauses)
 
 
@@ -254,16 +137,52 @@ def test_a_fault_of_the_source_is_not_the_copys(toy, tmp_path, monkeypatch):
     status, content = report(tmp_path, "toy", "--via", "planted:faithful")
     assert (status, content["failures"]) == (2, [])
     assert "the source failed" in content["checks"][0]["message"]
-    with pytest.raises(InputError, match="itself failed"):
-        check_copy(fitted(), np.zeros_like)
 
 
-def test_a_written_list_excuses_its_fault_and_no_other(toy, tmp_path):
-    path = str(tmp_path / "known.json")
-    assert main(["run", "toy", "--via", "planted:float64", "--write-known-failures", path]) == 1
-    for name, status in (("float64", 0), ("two-faults", 1), ("faithful", 1)):
-        words = ["--via", f"planted:{name}", "--known-failures", path, "--seed", "7"]
-        assert main(["run", "toy", *words]) == status, name
+def test_a_converter_that_always_differs_on_rounding_is_watched_for_all_else(toy, tmp_path):
+    path, few = str(tmp_path / "known.json"), ["--budget", "0.3"]
+    assert main(["run", "toy", "--via", "planted:float64", "--write-known-failures", path, *few])
+    entries = json.loads(Path(path).read_text())["failures"]
+    assert {(one["model"], one["cause"], one.get("message")) for one in entries} == {
+        ("ToyClassifier", "rounding", None),
+        ("ToyClassifier forest", "rounding", None),
+    }
+
+    def clauses(name):
+        words = ["--via", f"planted:{name}", "--known-failures", path, "--seed", "7", *few]
+        status, content = report(tmp_path, "toy", *words)
+        return status, {failure["clause"] or failure["kind"] for failure in content["failures"]}
+
+    assert clauses("float64") == (0, set())
+    assert clauses("two-faults") == (1, {"F4", "changed"})
+    assert clauses("mislabels") == (1, {"D3", "changed"})
+    assert clauses("faithful") == (1, {"changed"})
+
+
+def test_a_recorded_table_shows_a_new_fault_that_an_entry_would_excuse(toy, tmp_path):
+    def convert(model):
+        return (PLANTED["gap-high"] if model.width in widths else PLANTED["faithful"])(model)
+
+    path, widths = str(tmp_path / "known.json"), [1, 2]
+    words = ["toy", "--via", "planted:narrow", "--only", "tree-gaps", "--only", "known/*"]
+    with mock.patch.dict(PLANTED, narrow=convert):
+        assert main(["run", *words[:-2], "--write-known-failures", path]) == 1
+        assert report(tmp_path, *words, "--known-failures", path)[0] == 0
+        widths.append(3)
+        assert report(tmp_path, *words, "--known-failures", path)[0] == 1
+
+
+def test_the_entries_of_older_lists_get_keys_for_the_words_that_they_matched():
+    def described(name):
+        entries = read_known_failures(ROOT / f"tests/data/format-2/{name}.txt").entries
+        return [(*(value for _, value in sorted(one.keys)), one.message) for one in entries]
+
+    assert described("lightgbm-onnx") == [
+        ("rounding", "LGBMClassifier", ""),
+        ("plain", "LGBMClassifier forest", ""),
+        ("shape", "LGBMClassifier forest", ""),
+    ]
+    assert ("DecisionTreeClassifier", "NameError: name 'inf'") in described("scikit-learn-m2cgen")
 
 
 def test_junit_and_html_name_the_cause(toy, tmp_path):
@@ -313,7 +232,7 @@ def test_each_known_failure_has_a_reproducer():
     scripts = {path.stem for path in (ROOT / "conformance/reproducers/copies").glob("*.py")}
     lists = {f"{s}-{via}": CopyTarget.via_converter(s, via).known_failures for s, via in PAIRS}
     assert scripts == {
-        f"{pair}-{re.sub('-in-(tree|forest|extra-trees|boosted)$', '', entry.id)}"
+        f"{pair}-{re.sub('-in-(tree|forest|extra-trees|regressor)$', '', entry.id)}"
         for pair, path in lists.items()
         for entry in (read_known_failures(path).entries if path else ())
     }
@@ -321,8 +240,17 @@ def test_each_known_failure_has_a_reproducer():
 
 @peers
 @pytest.mark.parametrize(("source", "via"), PAIRS)
-def test_a_bundled_converter_passes_with_its_known_failures(source, via):
-    assert main(["run", source, "--via", via, "--budget", "0.3"]) == 0
+def test_a_bundled_converter_passes_and_shows_each_known_failure(tmp_path, source, via):
+    status, content = report(tmp_path, source, "--via", via, "--budget", "0.1")
+    replays = [check for check in content["checks"] if check["id"].startswith("known/")]
+    assert status == 0 and "skipped" not in {check["verdict"] for check in replays}
+
+
+@peers
+def test_an_older_list_still_excuses_its_faults():
+    older = ["--known-failures", str(ROOT / "tests/data/format-2/lightgbm-onnx.txt")]
+    only = ["--only", "known/*", "--only", "forest-classes", "--only", "boosted-decimals"]
+    assert main(["run", "lightgbm", "--via", "onnx", *older, *only]) == 0
 
 
 @peers
@@ -333,12 +261,64 @@ def test_the_reproducers_show_their_faults(capsys):
         assert capsys.readouterr().out.startswith("expected"), script.name
 
 
+def findings(source, convert, picked, budget=0.4):
+    session = CopySession(CopyTarget.via_function(source, convert))
+    checks = (check for check in copy_checks(source) if check.id.startswith(f"generated/{picked}"))
+    trials = [trial for check in checks for trial in check.run(session, Search(0, budget)).trials]
+    assert any(trial.verdict != "skipped" for trial in trials)
+    return {dict(one.keys).get("cause") for trial in trials for one in trial.judgement.findings}
+
+
+def with_high_codes_as_gaps(model):
+    return lambda queries: model.predict_proba(np.where(queries > 31, np.nan, queries))
+
+
+def with_positions_as_labels(model):
+    return lambda queries: (np.zeros(len(queries), int), model.predict_proba(queries))
+
+
 @peers
-@pytest.mark.parametrize("source", SOURCES)
-def test_a_model_is_its_own_faithful_copy(source):
-    session = CopySession(CopyTarget.via_function(source, lambda model: model.predict_proba))
-    results = [check.run(session, Search(budget=0.3)) for check in copy_checks(source)]
-    assert {result.verdict for result in results} == {"pass"}
+@pytest.mark.parametrize(
+    ("source", "convert", "picked", "cause"),
+    [
+        ("lightgbm", onnx, "zero", "gap"),
+        ("lightgbm", treelite, "zero", "gap"),
+        ("lightgbm", onnx, "sigmoid", "plain"),
+        ("lightgbm", onnx, "one-versus-all", "plain"),
+        ("scikit-learn", treelite, "exponential", "plain"),
+        ("scikit-learn", onnx, "scaled", "rounding"),
+        ("xgboost", treelite, "marked", "gap"),
+        ("xgboost", lambda model: model.get_booster().inplace_predict, "early-stopping", "plain"),
+        ("xgboost", with_high_codes_as_gaps, "one-hot", "plain"),
+        ("scikit-learn", with_positions_as_labels, "one-class", "label"),
+    ],
+)
+def test_generation_finds_a_fault_that_needs_a_certain_model(source, convert, picked, cause):
+    assert cause in findings(source, convert, picked)
+
+
+@peers
+def test_reloading_notices_a_library_that_misreads_its_own_trees(monkeypatch):
+    """As XGBoost 1.7.2 did with a high category, in the model and in its copy alike."""
+    from xgboost import XGBClassifier
+
+    assert findings("xgboost", reload, "one-hot") == set()
+    right = XGBClassifier.predict_proba
+
+    def wrong(model, rows, **options):
+        return right(model, np.where(rows > 31, np.nan, rows), **options)
+
+    monkeypatch.setattr(XGBClassifier, "predict_proba", wrong)
+    assert "saved" in findings("xgboost", reload, "one-hot")
+
+
+@peers
+def test_a_converter_of_classifiers_alone_is_not_accused(tmp_path, monkeypatch):
+    target = CopyTarget.via_function("lightgbm", lambda model: model.predict_proba)
+    monkeypatch.setattr(CopyTarget, "via_converter", lambda *_: target)
+    status, content = report(tmp_path, "lightgbm", "--via", "own:convert", "--budget", "0.1")
+    skipped = {check["id"] for check in content["checks"] if check["verdict"] == "skipped"}
+    assert status == 0 and "generated/regressor-gaps" in skipped
 
 
 @peers
@@ -359,7 +339,8 @@ def test_generation_finds_the_converters_faults(tmp_path, monkeypatch, via, chec
     assert status == 1 and said in failure["message"] and len(failure["request"]["rows"]) <= 5
     exec(failure["python"], names := {})
     own = names["model"].predict_proba(names["queries"])
-    assert not np.allclose(own, names[via](names["model"])(names["queries"]))
+    copied = names[via](names["model"])(names["queries"])
+    assert not np.allclose(own, copied[1] if via == "onnx" else copied)
 
 
 @peers
@@ -373,7 +354,8 @@ def test_generation_finds_the_converters_faults(tmp_path, monkeypatch, via, chec
     ids=lambda value: getattr(value, "id", ""),
 )
 def test_a_reported_case(case, due, wrong):
-    model = SOURCES["scikit-learn"]["tree"].unfitted().fit(case.request.rows, [0, 1])
+    recipe = SOURCES["scikit-learn"]["tree"]
+    model = recipe.fitted(recipe.fitting(case.request.to_json()))
     assert model.predict_proba(case.request.queries).tolist() == due
     for convert, clauses in ((onnx, []), (lambda _: lambda q: 1 - wrong(q), [*case.clauses])):
         result = case.run(CopySession(CopyTarget.via_function("scikit-learn", convert)), Search())
@@ -385,131 +367,6 @@ def test_a_reported_case(case, due, wrong):
 def test_a_converter_that_cannot_be_loaded(capsys, via, said):
     assert main(["run", "lightgbm", "--via", via]) == 2
     assert said in capsys.readouterr().err
-
-
-def table(classes=3, gaps=True):
-    rng = np.random.default_rng(1)
-    rows = rng.normal(size=(240, 4)).round(1)
-    labels = np.digitize(rows[:, 0] + rows[:, 1] + rng.normal(size=240), [0, 1][: classes - 1])
-    rows[:, :3][rng.random((240, 3)) < 0.15 * gaps] = np.nan
-    return rows, labels
-
-
-def built(code):
-    """The model that a line of code makes."""
-    modules = "lightgbm xgboost sklearn.ensemble sklearn.linear_model sklearn.pipeline sklearn.tree"
-    names = {name.rpartition(".")[2]: import_module(name) for name in modules.split()}
-    (rows, y), (full, two), pandas = table(), table(2, gaps=False), import_module("pandas")
-    frame, few = pandas.DataFrame(rows, columns=[*"abcd"]), {"n_estimators": 4, "n_jobs": 1}
-    names |= {"np": np, "X": rows, "y": y, "full": full, "two": two, "frame": frame, "few": few}
-    names["kinds"] = frame.assign(d=pandas.Categorical(y))
-    return eval(code, names | {"quiet": few | {"verbose": -1, "min_child_samples": 5}})
-
-
-READABLE = [
-    "tree.DecisionTreeClassifier(max_leaf_nodes=30).fit(frame, y)",
-    "tree.DecisionTreeClassifier().fit(X, y * 0)",
-    "tree.DecisionTreeClassifier(ccp_alpha=0.01).fit(X, y)",
-    "ensemble.ExtraTreesClassifier(**few).fit(X, y)",
-    "ensemble.GradientBoostingClassifier(n_estimators=4).fit(full, y)",
-    "ensemble.HistGradientBoostingClassifier(max_iter=4).fit(frame, y)",
-    "xgboost.XGBClassifier(**few).fit(frame, y)",
-    "xgboost.XGBClassifier(**few, tree_method='exact', gamma=3).fit(X, y)",
-    "xgboost.XGBClassifier(**few, booster='dart', rate_drop=0.5).fit(X, two)",
-    "xgboost.XGBClassifier(**few, missing=0.5).fit(np.nan_to_num(X, nan=0.5), y)",
-    "xgboost.XGBClassifier(**few, multi_strategy='multi_output_tree').fit(X, y)",
-    "xgboost.XGBClassifier(**few, min_child_weight=999).fit(X, y)",
-    "xgboost.XGBClassifier(early_stopping_rounds=2).fit(X, y, eval_set=[(X, y[::-1])], verbose=0)",
-    "xgboost.XGBRFClassifier(**few).fit(X, y)",
-    "xgboost.train({'objective': 'binary:logistic'}, xgboost.DMatrix(frame, two), 3)",
-    "lightgbm.LGBMClassifier(**quiet).fit(frame, y)",
-    "lightgbm.LGBMClassifier(**quiet, boosting_type='dart').fit(full, two)",
-    "lightgbm.LGBMClassifier(**quiet, zero_as_missing=True).fit(X, y)",
-    "lightgbm.LGBMClassifier(**quiet, use_missing=False).fit(X, y)",
-    "lightgbm.LGBMClassifier(**quiet, min_child_weight=999).fit(X, y)",
-    "lightgbm.LGBMClassifier(verbose=-1, early_stopping_round=2).fit(X, y, eval_set=(X, y[::-1]))",
-    "lightgbm.train({'objective': 'binary', 'verbose': -1}, lightgbm.Dataset(X, two), 3)",
-]
-UNREADABLE = {
-    "tree.DecisionTreeClassifier()": "not a fitted classifier",
-    "tree.DecisionTreeRegressor().fit(X, y)": "not a fitted classifier",
-    "tree.DecisionTreeClassifier().fit(X, np.c_[y, two])": "several outputs",
-    "pipeline.make_pipeline(tree.DecisionTreeClassifier()).fit(X, y)": "its last step",
-    "ensemble.AdaBoostClassifier(n_estimators=2).fit(full, y)": "not a tree, forest",
-    "ensemble.GradientBoostingClassifier(n_estimators=2, init=linear_model.LogisticRegression())"
-    ".fit(full, y)": "another model",
-    "ensemble.HistGradientBoostingClassifier(max_iter=2).fit(kinds, y)": "categorical",
-    "xgboost.XGBClassifier()": "not a fitted classifier",
-    "xgboost.XGBRegressor(**few).fit(X, y)": "not a fitted classifier",
-    "xgboost.XGBClassifier(**few, enable_categorical=True).fit(kinds, y)": "categorical",
-    "xgboost.XGBClassifier(**few, booster='gblinear').fit(X, y)": "no trees",
-    "xgboost.XGBClassifier(**few).fit(X, np.c_[two, two])": "several outputs",
-    "xgboost.train({}, xgboost.DMatrix(X, y), 2)": "no probabilities",
-    "lightgbm.LGBMClassifier()": "not a fitted classifier",
-    "lightgbm.LGBMRegressor(**quiet).fit(X, y)": "not a fitted classifier",
-    "lightgbm.LGBMClassifier(**quiet).fit(kinds, y)": "categorical",
-    "lightgbm.LGBMClassifier(**quiet, linear_tree=True).fit(X, y)": "linear models",
-    "lightgbm.train({'verbose': -1}, lightgbm.Dataset(X, y), 2)": "no probabilities",
-}
-
-
-def own_leaves(model, queries, forest):
-    """By the library's own routing, as the numbers of its nodes. None if it does not tell."""
-    import xgboost
-
-    if "lightgbm" in type(model).__module__:
-        splits = np.bincount(forest.tree[forest.splits], minlength=len(forest.roots))
-        return model.predict(queries, pred_leaf=True) + splits
-    if isinstance(model, xgboost.Booster):
-        return model.predict(xgboost.DMatrix(queries), pred_leaf=True, validate_features=False)
-    if isinstance(model, xgboost.XGBModel):
-        model.get_booster().feature_names = None
-    if hasattr(model, "_predictors"):
-        return None
-    return model.apply(queries)
-
-
-@peers
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("code", READABLE)
-def test_a_model_is_read_as_its_library_routes(code):
-    model, sent = built(code), []
-    original = read_model(model)
-    comparison = check_copy(
-        model, lambda queries: sent.append(queries) or original.predict(queries)
-    )
-    forest, queries = original.forest, np.concatenate(sent)
-    starts = (np.full(len(queries), root) for root in forest.roots)
-    leaves = np.column_stack([forest.leaves(start, queries) for start in starts])
-    assert set(leaves.flat) == set(np.flatnonzero(~forest.is_split))
-    assert comparison.reached == comparison.nodes
-    if (theirs := own_leaves(model, queries, forest)) is None:
-        classes = model.n_trees_per_iteration_
-        scores = forest.value[leaves].reshape(len(queries), -1, classes).sum(axis=1)
-        assert np.allclose(np.ptp(scores - model.decision_function(queries), axis=0), 0)
-    else:
-        assert (forest.number[leaves] == theirs.reshape(len(queries), -1)).all()
-
-
-@peers
-@pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("code", UNREADABLE)
-def test_a_model_that_cannot_be_read_is_an_error(code):
-    with pytest.raises(InputError, match=UNREADABLE[code]):
-        check_copy(built(code), np.zeros_like)
-
-
-@peers
-@pytest.mark.parametrize(
-    "code", [code for code in READABLE if "missing=0" in code or "as_m" in code]
-)
-def test_a_copy_must_know_the_number_that_stands_for_a_gap(code):
-    model, blank = built(code), 0.5 * code.startswith("xgboost")
-
-    def predict(queries):
-        return model.predict_proba(np.where(queries == blank, blank + 1e-6, queries))
-
-    assert [one.cause for one in found(model, predict).differences] == ["gap"]
 
 
 @peers

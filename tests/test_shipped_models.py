@@ -19,6 +19,7 @@ def names():
     """What the lines of code below may use."""
     parts = "calibration compose ensemble linear_model model_selection pipeline preprocessing tree"
     modules = ["lightgbm", "xgboost", "pandas", "polars", "scipy.sparse"]
+    modules.append("sklearn.feature_extraction.text")
     modules += [f"sklearn.{part}" for part in parts.split()]
     found = {name.rpartition(".")[2]: import_module(name) for name in modules}
     rng = np.random.default_rng(1)
@@ -217,6 +218,33 @@ def test_a_frame_is_sent_where_the_rows_are_one_and_is_printed_with_its_names(co
     assert "d: 'k" in str(comparison)
     with pytest.raises(InputError, match="in the model's order: a, b, c, d"):
         check_copy(model, model.predict_proba, rows=rows[[*"bacd"]])
+
+
+def test_a_bundled_copy_gets_codes_though_the_rows_are_a_frame():
+    model = built("lightgbm.LGBMRegressor(**quiet).fit(kinds, z)")
+    check_copy(model, treelite(model), rows=built("kinds"), rounding=False)
+
+
+@pytest.mark.parametrize(
+    ("rows", "step"),
+    [
+        (
+            "kinds[['b', 'd']].to_numpy(object)",
+            "preprocessing.OrdinalEncoder(handle_unknown='use_encoded_value', unknown_value=-1)",
+        ),
+        ("[f'{a:.0f}x {d:.0f}y' for a, _, _, d in full]", "text.CountVectorizer()"),
+    ],
+)
+def test_rows_may_hold_text(rows, step):
+    model = built(f"pipeline.make_pipeline({step}, tree.DecisionTreeRegressor()).fit({rows}, z)")
+    check_copy(model, model.predict, rows=built(rows))
+    found(model, lambda queries: model.predict(queries) + 1, rows=built(rows))
+
+
+def test_a_threshold_halfway_between_two_float32_values_differs_by_rounding():
+    rows = 1e9 + 64 * np.arange(8.0)[:, None].repeat(5, axis=0)
+    model = built("lightgbm.LGBMRegressor(**quiet)").fit(rows, np.arange(40) // 5 % 2)
+    assert [one.cause for one in found(model, onnx(model)).differences] == ["rounding"]
 
 
 def test_a_frame_of_polars_is_sent_as_one():

@@ -50,6 +50,10 @@ class ToyForest:
         return copy_by(faithful)(self)(queries)
 
 
+ToyClassifier = ToyForest
+"""As a source's model it is asked for probabilities, by its name."""
+
+
 class ToyBooster:
     """Full trees of random cuts on four columns. It adds their leaves to `base`, in float64."""
 

@@ -1,8 +1,11 @@
-"""`check_copy` beside 10,000 held-out rows on single edits, and what it costs.
+"""Measuring `check_copy`, and recording the bundled converters. It needs all their libraries.
 
-Run as `python tests/benchmarks/copies.py [edits|cost] [EDITS PER MODEL]`. It needs scikit-learn,
-XGBoost and LightGBM. A copy is the library's own model with one node edited in its saved form. To
-save time the library predicts only the edited tree anew, and the model's answers are remembered.
+python tests/benchmarks/copies.py edits [COUNT]          single edits, beside 10,000 held-out rows
+python tests/benchmarks/copies.py cost                   time and memory
+python tests/benchmarks/copies.py record [SOURCE-VIA...] rewrites the bundled lists' recordings
+
+An edited copy is the library's own model with one node changed in its saved form. To save time the
+library predicts only the edited tree anew, and the model's answers are remembered.
 """
 
 import json
@@ -11,6 +14,7 @@ import sys
 import time
 import tracemalloc
 from collections import Counter
+from pathlib import Path
 
 import lightgbm
 import numpy as np
@@ -18,9 +22,22 @@ import xgboost
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 
+import tree_conformance
 from tree_conformance import CopyDiffers, check_copy
+from tree_conformance.checks.check import Search
+from tree_conformance.copies.checks import copy_checks
+from tree_conformance.copies.session import CopySession
+from tree_conformance.copies.target import CopyTarget
+from tree_conformance.known.drafting import draft
+from tree_conformance.known.entries import KnownFailures
+from tree_conformance.known.files import known_failures_text, read_known_failures
+from tree_conformance.known.replays import with_replays
+from tree_conformance.reports.text import text
+from tree_conformance.running import run
 
 KINDS = ("leaf", "small leaf", "threshold", "column", "gap", "children")
+LISTS = Path(tree_conformance.__file__).parent / "known" / "copies"
+RECORDED_TABLES = 40
 
 
 def table(positives):
@@ -129,7 +146,13 @@ def verdict(model, predict):
         return error.comparison
 
 
-def edits(count):
+def scattered(rows, rng):
+    """A million rows of shuffled cells and many gaps, to tell if a missed edit does anything."""
+    many = np.column_stack([rng.choice(column, 1_000_000) for column in rows.T])
+    return np.where(rng.random(many.shape) < 0.2, np.nan, many)
+
+
+def edits(count=30):
     rng = np.random.default_rng(0)
     for positives in (0.5, 0.01):
         rows, labels, held_out = table(positives)
@@ -142,7 +165,7 @@ def edits(count):
             print(f"{type(model).__name__}, {positives:.0%} positives, against itself:")
             print(check_copy(model, model.predict_proba))
             counts = Counter()
-            for turn in range(count):
+            for turn in range(int(count)):
                 number, change = edited(model, KINDS[turn % len(KINDS)], rng)
                 predict = shifted(model, change)
                 found = verdict(model, predict).differences
@@ -151,6 +174,9 @@ def edits(count):
                 counts["caught by check_copy"] += bool(found)
                 counts["by held-out rows"] += by_rows
                 counts["by those alone"] += by_rows and not found
+                if not found:
+                    moves = change(scattered(held_out, np.random.default_rng(0))).any()
+                    counts["missed, and changes a score" if moves else "changes nothing"] += 1
                 counts["tree named"] += any(str(number) in named for named in trees)
                 counts["only others named"] += any(n and str(number) not in n for n in trees)
             print(f"of {count} edits:", ", ".join(f"{k}: {n}" for k, n in counts.items()))
@@ -190,8 +216,17 @@ def cost():
     measure("a gap read as 0", model, lambda rows: model.predict_proba(np.nan_to_num(rows)))
 
 
+def record(*names):
+    for path in [LISTS / f"{name}.json" for name in names] or sorted(LISTS.glob("*.json")):
+        source, _, via = path.stem.rpartition("-")
+        known = KnownFailures(read_known_failures(path).entries)
+        with CopyTarget.via_converter(source, via) as target:
+            session = CopySession(target)
+            report = run(session, with_replays(copy_checks(source), known), Search(), known)
+            if report.status:
+                sys.exit(text(report))
+            path.write_text(known_failures_text(draft(session, report, RECORDED_TABLES)), "utf-8")
+
+
 if __name__ == "__main__":
-    if "edits" not in sys.argv:
-        cost()
-    if "cost" not in sys.argv:
-        edits(int(sys.argv[2]) if sys.argv[2:] else 30)
+    {"edits": edits, "cost": cost, "record": record}[sys.argv[1]](*sys.argv[2:])

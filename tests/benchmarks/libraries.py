@@ -19,7 +19,6 @@ from tree_conformance.checks.check import Search
 from tree_conformance.checks.session import Session
 from tree_conformance.checks.trial import VERDICTS
 from tree_conformance.clauses import CLAUSES
-from tree_conformance.cli import main
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
@@ -32,7 +31,6 @@ from tree_conformance.running import run
 CONFORMANCE = Path(__file__).parents[2] / "conformance"
 PAGE, REPRODUCERS = CONFORMANCE / "libraries.md", CONFORMANCE / "reproducers"
 PROFILE_FILES = (Path(tree_conformance.__file__).parent / "profiles").glob("*.json")
-COPY_LISTS = Path(tree_conformance.__file__).parent / "known" / "copies"
 PEERS = sorted((path.stem for path in PROFILE_FILES), key=list(BUNDLED).index)
 # These say how the reference itself rounds, which binds no other library.
 OWN_ARITHMETIC = {"A1", "A3", "A4"}
@@ -171,11 +169,6 @@ def releases():
 
 
 def record(*names):
-    for path in () if names else COPY_LISTS.glob("*.json"):
-        source, _, via = path.stem.rpartition("-")
-        lists = ["--known-failures", str(path), "--write-known-failures", str(path)]
-        if main(["run", source, "--via", via, *lists]):
-            sys.exit(f"{path.name} does not cover its run")
     for name in names or PEERS:
         if not (known := KnownFailures(known_of(name).entries)).entries:
             continue

@@ -36,14 +36,9 @@ def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
 
 
 def _follows(inside: Inside, queries: Floats, expected: Floats) -> bool:
-    """Whether the trees as they were read give the model's answers, but for a base score."""
-    forest, link = inside.forest, inside.link
-    if link is None or expected.shape[1] != forest.outputs:
+    if inside.link is None or expected.shape[1] != inside.forest.outputs:
         return False
-    sums = forest.sums(queries)
-    clearest = np.argmax(link.slope(expected).min(axis=1))
-    predicted = link.moved(expected[clearest], sums - sums[clearest])
-    return bool(abs(predicted - expected).max() <= 1e-3 * abs(expected).max())
+    return not inside.astray(queries, expected).any()
 
 
 def _prepared(

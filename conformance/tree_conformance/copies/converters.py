@@ -4,6 +4,7 @@ One that does not take a kind of model raises `NotImplementedError`.
 """
 
 import copy
+import math
 import pickle
 import tempfile
 from collections.abc import Callable
@@ -75,6 +76,8 @@ def _as_onnx(model: Model) -> Any:
         width = _lightgbm_booster(model).num_feature()
         inputs = [("x", Floats([None, width]))]
         return onnxmltools.convert_lightgbm(model, initial_types=inputs, zipmap=False)
+    if (missing := getattr(model, "missing", None)) is not None and not math.isnan(missing):
+        raise NotImplementedError("it takes only NaN for a gap")
     # The converter takes no names of columns but XGBoost's own.
     model = copy.deepcopy(model)
     booster = model.get_booster() if hasattr(model, "get_booster") else model

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .answers import Misshapen, as_numbers
-from .arrays import Floats
+from .arrays import Bools, Floats
 from .forest import Forest
 from .links import IDENTITY, Link
 
@@ -42,6 +42,13 @@ class Inside:
     """By column of the frame that it was fitted to, the category that each code stands for."""
     unstopped: Predict | None = None
     """It predicts with the rounds that early stopping discarded, too."""
+
+    def astray(self, queries: Floats, answers: Floats) -> Bools:
+        """Which of the model's answers its trees do not give. One answer tells the base score."""
+        link, sums = self.link or IDENTITY, self.forest.sums(queries)
+        clearest = np.argmax(link.slope(answers).min(axis=1))
+        by_trees = link.moved(answers[clearest], sums - sums[clearest])
+        return np.asarray(~(abs(by_trees - answers) <= 1e-3 * abs(answers).max()).all(axis=1))
 
 
 @dataclass(frozen=True)

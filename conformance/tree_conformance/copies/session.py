@@ -26,6 +26,7 @@ BLAME: Final = {
     "threshold": ("threshold", "C3"),
     "rounding": ("threshold", "D12"),
     "shape": ("error", "P1"),
+    "saved": ("probabilities", "F5"),
 }
 """Each cause's fault, and the clause on the same subject."""
 
@@ -73,18 +74,23 @@ class CopySession(Session):
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
         reply, model = asked.reply, self._recipe(asked.request).title
-        if not isinstance(reply, Compared):
-            return asked
-        if reply.comparison:
+        keys = frozenset({("model", model)})
+        if not isinstance(reply, Compared):  # It crashed or hung.
+            findings = [
+                replace(one, message=f"{model}: {one.message}", keys=keys)
+                for one in asked.judgement.findings
+            ]
+        elif reply.comparison:
             return _with_differences(asked, model, reply.comparison)
-        if reply.refused is not None:
-            return replace(asked, judgement=Judgement(refused=reply.refused))
-        if reply.misshapen:
-            finding = _finding(model, "shape", reply.misshapen)
-        else:
+        elif reply.cause:
+            findings = [_finding(model, reply.cause, reply.words)]
+        elif reply.error:
             message = f"{model}: the copy failed with {reply.error}"
-            finding = Finding("error", "P1", message, keys=frozenset({("model", model)}))
-        return replace(asked, judgement=Judgement((finding,)))
+            findings = [Finding("error", "P1", message, keys=keys)]
+        else:
+            findings = []
+        refused = reply.refused if reply else None
+        return replace(asked, judgement=Judgement(tuple(findings), refused=refused))
 
     def stored(self, trial: Trial) -> Stored:
         """The causes for which the copy differs. The model itself is not what is being watched."""

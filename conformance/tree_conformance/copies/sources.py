@@ -58,7 +58,9 @@ def _ensemble(name: str, **arguments: object) -> Recipe:
 
 def _scikit_learn() -> dict[str, Recipe]:
     def declare(fitting: Fitting) -> Fitting:
-        return fitting.with_arguments(categorical_features=[_last(fitting)])
+        """It passes over a category of fewer than ten rows."""
+        repeated = replace(fitting, rows=fitting.rows * 10, targets=[*fitting.targets] * 10)
+        return repeated.with_arguments(categorical_features=[_last(fitting)])
 
     tree = Recipe("sklearn.tree.DecisionTreeClassifier", {"random_state": 0}, steps=(_LABELS,))
     forest = _ensemble("RandomForest", n_estimators=3)

@@ -27,8 +27,9 @@ class Compared(Reply):
     """What `worker` replies. Its `error` is an exception of the converter or of the copy."""
 
     comparison: CopyComparison | None = None
-    misshapen: str | None = None
-    """How the copy's answers were of another form than the model's."""
+    cause: str | None = None
+    """Of a fault that needs no comparison to show, such as answers of another shape."""
+    words: str = ""
     declined: bool = False
     """Whether it was refused because the converter takes no such model."""
 

@@ -15,9 +15,11 @@ import numpy as np
 
 from . import converters
 from .answers import Misshapen
+from .arrays import Floats
 from .converters import CONVERTERS, Converter
 from .judging import judged
-from .models import ModelFailed, Original, Unusable, said
+from .models import ModelFailed, Original, Unreadable, Unusable, said
+from .reading import read_model
 from .recipes import Json, Recipe
 from .rows import Rows
 from .sources import PLAINEST, SOURCES
@@ -47,6 +49,15 @@ def _failure(recipe: Recipe, error: BaseException) -> Json:
     return {"error": f"{said(error)}\n{''.join(frames)}"}
 
 
+def _answers_as_saved(model: object, rows: Floats) -> bool:
+    """A library that misreads its own file may do so in the model too, and then the two agree."""
+    try:
+        original = read_model(model)
+    except Unreadable:
+        return True
+    return not (original.inside and original.inside.astray(rows, original.answers(rows)).any())
+
+
 @dataclass(frozen=True)
 class Copier:
     source: str
@@ -66,7 +77,7 @@ class Copier:
         except (ModelFailed, Unusable) as error:
             return {"refused": f"the source failed: {error}"}
         except Misshapen as error:
-            return {"misshapen": str(error)}
+            return {"cause": "shape", "words": str(error)}
 
     def _compared(self, recipe: Recipe, request: Json) -> Json:
         if len(set(request["labels"])) < 2 and "one-class" not in recipe.aims:
@@ -80,6 +91,8 @@ class Copier:
             return {"refused": f"the source failed: {said(error)}"}
         # A model that cannot answer is not for the converter to copy.
         Original(getattr(model, recipe.method)).answers(rows)
+        if self.convert is converters.reload and not _answers_as_saved(model, rows):
+            return {"cause": "saved", "words": "the model does not answer as its saved trees say"}
         predict = _blamed(self.convert, model)
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
         gaps = any(None in row for row in (*request["rows"], *request["queries"]))
