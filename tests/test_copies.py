@@ -15,7 +15,7 @@ import pytest
 
 import toy_forest
 from toy_forest import RULES, ToyForest, copy_by, faithful
-from tree_conformance import conformance_tests
+from tree_conformance import CopyDiffers, conformance_tests
 from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
 from tree_conformance.copies import converters
@@ -375,16 +375,18 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
     page = (ROOT / "conformance" / "copies.md").read_text("utf-8")
     (tmp_path / "penguins.csv").write_bytes((ROOT / "tests/data/penguins.csv").read_bytes())
     monkeypatch.chdir(tmp_path)
-    printed, blocks = "", re.findall(r"(?s)```(\w+)\n(.*?)```", page)
+    printed, names, blocks = "", {}, re.findall(r"(?s)```(\w+)\n(.*?)```", page)
     for kind, block in blocks:
         if kind == "text":
             assert block in printed
         elif name := re.match(r"# (\w+\.py)\n", block):
             Path(name[1]).write_text(block)
         elif kind == "python":
-            with pytest.raises(AssertionError) as raised:
-                exec(block, {})
-            printed = f"{raised.value}\n"
+            try:
+                exec(block, names)
+                printed = capsys.readouterr().out
+            except CopyDiffers as error:
+                printed = f"{error}\n"
         for line in block.splitlines() if kind == "sh" else ():
             program, *words = shlex.split(line, comments=True)
             if program == "pytest":
@@ -392,4 +394,4 @@ def test_the_manuals_examples_run(tmp_path, monkeypatch, capsys):
             elif program != "pip":
                 assert main(words) == ("--no-known-failures" in words), line
                 printed = capsys.readouterr().out
-    assert [kind for kind, _ in blocks].count("text") == 2
+    assert [kind for kind, _ in blocks].count("text") == 4

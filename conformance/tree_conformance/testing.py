@@ -9,8 +9,8 @@ from reference_tree.errors import InputError
 from .adapters.python_class import ClassAdapter
 from .checks.catalogue import all_checks
 from .checks.check import Check, Search
+from .copies.aliases import Converter
 from .copies.checks import copy_checks
-from .copies.converters import Converter
 from .copies.session import session_with
 from .copies.target import CopyTarget
 from .diagnose.evidence import Evidence

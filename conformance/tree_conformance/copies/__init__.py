@@ -8,7 +8,7 @@
 
 Both ask through a `pair`, within a `tolerance`, and keep a `tally`, which ends as `differences`.
 
-`worker` does it for a converter, on the models of `sources`, perhaps under another interpreter. So
-all that it imports needs numpy and the model's library alone. `target`, `session` and `checks` join
-it to the suite, and need neither.
+`worker` does it for a converter, on the `recipes` of `sources`, perhaps under another interpreter.
+So all that it imports needs numpy and the model's library alone. `target`, `session` and `checks`
+join it to the suite, and need neither.
 """

@@ -7,15 +7,11 @@ import copy
 import math
 import pickle
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
-Model = Any
-"""A library's own object."""
-Predictor = Callable[[Any], object]
-Converter = Callable[[Model], Predictor]
+from .aliases import Model, Predict
 
 CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
     "onnx": {
@@ -34,7 +30,7 @@ CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
 class _OnMatrix:
     """A copy that knows categories by their codes alone, so that `check_copy` sends it no frame."""
 
-    predict: Predictor
+    predict: Predict
     takes_matrix = True
 
     def __call__(self, queries: object) -> object:
@@ -86,14 +82,14 @@ def _as_onnx(model: Model) -> Any:
     return onnxmltools.convert_xgboost(model, initial_types=inputs)
 
 
-def onnx(model: Model) -> Predictor:
+def onnx(model: Model) -> Predict:
     """Through skl2onnx or onnxmltools, with float32 input as their manuals have it."""
     from .onnx_copy import OnnxCopy
 
     return OnnxCopy(_as_onnx(model).SerializeToString())
 
 
-def treelite(model: Model) -> Predictor:
+def treelite(model: Model) -> Predict:
     """Run by Treelite's own interpreter."""
     from treelite import frontend, gtil, sklearn
 
@@ -108,7 +104,7 @@ def treelite(model: Model) -> Predictor:
     return _OnMatrix(lambda queries: gtil.predict(imported, queries, nthread=1))
 
 
-def m2cgen(model: Model) -> Predictor:
+def m2cgen(model: Model) -> Predict:
     """As the Python that it writes."""
     from m2cgen import export_to_python
 
@@ -117,7 +113,7 @@ def m2cgen(model: Model) -> Predictor:
     return _OnMatrix(lambda queries: [names["score"](query) for query in queries.tolist()])
 
 
-def reload(model: Model) -> Predictor:
+def reload(model: Model) -> Predict:
     """Saved as its library advises and loaded again, and then given a harmless setting."""
     if _library(model) == "lightgbm":
         import lightgbm

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .aliases import Model, Predict
 from .arrays import Floats
 from .comparing import compare
 from .differences import CopyComparison
-from .models import Model, Predict, Unreadable, Unusable
+from .models import Unreadable, Unusable
 from .pair import ModelAndCopy
 from .reading import read_model, unwrapped
 from .rows import Rows

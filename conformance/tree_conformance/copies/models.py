@@ -1,21 +1,16 @@
 """The model that was copied: how to ask it, and what is known of its inside."""
 
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from .aliases import Predict, Table
 from .answers import Misshapen, as_numbers
 from .arrays import Bools, Floats
 from .forest import Forest
 from .links import IDENTITY, Link
-
-Model = Any
-"""A library's own object."""
-Predict = Callable[[Any], object]
-"""From a matrix or a frame to answers, in any form that `answers` reads."""
 
 
 class Unreadable(Exception):
@@ -40,6 +35,8 @@ class Inside:
     averaged: bool = False
     categories: Mapping[int, Sequence[object]] = field(default_factory=dict)
     """By column of the frame that it was fitted to, the category that each code stands for."""
+    codes: Mapping[int, Floats] = field(default_factory=dict)
+    """By categorical column, the codes that it saw in training, where it keeps them."""
     unstopped: Predict | None = None
     """It predicts with the rounds that early stopping discarded, too."""
 
@@ -65,7 +62,7 @@ class Original:
     class_counts: Sequence[int] = ()
     """Of a classifier of several outputs. A copy may pad them all to the largest."""
 
-    def answers(self, table: Any, predict: Predict | None = None) -> Floats:
+    def answers(self, table: Table, predict: Predict | None = None) -> Floats:
         """A row of numbers for each query."""
         try:
             found = as_numbers(quietly(predict or self.predict, table), table.shape[0])

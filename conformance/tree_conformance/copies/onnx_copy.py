@@ -5,6 +5,7 @@ from typing import Any, Final
 
 import numpy as np
 
+from .aliases import Table
 from .models import Unusable, said
 
 _TYPES: Final = {"float": np.float32, "double": np.float64, "string": object}
@@ -27,7 +28,7 @@ class OnnxCopy:
         self._inputs = self._session.get_inputs()
         self.takes_matrix = len(self._inputs) == 1 and self._inputs[0].type != "tensor(string)"
 
-    def _parts(self, table: Any) -> list[Any]:
+    def _parts(self, table: Table) -> list[Any]:
         """Converters write what is not a letter or a digit in a name as an underscore."""
         if self.takes_matrix:
             return [table]
@@ -41,7 +42,7 @@ class OnnxCopy:
         wanted = name or ", ".join(one.name for one in self._inputs)
         raise Unusable(f"the graph takes {wanted:.200}: give rows= as a frame with such columns")
 
-    def _feed(self, table: Any) -> dict[str, Any]:
+    def _feed(self, table: Table) -> dict[str, Any]:
         feed = {}
         for one, part in zip(self._inputs, self._parts(table)):
             kind = one.type.removeprefix("tensor(").removesuffix(")")
@@ -52,7 +53,7 @@ class OnnxCopy:
                 raise Unusable(f"the graph takes {width} columns, not {feed[one.name].shape[1]}")
         return feed
 
-    def __call__(self, table: Any) -> list[Any]:
+    def __call__(self, table: Table) -> list[Any]:
         """All the graph's outputs."""
         feed = self._feed(table)
         size = self._inputs[0].shape[0]

@@ -6,9 +6,10 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from .aliases import Predict
 from .answers import Labels, Misshapen, as_numbers, without_labels
 from .arrays import Bools, Floats, Ints
-from .models import ModelFailed, Original, Predict, quietly
+from .models import ModelFailed, Original, quietly
 from .rows import Rows
 from .tolerance import OF_PROBABILITIES, Tolerance
 

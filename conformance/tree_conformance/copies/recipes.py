@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any, Final
 
 Json = dict[str, Any]
-Table = list[list[float]]
+Matrix = list[list[float]]
 """NaN is a gap."""
 
 _CODES: Final = 100
@@ -17,9 +17,9 @@ _CODES: Final = 100
 class Fitting:
     """All that a fit is given, as plain values that can be printed in a script."""
 
-    rows: Table
+    rows: Matrix
     targets: Sequence[float]
-    queries: Table
+    queries: Matrix
     arguments: Mapping[str, object]
     fit_arguments: Mapping[str, object] = field(default_factory=dict)
     other_targets: Sequence[float] = ()
@@ -67,7 +67,7 @@ class Recipe:
         """The classes that occur are numbered from 0, as XGBoost needs them."""
         present = [name for name in request["classes"] if name in request["labels"]]
         codes = [present.index(label) for label in request["labels"]]
-        rows, queries = _table(request["rows"]), _table(request["queries"])
+        rows, queries = _matrix(request["rows"]), _matrix(request["queries"])
         fitting = Fitting(rows, codes, queries, self.arguments)
         for step in self.steps:
             fitting = step(fitting)
@@ -106,7 +106,7 @@ def _keywords(arguments: Mapping[str, object]) -> list[str]:
     return [f"{name}={value!r}" for name, value in arguments.items()]
 
 
-def _table(rows: Sequence[Sequence[float | None]]) -> Table:
+def _matrix(rows: Sequence[Sequence[float | None]]) -> Matrix:
     return [[math.nan if cell is None else cell for cell in row] for row in rows]
 
 
@@ -125,7 +125,7 @@ def gaps_as(blank: float) -> Step:
 def last_column_as_codes(fitting: Fitting) -> Fitting:
     """Any number stands for some code, so that a table stays valid as it is shrunk."""
 
-    def coded(table: Table, count: int) -> Table:
+    def coded(table: Matrix, count: int) -> Matrix:
         return [[*row, x if math.isnan(x) else int(abs(x)) % count] for *row, x in table]
 
     # A query may hold a code that no row can.

@@ -1,10 +1,10 @@
 """The user's real rows as queries, and queries in the form of those rows."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
+from .aliases import Table
 from .arrays import Bools, Floats, Ints
 from .models import Original, Unusable
 
@@ -16,7 +16,7 @@ class Rows:
     is_sparse = False
     names: Sequence[str] | None = None
 
-    def __init__(self, table: Any) -> None:
+    def __init__(self, table: Table) -> None:
         self._table = table
         self.categories: Mapping[int, Sequence[object]] = {}
         """By column that holds no numbers, what each code stands for."""
@@ -78,7 +78,7 @@ def _as_matrix(given: object) -> Rows | None:
         return None
 
 
-def rows_of(given: Any) -> Rows:
+def rows_of(given: Table) -> Rows:
     if hasattr(given, "tocsr"):
         return SparseRows(given.tocsr())
     if not hasattr(given, "columns") and (matrix := _as_matrix(given)):

@@ -9,9 +9,10 @@ from typing import Final
 
 from reference_tree.errors import InputError
 
+from .aliases import Model, Predict
 from .differences import CopyComparison
 from .judging import judged
-from .models import Model, ModelFailed, Predict, Unusable
+from .models import ModelFailed, Unusable
 from .onnx_copy import OnnxCopy
 from .rows import Rows, rows_of
 from .tally import Options

@@ -29,9 +29,7 @@ class Options:
     progress: Callable[[float], None] = lambda share: None
 
     def accepts(self, cause: str) -> bool:
-        return (cause == "rounding" and not self.rounding) or (
-            cause == "unseen" and not self.unseen
-        )
+        return not {"rounding": self.rounding, "unseen": self.unseen}.get(cause, True)
 
 
 class Tally:

@@ -14,7 +14,8 @@ from ..protocol.process import Process
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 from ..protocol.targets import TIMEOUT, Connection, InProcess, Target
-from .converters import CONVERTERS, Converter
+from .aliases import Converter
+from .converters import CONVERTERS
 from .differences import CopyComparison, Difference
 from .recipes import Recipe
 from .sources import PLAINEST, SOURCES

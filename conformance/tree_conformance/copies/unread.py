@@ -7,8 +7,9 @@ from typing import Final
 
 import numpy as np
 
+from .aliases import Model, Predict
 from .answers import Misshapen
-from .models import Model, ModelFailed, Original, Predict, Unusable
+from .models import ModelFailed, Original, Unusable
 from .pair import ModelAndCopy
 from .rows import Rows
 

@@ -14,9 +14,10 @@ from typing import TypeVar
 import numpy as np
 
 from . import converters
+from .aliases import Converter
 from .answers import Misshapen
 from .arrays import Floats
-from .converters import CONVERTERS, Converter
+from .converters import CONVERTERS
 from .judging import judged
 from .models import ModelFailed, Original, Unreadable, Unusable, said
 from .reading import read_model
@@ -42,8 +43,9 @@ def _blamed(function: Callable[[_Given], _Made], argument: _Given) -> _Made:
 
 def _failure(recipe: Recipe, error: BaseException) -> Json:
     """A converter that asks a regressor for probabilities takes only classifiers."""
-    lacked = error.name if isinstance(error, AttributeError) else None
-    if isinstance(error, NotImplementedError) or lacked == "predict_proba" != recipe.method:
+    asks_probabilities = isinstance(error, AttributeError) and error.name == "predict_proba"
+    is_regressor = recipe.method == "predict"
+    if isinstance(error, NotImplementedError) or (asks_probabilities and is_regressor):
         return {"refused": f"the converter takes no {recipe.title}: {error}", "declined": True}
     frames = traceback.format_tb(error.__traceback__)[1:][-2:]
     return {"error": f"{said(error)}\n{''.join(frames)}"}

@@ -47,12 +47,12 @@ def _marks(by_column: dict[int, Floats]) -> Marks:
 
 
 def _codes(inside: Inside) -> dict[int, Floats]:
-    """Those that a split lists or the model names, and the first one that neither does."""
+    """Those that the model saw. If it does not say, one that no split lists stands for the rest."""
     forest, found = inside.forest, {}
     for j, listed in _by_key(Marks(forest.column[forest.listed.keys], forest.listed.values)):
         codes = np.union1d(listed, np.arange(len(inside.categories.get(j, ()))))
         holes = np.setdiff1d(np.arange(min(len(codes) + 1, codes[-1])), codes)
-        codes = np.union1d(codes, holes[:1])
+        codes = np.union1d(codes, inside.codes.get(j, holes[:1]))
         found[j] = codes[codes != forest.blank[j]]
     return found
 
@@ -117,12 +117,10 @@ class Columns:
         below, above = self.thresholds.below(columns, cells), self.thresholds.above(columns, cells)
         nearest = np.where(np.isnan(below) | (above - cells < cells - below), above, below)
         numbers = self.forest.numbers
-        moved = np.where(
-            numbers.held(cells) <= numbers.limits(nearest), *self._zone(columns, cells)
-        )
-        return np.where(
-            self.is_near(columns, cells) & (abs(moved) <= numbers.largest), moved, cells
-        )
+        goes_low = numbers.held(cells) <= numbers.limits(nearest)
+        moved = np.where(goes_low, *self._zone(columns, cells))
+        moves = self.is_near(columns, cells) & (abs(moved) <= numbers.largest)
+        return np.where(moves, moved, cells)
 
     def cleared(self, columns: Ints, cells: Floats) -> Floats:
         """Each number gives way to the clear value that lies between the same thresholds."""

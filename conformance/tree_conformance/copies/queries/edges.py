@@ -72,8 +72,7 @@ def neighbours(paths: Paths, splits: Ints) -> Iterator[tuple[Ints, Floats]]:
     ):
         cells = values.astype(float)
         asked = np.all([cells != other for other in found], axis=0) & paths.admits(splits, cells)
-        asked &= (abs(cells) <= forest.numbers.largest) & ~forest.is_gap(
-            forest.column[splits], cells
-        )
+        asked &= abs(cells) <= forest.numbers.largest
+        asked &= ~forest.is_gap(forest.column[splits], cells)
         found.append(cells)
         yield np.flatnonzero(asked), cells[asked]

@@ -101,7 +101,8 @@ class JumpFinder:
 
     def note_spikes(self, tries: Jumps) -> None:
         """A column with several holds categories."""
-        tries = tries._replace(low=np.where(self.rng.random(len(tries.low)) < 0.5, *tries[2:]))
+        either = np.where(self.rng.random(len(tries.low)) < 0.5, tries.low, tries.high)
+        tries = tries._replace(low=either)
         tries = tries.at(self.is_continuous[tries.columns] & np.isfinite(tries.low))
         if not len(tries.columns):
             return

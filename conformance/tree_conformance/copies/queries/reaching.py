@@ -42,9 +42,8 @@ class Paths:
         while (going := children >= 0).any():
             rows, children = rows[going], children[going]
             splits = forest.parent[children]
-            passes[rows] &= forest.goes_low(splits, values[rows]) == (
-                forest.low[splits] == children
-            )
+            is_low = forest.low[splits] == children
+            passes[rows] &= forest.goes_low(splits, values[rows]) == is_low
             children = self._before[splits]
         return passes
 

@@ -5,7 +5,8 @@ from typing import Final
 
 import numpy as np
 
-from ..models import Model, Original, Unreadable
+from ..aliases import Model
+from ..models import Original, Unreadable
 from ..rows import Rows
 from . import lightgbm_model, scikit_learn_model, xgboost_model
 

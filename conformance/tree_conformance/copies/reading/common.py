@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..aliases import Model
 from ..forest import Forest
-from ..models import Model, Unreadable, Unusable
+from ..models import Unreadable, Unusable
 from ..trees import Listed, Numbers, Tree
 
 

@@ -5,9 +5,10 @@ from typing import Any, Final
 
 import numpy as np
 
+from ..aliases import Model
 from ..arrays import Floats
 from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
-from ..models import Inside, Model, Original, Unreadable
+from ..models import Inside, Original, Unreadable
 from ..rows import Rows
 from ..trees import Numbers
 from .common import forest_of, require, require_fitted, saved_tree

@@ -1,13 +1,13 @@
 """scikit-learn's trees, forests and two kinds of gradient boosting."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
+from ..aliases import Model
 from ..arrays import Floats, Ints
 from ..links import EXPONENTIAL, IDENTITY, SOFTMAX
-from ..models import Inside, Model, Original
+from ..models import Inside, Original
 from ..rows import Rows
 from ..trees import Listed, Numbers, Tree
 from .common import forest_of, require, require_fitted
@@ -57,7 +57,7 @@ def _boosted(model: Model) -> Inside:
     return Inside(forest, SOFTMAX if outputs > 1 else IDENTITY)
 
 
-def _histogram_tree(predictor: Any, output: int, order: Ints, codes: dict[int, Floats]) -> Tree:
+def _histogram_tree(predictor: Model, output: int, order: Ints, codes: dict[int, Floats]) -> Tree:
     """An unknown category goes as a gap does, so those that go the other way are listed."""
     nodes = predictor.nodes
     column, gap_low = order[nodes["feature_idx"]], nodes["missing_go_to_left"] > 0
@@ -72,7 +72,7 @@ def _histogram_tree(predictor: Any, output: int, order: Ints, codes: dict[int, F
     return Tree(*children, column, nodes["num_threshold"], gap_low, value, output, listed)
 
 
-def _known_categories(model: Model) -> dict[int, list[Any]]:
+def _known_categories(model: Model) -> dict[int, list[object]]:
     if model.is_categorical_ is None:
         return {}
     require(hasattr(model, "_preprocessor"), "its categories need scikit-learn 1.4 or later")
@@ -100,7 +100,7 @@ def _histogram(model: Model, rows: Rows | None) -> Inside:
     ]
     link = EXPONENTIAL if model.loss in ("poisson", "gamma") else IDENTITY
     forest = forest_of(trees, model.n_features_in_, Numbers(np.float64), outputs)
-    return Inside(forest, SOFTMAX if outputs > 1 else link, categories=named)
+    return Inside(forest, SOFTMAX if outputs > 1 else link, categories=named, codes=codes)
 
 
 def _inside(model: Model, rows: Rows | None) -> Inside:

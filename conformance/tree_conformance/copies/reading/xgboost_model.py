@@ -7,8 +7,9 @@ from typing import Any, Final
 
 import numpy as np
 
+from ..aliases import Model, Predict
 from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
-from ..models import Inside, Model, Original, Predict, Unreadable
+from ..models import Inside, Original, Unreadable
 from ..rows import Rows
 from ..trees import Numbers
 from .common import forest_of, require, require_fitted, saved_tree
