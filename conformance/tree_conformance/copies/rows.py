@@ -67,7 +67,7 @@ class SparseRows(Rows):
         return type(self._table)(dense) if self._keeps_types else dense
 
 
-def _as_matrix(given: object) -> Rows | None:
+def as_matrix(given: object) -> Rows | None:
     """None unless it holds numbers alone."""
     try:
         table = np.asarray(given)
@@ -76,13 +76,3 @@ def _as_matrix(given: object) -> Rows | None:
         return Rows(table if table.dtype.kind == "f" else table.astype(float))
     except (TypeError, ValueError):
         return None
-
-
-def rows_of(given: Table) -> Rows:
-    if hasattr(given, "tocsr"):
-        return SparseRows(given.tocsr())
-    if not hasattr(given, "columns") and (matrix := _as_matrix(given)):
-        return matrix
-    from .frames import FrameRows
-
-    return FrameRows(given)

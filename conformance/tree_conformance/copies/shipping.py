@@ -9,12 +9,12 @@ from typing import Final
 
 from reference_tree.errors import InputError
 
-from .aliases import Model, Predict
+from .aliases import Model, Predict, Table
 from .differences import CopyComparison
 from .judging import judged
 from .models import ModelFailed, Unusable
 from .onnx_copy import OnnxCopy
-from .rows import Rows, rows_of
+from .rows import Rows, SparseRows, as_matrix
 from .tally import Options
 
 _QUIET_SECONDS: Final = 5
@@ -51,11 +51,21 @@ def _copy(predict: Predict | str | os.PathLike[str]) -> Predict:
     return OnnxCopy(os.fspath(predict))
 
 
+def _rows(given: Table) -> Rows:
+    if hasattr(given, "tocsr"):
+        return SparseRows(given.tocsr())
+    if not hasattr(given, "columns") and (matrix := as_matrix(given)):
+        return matrix
+    from .frames import FrameRows
+
+    return FrameRows(given)
+
+
 def _prepared(
     predict: Predict | str | os.PathLike[str], rows: object
 ) -> tuple[Predict, Rows | None]:
     try:
-        return _copy(predict), None if rows is None else rows_of(rows)
+        return _copy(predict), None if rows is None else _rows(rows)
     except ModuleNotFoundError as error:
         raise InputError(f"this needs {error.name}: `pip install {error.name}`") from None
 
