@@ -1,16 +1,14 @@
 """Each invariant gives its own verdict, and fails only for what it names."""
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from judging import fails, session_for, session_with
+from learners import FAULTS
+from learners.beyond import WRONG
 from learners.habits import HABITS
 from learners.lookalikes import LOOKALIKES
-from tree_conformance import strategies
 from tree_conformance.checks import session as sessions
 from tree_conformance.checks.check import Search
-from tree_conformance.checks.invariants.kinds import Invariant
 from tree_conformance.checks.invariants.listed import INVARIANTS
 from tree_conformance.judge.findings import Judgement
 
@@ -36,7 +34,9 @@ CATCHES = {
     "order-preserving-map": "reads-zero-as-gap",
     "earlier-request": "reuses-tree-of-same-shape",
 }
-each = pytest.mark.parametrize("invariant", INVARIANTS, ids=lambda check: check.name)
+each = pytest.mark.parametrize(
+    "invariant", [one for one in INVARIANTS if one.name in CATCHES], ids=lambda check: check.name
+)
 
 
 @pytest.fixture(autouse=True)
@@ -52,12 +52,14 @@ def test_it_catches_a_fault_by_itself_and_names_it(invariant):
 
 
 @each
-def test_it_catches_nothing_without_its_comparison(invariant, monkeypatch):
-    verdict = Invariant.verdict
-    monkeypatch.setattr(
-        Invariant, "verdict", lambda *args: verdict(*args[:-1], lambda *replies: None)
-    )
-    assert not fails(session_for(CATCHES[invariant.name]), [invariant])
+def test_it_passes_the_same_tables_once_the_fault_is_gone(invariant):
+    right = session_for(profile=FAULTS[CATCHES[invariant.name]].profile)
+    assert set(invariant.run(right, Search()).tables) == {"pass"}
+
+
+def test_the_other_invariants_have_a_wrong_regressor():
+    others = {one.name for one in INVARIANTS} - set(CATCHES)
+    assert others <= {fault.check.rpartition("/")[2] for fault in WRONG.values()}
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def test_it_catches_nothing_without_its_comparison(invariant, monkeypatch):
 )
 def test_a_fault_fails_only_the_invariants_that_it_breaks(name, broken):
     session, search = session_for(name), Search(budget=0.5)
-    assert {one.name for one in INVARIANTS if fails(session, [one], search)} <= broken
+    assert {one.name for one in INVARIANTS if fails(session, [one], search)} == broken
 
 
 @pytest.mark.parametrize("habit", HABITS)
@@ -80,28 +82,6 @@ def test_those_that_need_no_profile_run_under_any_and_spare_a_habit(habit):
     verdicts = {one.name: one.run(session, Search(budget=0.3)).verdict for one in INVARIANTS}
     assert "fail" not in verdicts.values()
     assert {verdicts[name] for name in ("row-order", "perfect-split", "batch-position")} == {"pass"}
-
-
-@settings(max_examples=25, derandomize=True, database=None, deadline=None)
-@given(
-    st.one_of(
-        strategies.requests(["gini", "missing"]),
-        strategies.dressed_requests(["gini", "missing"]),
-        strategies.tie_free_requests(["gini", "missing"]),
-    )
-)
-def test_the_strategies_draw_only_what_a_learner_supports(fit):
-    assert fit.needs() <= {"gini", "missing"}
-    assert session_for().ask(fit).answers
-
-
-def test_a_lifelike_request_is_large():
-    @settings(max_examples=1, derandomize=True, database=None, deadline=None)
-    @given(strategies.lifelike_requests())
-    def check(fit):
-        assert len(fit.rows) > 1000
-
-    check()
 
 
 def test_a_tie_between_classes_is_excused_where_a_leaf_gives_its_label_all():

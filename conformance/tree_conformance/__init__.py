@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .copies.shipping import CopyDiffers, check_copy
+    from .properties import assert_conforms, property_tests
     from .testing import conformance_tests
 
-__all__ = ["CopyDiffers", "check_copy", "conformance_tests"]
+__all__ = ["CopyDiffers", "assert_conforms", "check_copy", "conformance_tests", "property_tests"]
 
 _HOMES = {
+    "assert_conforms": ".properties",
+    "property_tests": ".properties",
     "CopyDiffers": ".copies.shipping",
     "check_copy": ".copies.shipping",
     "conformance_tests": ".testing",

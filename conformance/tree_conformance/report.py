@@ -50,7 +50,7 @@ _USES: Final[dict[str, Callable[[Request], bool]]] = {
 class Commands:
     """What a report tells its reader to run."""
 
-    rerun: Callable[[str], str] = lambda check: f"tree-conformance run --only {check} TARGET"
+    rerun: Callable[[str], str | None] = lambda check: f"tree-conformance run --only {check} TARGET"
     """For the check with this id."""
     record: str | None = None
     """What writes the list with today's replies, where that can be done."""

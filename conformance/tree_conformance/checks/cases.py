@@ -36,14 +36,20 @@ class Case(Check):
             raise Skip(f"needs the profile {self.data['profile']}")
         if reason := session.scope.obstacle(self.request):
             raise Skip(reason)
-        trial = session.trial(self.request)
+        yield self._compared(session, session.trial(self.request))
+
+    def retry(self, session: Session, request: Request) -> Trial | None:
+        trial = super().retry(session, request)
+        return self._compared(session, trial) if trial and request == self.request else trial
+
+    def _compared(self, session: Session, trial: Trial) -> Trial:
         comparable = trial.answers if session.profile == self.profile else None
         finding = comparable and self.compare(comparable)
         if finding:
             # What the judge found stays first: it is more exact, and known failures describe it.
             findings = (*trial.judgement.findings, finding)
             trial = replace(trial, judgement=replace(trial.judgement, findings=findings))
-        yield trial
+        return trial
 
     def _wrong_queries(self, reply: Reply, answer: Mapping[str, Any]) -> list[tuple[int, str]]:
         wrong, tolerance = [], self.profile.sums.tolerance

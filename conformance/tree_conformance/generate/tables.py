@@ -73,12 +73,27 @@ def using(*features: str) -> frozenset[str]:
     return frozenset(features)
 
 
+def allowed_features(scope: Scope, shape: Shape) -> list[str]:
+    return [f for f in INPUTS if f in scope.supports and f not in shape.never]
+
+
+def spacings(scope: Scope) -> list[tuple[float, float]]:
+    """Where a column's values may start, and how far apart they then lie."""
+    wide = [_BEYOND_FLOAT32] if scope.profile.precision.bits > 24 else []
+    return [*_STARTS_AND_STEPS, *wide]
+
+
+def some_classes(rng: Random, scope: Scope, shape: Shape) -> list[str]:
+    count = 2 if "two-classes-only" in scope.supports else rng.randint(*shape.classes)
+    return [*rng.choice(_CLASSES), *(f"k{n}" for n in range(count))][:count]
+
+
 def _features(rng: Random, scope: Scope, shape: Shape) -> set[str]:
-    allowed = [f for f in INPUTS if f in scope.supports and f not in shape.never]
+    allowed = allowed_features(scope, shape)
     return {f for f in allowed if f in shape.always or rng.random() < _CHANCES.get(f, 0.3)}
 
 
-def _discrete(rng: Random, name: str, count: int) -> tuple[Attribute, Sequence[Cell]]:
+def discrete_column(rng: Random, name: str, count: int) -> tuple[Attribute, Sequence[Cell]]:
     """One more value is declared than the rows use, for queries."""
     names = [*rng.choice(_VALUES), *(f"v{n}" for n in range(count))][: count + 1]
     return Attribute(name, "discrete", tuple(names)), names[1:]
@@ -87,8 +102,7 @@ def _discrete(rng: Random, name: str, count: int) -> tuple[Attribute, Sequence[C
 def _numbers(rng: Random, scope: Scope, shape: Shape) -> Sequence[Cell]:
     if max(shape.levels) <= 256 and rng.random() < 1 / 16:
         return SENTINELS
-    wide = [_BEYOND_FLOAT32] if scope.profile.precision.bits > 24 else []
-    start, step = rng.choice([*_STARTS_AND_STEPS, *wide])
+    start, step = rng.choice(spacings(scope))
     return [plain(float(start + step * n)) for n in range(rng.choice(shape.levels))]
 
 
@@ -104,7 +118,7 @@ def _column(
     rng: Random, name: str, trends: list[float], scope: Scope, shape: Shape, uses: set[str]
 ) -> tuple[Attribute, list[Cell]]:
     if "discrete-only" in scope.supports or ("discrete" in uses and rng.random() < 0.5):
-        attribute, values = _discrete(rng, name, scope.most_values(rng.choice(shape.values)))
+        attribute, values = discrete_column(rng, name, scope.most_values(rng.choice(shape.values)))
     else:
         attribute, values = Attribute(name), _numbers(rng, scope, shape)
     cells = _following(rng, trends, rng.choice([values, values[::-1]]), rng.choice(shape.noise))
@@ -129,7 +143,7 @@ def _weights(rng: Random, count: int, scope: Scope, shape: Shape) -> tuple[float
     return (first or 1, *rest)
 
 
-def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[str, str | float]:
+def some_options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[str, str | float]:
     options: dict[str, str | float] = {}
     if criteria := [name for name in ("entropy", "gini") if name in uses]:
         options["criterion"] = criteria[0]
@@ -139,7 +153,7 @@ def _options(rng: Random, scope: Scope, shape: Shape, uses: set[str]) -> dict[st
     return options
 
 
-def _loss(rng: Random, scope: Scope, shape: Shape) -> str:
+def loss_for(rng: Random, scope: Scope, shape: Shape) -> str:
     wanted = (name for name in scope.losses if name in shape.always)
     return next(wanted, None) or some_loss(rng, scope.without(shape.never))
 
@@ -158,18 +172,17 @@ def table(rng: Random, scope: Scope, shape: Shape) -> Request:
     trends = [rng.randrange(2**16) / 2**16 for _ in range(_row_count(rng, scope, shape))]
     names = [f"x{j}" for j in range(rng.randint(*shape.columns))][:: rng.choice((1, 1, 1, -1))]
     attributes, columns = zip(*(_column(rng, name, trends, scope, shape, uses) for name in names))
-    count = 2 if "two-classes-only" in scope.supports else rng.randint(*shape.classes)
-    classes = [*rng.choice(_CLASSES), *(f"k{n}" for n in range(count))][:count]
+    classes = some_classes(rng, scope, shape)
     request = Request(
         attributes,
         tuple(classes),
         tuple(zip(*columns)),
         tuple(_labels(rng, trends, classes, shape)),
         _weights(rng, len(trends), scope, shape) if "weights" in uses else None,
-        _options(rng, scope, shape, uses),
+        some_options(rng, scope, shape, uses),
     )
     if scope.regresses:
-        request = with_targets(rng, request, _loss(rng, scope, shape))
+        request = with_targets(rng, request, loss_for(rng, scope, shape))
     order = list(range(len(trends)))
     order.insert(rng.randrange(len(order)), order.pop(0))
     return with_queries(rng, request.with_rows(order), scope.without(shape.never))

@@ -8,6 +8,7 @@ the splits score differently, and above zero, under each of the usual scores.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, pairwise, product
 from math import log2
@@ -31,6 +32,7 @@ _APART: Final = 1e-4
 """Well above any tolerance that a profile may declare."""
 _MOST_VALUES: Final = 3
 _REDRAWS: Final = 20
+_MOST_ADDED: Final = 6
 
 Box = tuple[tuple[Any, ...], ...]
 Tally = tuple[int, ...]
@@ -165,19 +167,27 @@ def _draw(
     entries = []
     for cells in product(*values):
         entries += [(cells, label) for label in (_targets(rng) if loss else _labels(rng, classes))]
-    rng.shuffle(entries)
+    Random(repr(entries)).shuffle(entries)
     rows, labels = zip(*entries)
     request = Request(attributes, classes, rows, labels, queries=tuple(product(*asked)))
     return request.with_options(criterion=loss)
 
 
-@lru_cache(maxsize=256)
-def _found(
-    seed: int, kinds: tuple[bool, bool], classes: tuple[str, ...], loss: str | None
-) -> Request:
-    rng = Random(seed)
-    while not is_tie_free(request := _draw(rng, kinds, classes, loss)):
-        pass
+def _without_ties(drawn: Request, loss: str | None) -> Request:
+    """The table with a few more rows, or failing that another like it.
+
+    This draws nothing that Hypothesis sees, so it can shrink the table that was drawn first.
+    """
+    rng, request = Random(repr((drawn.rows, drawn.labels))), drawn
+    while not is_tie_free(request):
+        if len(request.rows) < len(drawn.rows) + _MOST_ADDED:
+            rows = (*request.rows, rng.choice(request.rows))
+            request = replace(
+                request, rows=rows, labels=(*request.labels, rng.choice(drawn.classes))
+            )
+        else:
+            kinds = (not drawn.attributes[0].continuous, not drawn.attributes[1].continuous)
+            request = drawn = _draw(rng, kinds, drawn.classes, loss)
     return request
 
 
@@ -208,9 +218,9 @@ def _tie_free_table(rng: Random, scope: Scope) -> Request:
     supports = scope.supports
     chance = 1 if "discrete-only" in supports else 0.25 if "discrete" in supports else 0
     classes = ("a", "b", "c")[: 2 if "two-classes-only" in supports else rng.choice((2, 3))]
-    seed, kinds = rng.randrange(2**32), (rng.random() < chance, rng.random() < chance)
+    kinds = (rng.random() >= 1 - chance, rng.random() >= 1 - chance)
     loss = some_loss(rng, scope) if scope.regresses else None
-    request = _found(seed, kinds, classes, loss)
+    request = _without_ties(_draw(rng, kinds, classes, loss), loss)
     criteria = [None, *(name for name in ("gini", "entropy") if name in supports)]
     depth = rng.choice((None, 1, 2)) if "max_depth" in supports else None
     return request.with_options(criterion=loss or rng.choice(criteria), max_depth=depth)

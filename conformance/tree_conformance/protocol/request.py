@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Final
+from typing import Any, Final, Protocol
 
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
@@ -33,6 +33,12 @@ MODEL: Final = "model"
 _OF_CLASSES: Final = ("classes", "labels")
 
 
+class Printer(Protocol):
+    """What Hypothesis prints an example with."""
+
+    def text(self, text: str) -> None: ...
+
+
 @dataclass(frozen=True)
 class Request:
     """What the judge sends. `to_json` gives the protocol's form.
@@ -52,6 +58,10 @@ class Request:
     def __post_init__(self) -> None:
         if self.regresses:
             object.__setattr__(self, "classes", tuple(sorted(set(self.labels), key=float)))
+
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
+        """On one line. Hypothesis would take a line for each label."""
+        printer.text(repr(self))
 
     @property
     def regresses(self) -> bool:

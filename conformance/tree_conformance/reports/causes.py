@@ -149,7 +149,8 @@ def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
         messages = [trial.change if cause.kind == "changed" and trial.change else cause.message]
     details = [line for message in listed(messages) for line in message.splitlines()]
     details += [*_why(report, cause), "", *table_lines(trial.request), "", *_to_reproduce(cause)]
-    details += [f"Rerun: {report.commands.rerun(cause.check.id)}"]
+    if rerun := report.commands.rerun(cause.check.id):
+        details.append(f"Rerun: {rerun}")
     if checks:
         # Fixed cases first: they say what was expected, and why.
         ordered = sorted(by_check, key=lambda check: check.group != "case")

@@ -23,6 +23,9 @@ from .restatements import Pair, Restate, difference
 _NO_ANSWER: Final = "there was no answer to compare"
 _SMALL: Final = Shape((3, 12))
 
+SmallTables = Callable[[Random, Scope, Shape], Request]
+"""The way to draw a small table: a run's own, or Hypothesis's."""
+
 
 @dataclass(frozen=True)
 class Invariant(Check):
@@ -38,11 +41,14 @@ class Invariant(Check):
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", f"invariant/{self.name}")
 
-    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+    def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
         raise NotImplementedError
 
     def attempt(self, session: Session, request: Request) -> Trial:
         raise NotImplementedError
+
+    def prepare(self, session: Session, request: Request) -> None:
+        """Send what has to come first, where a table is tried on its own."""
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
         """Whether it speaks of a table that was not drawn for it."""
@@ -108,8 +114,8 @@ class Property(Invariant):
             feature for word, feature in self.spares if word in scope.profile.waives
         }
 
-    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
-        return self.adjust(table(rng, scope, replace(_SMALL, never=self._never(scope))))
+    def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
+        return self.adjust(small(rng, scope, replace(_SMALL, never=self._never(scope))))
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
         return self.adjust(request) == request and not request.needs() & self._never(scope)
@@ -124,15 +130,15 @@ class Property(Invariant):
 
 @dataclass(frozen=True)
 class Steadiness(Property):
-    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+    def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
         if "probabilities" in scope.supports or scope.regresses:
-            return properties.with_queries_twice(super().draw(rng, scope, turn))
+            return properties.with_queries_twice(super().draw(rng, scope, turn, small))
         return properties.with_queries_twice(tie_free_table(rng, scope))
 
 
 @dataclass(frozen=True)
 class PerfectSplit(Property):
-    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+    def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
         return scope.of_its_kind(properties.parted_table(rng, scope, turn))
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
@@ -146,7 +152,7 @@ class Restatement(Invariant):
     restate: Restate
     count: int = field(default=8, kw_only=True)
 
-    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+    def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
         return tie_free_table(rng, scope.without(self.never))
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
@@ -165,7 +171,7 @@ class Restatement(Invariant):
 class Independence(Invariant):
     """Each table is sent after another of its shape, and then to a learner started afresh."""
 
-    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+    def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
         return tie_free_table(rng, scope).with_options(max_depth=None)
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
@@ -187,6 +193,11 @@ class Independence(Invariant):
         after = session.ask(request)
         session.restart()
         return self._compared(session, session.ask(request), after)
+
+    def prepare(self, session: Session, request: Request) -> None:
+        turn = len(request.rows)
+        session.restart()
+        session.ask(restatements.same_shape(request, Random(turn), session.scope, turn))
 
     def applies_to(self, request: Request, scope: Scope) -> bool:
         return is_tie_free(request)

@@ -1,0 +1,49 @@
+"""A learner that a test names, and how it is to be judged."""
+
+import atexit
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from .adapters.python_class import ClassAdapter
+from .checks.check import Check, Search
+from .copies.session import session_with
+from .diagnose.evidence import Evidence
+from .dialects.own import load_rules
+from .dialects.profile import read_profile
+from .known.files import list_in_force
+from .protocol.targets import Target
+from .report import Commands, Report
+from .running import run
+
+Named = type | str | Sequence[str]
+"""A class, a bundled target's name, `"module:Class"`, or a command as a list."""
+File = str | Path | None
+
+
+def target_of(named: Named, arguments: Mapping[str, object] | None) -> Target:
+    if isinstance(named, type):
+        return Target.of_handler(lambda: ClassAdapter(named, arguments).handle, is_class=True)
+    return Target.named(named) if isinstance(named, str) else Target.of_command(named)
+
+
+class Subject:
+    """The learner is started when it is first needed, and runs until Python exits."""
+
+    def __init__(self, target: Target, profile: object, rules: File, known_failures: File) -> None:
+        self.target, self.own = target, load_rules(rules)
+        self.profile = None if profile is None else read_profile(profile, self.own)
+        self.known = list_in_force(known_failures, target.known_failures, profile is not None)
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        atexit.register(self.target.close)
+        return Evidence(session_with(self.target, self.profile, self.own))
+
+    def run(self, check: Check, search: Search, rerun: str | None) -> Report:
+        commands = Commands(lambda check: rerun)
+        session = self.evidence.session
+        report = run(session, [check], search, self.known, commands, evidence=self.evidence)
+        if report.interrupted:
+            raise KeyboardInterrupt
+        return report
