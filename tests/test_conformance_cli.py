@@ -105,8 +105,9 @@ def test_a_failure_can_be_pasted_and_rerun_and_is_in_every_report(capsys):
     assert len(set(own.values())) == len(own) > 1
     assert all(f"/{name} " in says for name, says in own.items())
     page = Path("r.html").read_text("utf-8")
-    assert page.index("FAILED") < page.index("<svg") < page.index("<details>")
-    assert not re.search(r"\b(src|href)=|<script", page)
+    assert page.index("FAILED") < page.index('<table class="rows">') < page.index("<svg")
+    assert "The learner&#x27;s tree" in page and "A right tree" in page
+    assert not re.search(r'\bsrc=|href="[^#]|<script', page)
 
 
 def test_a_learners_text_stays_text():

@@ -182,4 +182,4 @@ def test_the_page_opens_in_a_browser(tmp_path):
     flags += ["--disable-component-update", "--no-first-run", f"--user-data-dir={tmp_path}"]
     flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     dom = subprocess.check_output([shutil.which("chromium"), *flags, page.as_uri()], text=True)
-    assert re.search(r"(?s)<section><h2>FAIL F3.*<svg.*node 1.*</svg>.*</section>", dom)
+    assert re.search(r"(?s)<section[^>]*><h2>FAIL F3.*<svg.*node 1.*</svg>.*</section>", dom)

@@ -18,7 +18,8 @@ from .generate.scope import Scope
 from .generate.shrinkable import CHANCE, shrinkable_tables
 from .protocol.request import Printer, Request
 from .protocol.shorthand import request_from
-from .reports.causes import cause_lines, table_lines
+from .reports.causes import cause_lines
+from .reports.table import table_lines
 from .strategies import requests
 from .subject import File, Named, Subject, target_of
 

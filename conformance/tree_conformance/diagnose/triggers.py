@@ -59,7 +59,9 @@ def _sizes(request: Request) -> Iterator[Trigger]:
 
 def triggers(request: Request) -> list[Trigger]:
     """What is out of the ordinary in a shrunk table."""
-    found = [Trigger("these very names", "D13", "awkward-names")] * has_awkward_names(request)
+    found = []
+    if has_awkward_names(request):
+        found.append(Trigger("these very names", "D13", "awkward-names"))
     for kinds, clause in ((_OF_NUMBERS, "D12"), (_OF_WEIGHTS, "D10"), (_OF_TARGETS, "D12")):
         held = (trait for trait in kinds if REQUEST_TRAITS[trait](request))
         found += [Trigger(kinds[trait], clause, trait) for trait in list(held)[:1]]

@@ -1,60 +1,28 @@
 """A cause of failure in words. Every form of report uses these."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
-from reference_tree.shared.wording import inert, plural
-from reference_tree.working.text import columns
+from reference_tree.shared.wording import plural
 
 from ..checks.check import Check
 from ..clauses import CLAUSES
 from ..diagnose.causes import Cause
 from ..dialects.cuts import RandomCandidates
-from ..judge import words
 from ..protocol.request import Request
 from ..report import Report
+from .table import MOST_ROWS, table_lines
 
 EXEMPT: Final = 'If it draws its splits at random, declare "candidates": "random", which is exempt.'
 
-_MOST_ROWS: Final = 30
-_MOST_COLUMNS: Final = 12
 _MOST_LISTED: Final = 4
 _LONGEST_LINE: Final = 2000
 
 
 def listed(lines: list[str]) -> list[str]:
     rest = lines[_MOST_LISTED:]
-    return lines[:_MOST_LISTED] + [f"and {len(rest):,} more"] * bool(rest)
-
-
-def table_lines(request: Request) -> list[str]:
-    """A request's training rows and options. Rows that repeat in a long table are counted."""
-    weighed, rows = (
-        request.weights is not None,
-        Counter(zip(request.rows, request.labels, request.row_weights)),
-    )
-    counted = len(request.rows) > _MOST_ROWS
-    if len(rows) > _MOST_ROWS or len(request.attributes) > _MOST_COLUMNS:
-        size = f"{plural(len(request.rows), 'row')} and {plural(len(request.attributes), 'column')}"
-        return [f"The table has {size}; --json writes its request."]
-    outcome = "target" if request.regresses else "class"
-    header = [*(words.value(a.name) for a in request.attributes), outcome, *["weight"] * weighed]
-    entries = rows if counted else zip(request.rows, request.labels, request.row_weights)
-    lines = [
-        [
-            *map(words.value, row),
-            label if request.regresses else words.value(label),
-            *[words.value(weight)] * weighed,
-            *[f"x {rows[row, label, weight]}"] * counted,
-        ]
-        for row, label, weight in entries
-    ]
-    options = ", ".join(f"{name} {value}" for name, value in request.options.items())
-    return columns([list(map(inert, line)) for line in [header, *lines]]) + [
-        f"  with {options}"
-    ] * bool(options)
+    return [*lines[:_MOST_LISTED], f"and {len(rest):,} more"] if rest else lines
 
 
 def request_lines(*requests: Request | None) -> list[str]:
@@ -94,7 +62,7 @@ def is_exempt_if_random(cause: Cause) -> bool:
     return cause.trial.family == "unlearnt" or cause.trial.invariant in RandomCandidates.waives
 
 
-def _why(report: Report, cause: Cause) -> Iterator[str]:
+def why(report: Report, cause: Cause) -> Iterator[str]:
     trial = cause.trial
     if cause.kind == "changed":
         yield "That need not be wrong: it is only not the reply that the list holds."
@@ -118,22 +86,20 @@ def _why(report: Report, cause: Cause) -> Iterator[str]:
         yield f"This would not shrink away: {'; '.join(one.says for one in cause.triggers)}."
 
 
-def _to_reproduce(cause: Cause) -> list[str]:
-    trial = cause.trial
-    requests = (
-        [one.request for one in trial.compared] if len(trial.compared) > 1 else [trial.request]
-    )
-    if cause.script and not (trial.earlier or requests[1:]):
-        return ["In Python:", *(f"  {line}" for line in cause.script.splitlines())]
-    if not (
-        lines := request_lines(*([trial.earlier, trial.request] if trial.earlier else requests))
-    ):
-        return ["--json writes the request."] * (
-            len(trial.request.rows) <= _MOST_ROWS or bool(trial.compared)
-        )
+def to_reproduce(cause: Cause) -> tuple[str, list[str]]:
+    """What to do, and the lines to do it with."""
+    trial, requests = cause.trial, [cause.trial.request]
     if trial.earlier:
-        return ["It fails only after an earlier request. Send the adapter both lines:", *lines]
-    return ["Send the adapter this:", *lines]
+        requests = [trial.earlier, trial.request]
+    elif len(trial.compared) > 1:
+        requests = [one.request for one in trial.compared]
+    if cause.script and len(requests) == 1:
+        return "In Python:", cause.script.splitlines()
+    if not (lines := request_lines(*requests)):
+        return "To send it again, take the request from --json.", []
+    if trial.earlier:
+        return "It fails only after an earlier request. Send the adapter both lines:", lines
+    return "Send the adapter this:", lines
 
 
 def check_line(check: Check, message: str) -> str:
@@ -141,22 +107,32 @@ def check_line(check: Check, message: str) -> str:
     return f"{check.id}{clause}: {message.splitlines()[0]}"
 
 
+def what_is_wrong(cause: Cause) -> list[str]:
+    """On a small table one finding is enough. On a user's own large one, several help."""
+    trial, messages = cause.trial, [cause.message]
+    if cause.kind == "changed" and trial.change:
+        messages = [trial.change]
+    elif len(trial.request.rows) > MOST_ROWS:
+        messages = [finding.message for finding in trial.judgement.findings]
+    return [line for message in listed(messages) for line in message.splitlines()]
+
+
+def failed_checks(cause: Cause) -> list[str]:
+    """Fixed cases first: they say what was expected, and why."""
+    by_check = cause.by_check
+    ordered = sorted(by_check, key=lambda check: check.group != "case")
+    return [check_line(check, by_check[check].in_short) for check in ordered]
+
+
 def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
     """Its title, then its details."""
-    trial, by_check = cause.trial, cause.by_check
-    messages = [finding.message for finding in trial.judgement.findings]
-    if cause.kind == "changed" or len(trial.request.rows) <= _MOST_ROWS:
-        messages = [trial.change if cause.kind == "changed" and trial.change else cause.message]
-    details = [line for message in listed(messages) for line in message.splitlines()]
-    details += [*_why(report, cause), "", *table_lines(trial.request), "", *_to_reproduce(cause)]
+    how, code = to_reproduce(cause)
+    details = [*what_is_wrong(cause), *why(report, cause), ""]
+    details += [*table_lines(cause.trial.request), "", how, *(f"  {line}" for line in code)]
     if rerun := report.commands.rerun(cause.check.id):
         details.append(f"Rerun: {rerun}")
     if checks:
-        # Fixed cases first: they say what was expected, and why.
-        ordered = sorted(by_check, key=lambda check: check.group != "case")
-        lines = [check_line(check, by_check[check].in_short) for check in ordered]
-        details += [
-            f"It fails {plural(len(by_check), 'check')}:",
-            *(f"  {line}" for line in listed(lines)),
-        ]
+        failed = failed_checks(cause)
+        details.append(f"It fails {plural(len(failed), 'check')}:")
+        details += [f"  {line}" for line in listed(failed)]
     return [title(cause), *(f"  {line}".rstrip() for line in details)]

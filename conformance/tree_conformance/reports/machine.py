@@ -12,7 +12,8 @@ from ..checks.trial import UNCHANGED, VERDICTS
 from ..clauses import CLAUSES
 from ..diagnose.causes import Cause
 from ..report import EXCUSES, Report
-from .causes import request_lines, table_lines, title
+from .causes import request_lines, title
+from .table import table_lines
 from .text import verdict
 
 

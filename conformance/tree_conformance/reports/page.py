@@ -5,28 +5,30 @@ from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Final
 
-from reference_tree.pictures import Box, Edge, diagram
-from reference_tree.shared.wording import inert
+from reference_tree.shared.wording import inert, plural
 
 from ..checks.check import Result
 from ..checks.trial import VERDICTS
 from ..clauses import CLAUSES
 from ..diagnose.causes import Cause
 from ..judge import words
-from ..protocol.reply import ReportedNode
 from ..protocol.request import Request
-from ..protocol.splits import Groups
 from ..report import EXCUSES, Report
 from . import text
-from .causes import cause_lines
+from .causes import failed_checks, in_a_line, title, to_reproduce, what_is_wrong, why
+from .pictures import picture, right_tree
+from .table import options_in_words, table_cells, too_large
 
-_MOST_BOXES: Final = 25
 _STYLE: Final = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem;
   color: #1c2128; background: #fff }
 pre { background: #f4f5f7; padding: .6rem; white-space: pre-wrap; overflow-wrap: anywhere }
 section { border-left: 4px solid #b3261e; padding-left: 1rem; margin: 2rem 0 }
-figure { margin: 0; overflow-x: auto }
+.side { display: flex; flex-wrap: wrap; gap: 1rem 2.5rem; margin: 1rem 0 }
+figure { margin: 0; overflow-x: auto; max-width: 100% } figcaption { margin-bottom: .4rem }
+.rows { border-collapse: collapse } .rows th { background: #f4f5f7 }
+.rows th, .rows tr td { border: 1px solid #d0d7de; padding: .1rem .7rem; width: auto;
+  white-space: nowrap; text-align: right }
 summary { cursor: pointer; padding: .2rem 0 }
 td { padding: .1rem .6rem; vertical-align: top; overflow-wrap: anywhere }
 td:first-child { white-space: nowrap } td:nth-child(2) { width: 35% }
@@ -48,51 +50,62 @@ def _verdict(verdict: str) -> str:
     return f'<b class="{verdict.split()[0]}">{verdict}</b>'
 
 
-def _branches(node: ReportedNode, request: Request, strict: bool) -> list[str]:
-    assert node.question
-    name = words.value(request.attributes[node.question.attribute].name)
-    if isinstance(node.question, Groups):
-        return [f"{name}: {words.names(group)}" for group in node.question.groups]
-    signs = ("<", ">=") if strict else ("<=", ">")
-    return [f"{name} {sign} {words.value(node.question.threshold)}" for sign in signs]
+def _paragraphs(lines: Iterable[str]) -> str:
+    return "".join(f"<p>{_safe(line)}</p>" for line in lines)
 
 
-def _contents(node: ReportedNode) -> Iterator[str]:
-    if node.weights:
-        yield words.figures(node.weights)
-    if node.prediction is not None:
-        yield f"predicts {words.figure(node.prediction)}"
+def _figure(content: str, caption: str) -> str:
+    return f"<figure><figcaption>{_safe(caption)}</figcaption>{content}</figure>"
 
 
-def _picture(report: Report, cause: Cause) -> str:
-    """The learner's own tree; in a large one, the failing node with its parent and its children."""
-    nodes, failing = (
-        cause.trial.reply and cause.trial.reply.nodes,
-        next((f.node for f in cause.trial.judgement.findings), None),
-    )
-    if not nodes or len(cause.trial.compared) > 1:
-        return ""
-    parent = next((i for i, node in enumerate(nodes) if failing in node.children), 0)
-    opened = range(len(nodes)) if len(nodes) <= _MOST_BOXES else (parent, failing)
-    shown, edges = [0 if len(nodes) <= _MOST_BOXES else parent], list[Edge]()
-    for position, index in enumerate(shown):
-        if index in opened and nodes[index].question:
-            labels = _branches(nodes[index], cause.trial.request, report.profile.equality.strict)
-            for n, (child, label) in enumerate(zip(nodes[index].children, labels)):
-                if n < _MOST_BOXES or child == failing:
-                    edges.append(Edge(position, len(shown), [inert(label)]))
-                    shown.append(child)
-    boxes = [Box([f"node {i}", *_contents(nodes[i])], i == failing) for i in shown]
-    request = cause.trial.request
+def _table(request: Request) -> str:
+    if not (cells := table_cells(request)):
+        return _paragraphs([too_large(request)])
+    header = "".join(f"<th>{escape(cell)}" for cell in cells[0])
+    rows = "".join("<tr>" + "".join(f"<td>{escape(cell)}" for cell in row) for row in cells[1:])
+    gaps = ", where ? is a gap" if "missing" in request.with_queries([]).needs() else ""
+    caption = f"The table {options_in_words(request)}".strip() + gaps
+    return _figure(f'<table class="rows"><tr>{header}{rows}</table>', caption)
+
+
+def _pictures(report: Report, cause: Cause) -> Iterator[str]:
+    """The learner's tree if it showed one, and a right one where the profile says what that is."""
+    trial, request, profile = cause.trial, cause.trial.request, report.profile
     of = "and predictions" if request.regresses else f"for {words.names(request.classes)}"
-    caption = f"The learner's tree, with weights {of}"
-    return f"<figure>{diagram(boxes, edges)}<figcaption>{_safe(caption)}</figcaption></figure>"
+    if trial.reply and trial.reply.nodes and len(trial.compared) < 2:
+        failing = next((finding.node for finding in trial.judgement.findings), None)
+        drawn = picture(trial.reply.nodes, request, profile, failing)
+        yield _figure(drawn, f"The learner's tree, with weights {of}")
+    if report.by_profile and (nodes := right_tree(request, profile)):
+        yield _figure(picture(nodes, request, profile), f"A right tree, with weights {of}")
 
 
 def _cause(report: Report, cause: Cause) -> str:
-    title, first, *rest = cause_lines(report, cause)
-    body = f"<p>{_safe(first)}</p>{_picture(report, cause)}{_block(line[2:] for line in rest)}"
-    return f"<section><h2>{_safe(title)}</h2>{body}</section>"
+    first, *rest = what_is_wrong(cause)
+    (how, code), failed = to_reproduce(cause), failed_checks(cause)
+    rerun = report.commands.rerun(cause.check.id)
+    parts = [
+        f'<section id="cause-{report.causes.index(cause)}"><h2>{_safe(title(cause))}</h2>',
+        f"<p><strong>{_safe(first)}</strong></p>{_block(rest) if rest else ''}",
+        _paragraphs(why(report, cause)),
+        f'<div class="side">{_table(cause.trial.request)}{"".join(_pictures(report, cause))}</div>',
+        f"<details><summary>To see it again</summary>{_paragraphs([how])}",
+        _block(code) if code else "",
+        f"<p>Or rerun its check:</p>{_block([rerun])}" if rerun else "",
+        f"</details><details><summary>It fails {plural(len(failed), 'check')}</summary>",
+        f"<ul>{''.join(f'<li>{_safe(line)}' for line in failed)}</ul></details></section>",
+    ]
+    return "\n".join(parts)
+
+
+def _overview(report: Report) -> Iterator[str]:
+    for kind in dict.fromkeys(cause.kind for cause in report.causes):
+        yield f"<h3>{_safe(text.kind_heading(report, kind))}</h3><ul>"
+        for n, cause in enumerate(report.causes):
+            if cause.kind == kind:
+                says = _safe(f"{cause.clause or ''} {in_a_line(cause)}")
+                yield f'<li><a href="#cause-{n}">{says}</a>'
+        yield f"</ul>{_paragraphs(text.advice(report, kind))}"
 
 
 def _row(result: Result) -> str:
@@ -110,18 +123,18 @@ def _standing(report: Report, clause: str, results: list[Result]) -> str:
     return "known failure" if tally["known"] else "pass" if tally["checked"] else "not judged"
 
 
-def _group(title: str, standing: str, note: str, results: list[Result]) -> str:
-    summary = f"{_verdict(standing)} {title} <small>{note}</small>"
+def _group(name: str, standing: str, note: str, results: list[Result]) -> str:
+    summary = f"{_verdict(standing)} {name} <small>{note}</small>"
     rows = "".join(map(_row, sorted(results, key=lambda result: result.verdict != "fail")))
     return f"<details><summary>{summary}</summary><table>{rows}</table></details>"
 
 
 def _clauses(report: Report) -> Iterator[str]:
-    for clause, title in CLAUSES.items():
+    for clause, name in CLAUSES.items():
         results = [result for result in report.results if clause in result.check.clauses]
         tally = report.clauses[clause]
         note = ", ".join(f"{tally[what]:,} {what}" for what in ("checked", *EXCUSES) if tally[what])
-        yield _group(f"{clause} {title}", _standing(report, clause, results), note, results)
+        yield _group(f"{clause} {name}", _standing(report, clause, results), note, results)
     if rest := [result for result in report.results if not result.check.clauses]:
         counts = Counter(result.verdict for result in rest)
         standing = next(filter(counts.get, ("fail", "known failure", *VERDICTS)))
@@ -129,17 +142,15 @@ def _clauses(report: Report) -> Iterator[str]:
 
 
 def as_html(report: Report) -> str:
-    title, colour = (
-        _safe(f"tree-conformance: {report.hello.name}"),
-        "fail" if report.status else "pass",
-    )
+    name = _safe(f"tree-conformance: {report.hello.name}")
+    colour = "fail" if report.status else "pass"
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title><style>{_STYLE}</style>",
+        f"<title>{name}</title><style>{_STYLE}</style>",
         f'<h1 class="{colour}">{_safe(text.verdict(report).splitlines()[0])}</h1>',
         f"<p>{_safe(text.heading(report))}</p>",
-        _block(text.overview(report)) * bool(report.causes),
+        *_overview(report),
         *(_cause(report, cause) for cause in report.causes),
         f"<h2>What was checked</h2>{_block(text.summary_lines(report))}",
         "<details><summary>What was skipped, and what the tables reached</summary>",

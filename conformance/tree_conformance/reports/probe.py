@@ -9,7 +9,8 @@ from reference_tree.working.text import columns
 from ..diagnose.causes import Cause
 from ..dialects.profile import Profile
 from ..report import Report
-from .causes import EXEMPT, in_a_line, is_exempt_if_random, table_lines
+from .causes import EXEMPT, in_a_line, is_exempt_if_random
+from .table import table_lines
 
 
 def declaration(profile: Profile) -> str:

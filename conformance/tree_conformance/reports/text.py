@@ -11,6 +11,7 @@ from reference_tree.working.text import columns
 from ..checks.trial import UNCHANGED, VERDICTS
 from ..clauses import CLAUSES
 from ..diagnose.causes import Cause, Kind
+from ..dialects.profile import ARTICLE
 from ..generate.scope import Scope
 from ..protocol.process import command_line
 from ..report import EXCUSES, Report
@@ -22,8 +23,8 @@ from .causes import (
     is_exempt_if_random,
     listed,
     request_lines,
-    table_lines,
 )
+from .table import table_lines
 
 KINDS: Final[dict[Kind, str]] = {
     "dialect": "Differs from {}, perhaps on purpose:",
@@ -75,7 +76,7 @@ def _meets_gaps(cause: Cause) -> bool:
     return cause.kind not in ("changed", "unexamined") and "missing" in cause.trial.request.needs()
 
 
-def _advice(report: Report, kind: Kind) -> Iterator[str]:
+def advice(report: Report, kind: Kind) -> Iterator[str]:
     """What to do next about the causes of one kind."""
     if kind == "dialect":
         profile = command_line([str(report.meant)])
@@ -98,20 +99,23 @@ def _about_gaps(report: Report) -> Iterator[str]:
         yield f'If it is not meant to take gaps, first give the class: supports = "{others}"'
 
 
+def kind_heading(report: Report, kind: Kind) -> str:
+    return KINDS[kind].format("the article" if report.profile == ARTICLE else "its profile")
+
+
 def overview(report: Report) -> Iterator[str]:
     """The causes in a line each, by kind. The kind of the largest comes first."""
-    rules = "the article" if report.rules == "profile article" else "its profile"
     # A table may show several explained causes, and is not judged again to tell which.
     about = "about " if sum(bool(cause.explanation) for cause in report.causes) > 1 else ""
     yield from _about_gaps(report)
     for kind in dict.fromkeys(cause.kind for cause in report.causes):
-        yield KINDS[kind].format(rules)
+        yield kind_heading(report, kind)
         for cause in (cause for cause in report.causes if cause.kind == kind):
             says = textwrap.shorten(in_a_line(cause), 2 * _WIDTH - 40, placeholder=" ...")
             label = "" if kind == "changed" else f"{cause.clause or '?':<4}"
             line = f"{label}{says} ({about}{plural(len(cause.failures), 'table')})"
             yield from textwrap.wrap(line, _WIDTH, initial_indent="  ", subsequent_indent="      ")
-        yield from (f"  {line}" for line in _advice(report, kind))
+        yield from (f"  {line}" for line in advice(report, kind))
 
 
 def _open_tables(report: Report) -> Iterator[str]:
@@ -195,7 +199,8 @@ def text(report: Report, verbose: bool = False) -> str:
     if report.stopped_on:
         lines += ["The last table was:", *table_lines(report.stopped_on)]
         lines += [f"The last request was: {line}" for line in request_lines(report.stopped_on)]
-    lines += ["", *overview(report)] * bool(report.causes)
+    if report.causes:
+        lines += ["", *overview(report)]
     for cause in report.causes:
         lines += ["", *cause_lines(report, cause, checks=verbose or len(report.results) == 1)]
     lines += ["", *(f"FAIL {check_line(r.check, r.message)}" for r in report.results if r.stale)]
