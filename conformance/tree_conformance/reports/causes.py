@@ -75,7 +75,7 @@ def why(report: Report, cause: Cause) -> Iterator[str]:
     elif cause.as_if:
         yield f"Its answers are as if {cause.as_if}."
     elif trial.answers and report.by_profile and (cause.explanation or not trial.finding.located):
-        guess = " The clause is where this table points." if cause.clause else ""
+        guess = " The clause is a guess from this table." if cause.clause else ""
         yield f"No known rule or mistake reproduces this.{guess}"
         if cause.explanation:
             axes = " and ".join(cause.explanation.changes)

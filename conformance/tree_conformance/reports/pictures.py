@@ -62,7 +62,7 @@ def _reported(node: Node) -> ReportedNode:
 
 
 def right_tree(request: Request, profile: Profile) -> list[ReportedNode] | None:
-    """With ties broken as the reference does. None if it is large, or the profile leaves it open."""
+    """With the reference's way of breaking ties. None if it is large, or left open."""
     if any(s.free for s in profile) or request.size > _MOST_CELLS or out_of_scope(request, profile):
         return None
     with suppress(Excused, Undecided):

@@ -83,7 +83,7 @@ def advice(report: Report, kind: Kind) -> Iterator[str]:
         yield f"If that is meant, declare it, or give: --profile {profile}"
     if kind == "unexplained":
         profile = command_line([str(report.excusing)])
-        yield f'If you did, "any" stops checking that decision: --profile {profile}'
+        yield f'If you meant it, "any" stops checking that decision: --profile {profile}'
     if kind == "lawless" and any(map(is_exempt_if_random, report.causes)):
         yield EXEMPT
     if kind == "changed" and report.commands.record:
