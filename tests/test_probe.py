@@ -6,6 +6,8 @@ import pytest
 
 from judging import probed, report_of, session_with
 from learners import FAULTS
+from learners.beyond import RIGHT
+from learners.beyond.stops import Stops
 from learners.habits import HABITS
 from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
@@ -78,3 +80,31 @@ def test_what_only_rounding_needs_is_not_written_into_the_profile():
 
     report = probed(taking(Rounds))
     assert report.fitted == ARTICLE and report.causes
+
+
+class Limited(Stops, min_split_weight=11, max_leaves=13):
+    pass
+
+
+class LimitedRegressor(RIGHT["regressor"], Stops, min_split_weight=5):
+    def hello(self, message):
+        return {"protocol": 1, "supports": ["squared_error", "regression-only"]}
+
+
+@pytest.mark.parametrize(
+    ("learner", "stated"),
+    [
+        (taking(Limited), {"min_split_weight": 11, "max_leaves": 13}),
+        (LimitedRegressor, {"min_split_weight": 5}),
+    ],
+)
+def test_whole_number_limits_are_found(learner, stated):
+    report = probed(learner)
+    assert report.fitted.differences(ARTICLE) == stated
+    assert {cause.kind for cause in report.causes} == {"dialect"}
+
+
+def test_a_cost_is_left_for_the_maintainer_to_declare():
+    report = probed(taking(RIGHT["impurity-pruner"]))
+    assert report.fitted == ARTICLE
+    assert "It seems to prune" in probe_text(report)

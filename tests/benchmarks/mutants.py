@@ -43,6 +43,15 @@ SUBJECTS = {
         "class Tree(C5Classifier):\n"
         "    supports = 'missing discrete weights max_depth no-depth-0'\n",
     ),
+    "c50py-regressor": Subject(
+        "c50py==0.5.2",
+        "src/c50py/regressor.py",
+        "_isnan_scalar _safe_div _wmean _wsse _norm_ppf n_leaves fit predict _build_tree"
+        " _best_split _prune _sum_leaf_sse _global_merge _predict_instance",
+        "from c50py import C5Regressor\n"
+        "class Tree(C5Regressor):\n"
+        "    supports = 'missing discrete weights'\n",
+    ),
 }
 SWAPS = {"<": "<=", ">": ">=", "==": "!=", "+": "-", "*": "/", "+=": "-=", "and": "or"}
 SWAPS |= {"min": "max", "argmin": "argmax", "True": "False", "0": "1", "0.0": "1.0"}

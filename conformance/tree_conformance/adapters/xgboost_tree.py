@@ -1,4 +1,4 @@
-"""Adapter for one tree of XGBoost, 2.0 or later: `python xgboost_tree.py`.
+"""Adapter for one tree of XGBoost, 1.5 or later: `python xgboost_tree.py`.
 
 It fits squared error to labels 0 and 1, with no shrinkage and no penalty. A node's value is then
 the second class's share, and its fall in loss is proportional to Gini's gain.
@@ -12,6 +12,8 @@ import json
 import math
 import re
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
 try:
@@ -85,7 +87,9 @@ def read_tree(saved: Json) -> Json:
 
 def read_booster(booster: Any) -> tuple[list[Json], Json]:
     """Its trees, and the saved model that they come from."""
-    learner = json.loads(booster.save_raw("json"))["learner"]
+    with tempfile.TemporaryDirectory() as folder:
+        booster.save_model(path := f"{folder}/model.json")
+        learner = json.loads(Path(path).read_bytes())["learner"]
     kind = learner["gradient_booster"]
     if kind["name"] not in ("gbtree", "dart"):
         raise NotImplementedError(f"its booster is {kind['name']}, which has no trees")

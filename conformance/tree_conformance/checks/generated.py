@@ -87,7 +87,7 @@ def _of_loss(loss: str) -> Generated:
         Shape((4, 20), (1, 3), always=using(loss), never=using("missing")),
     ]
     name, clauses = loss.replace("_", "-"), (LOSSES[loss].departs[0], "R4")
-    return Generated(f"generated/{name}", clauses, f"Targets, under {loss}.", 30, draw, using(loss))
+    return Generated(f"generated/{name}", clauses, f"Targets, under {loss}.", 42, draw, using(loss))
 
 
 def _odd_targets(name: str, clauses: str, about: str, count: int, variant: Variant) -> Generated:

@@ -5,6 +5,7 @@ They are the same in every run, so that rerunning one check explains its failure
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from random import Random
 from typing import Final
@@ -15,6 +16,7 @@ from ..errors import OutOfTime
 from ..generate.tables import Shape, table, using
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
+from .limits import measured_limits
 from .witnesses import WITNESSES
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
@@ -45,7 +47,7 @@ class Evidence:
         """As many as there is time for."""
         found = []
         with suppress(OutOfTime), self.session.target.for_share_of_time(0.7):
-            for request in requests:
+            for request in map(self.session.scope.of_its_kind, requests):
                 if not self.session.scope.obstacle(request):
                     if request.key not in self._asked:
                         self._asked[request.key] = self.session.ask(request)
@@ -53,8 +55,15 @@ class Evidence:
         return [trial for trial in found if trial.answers]
 
     @cached_property
+    def limits(self) -> dict[str, int]:
+        """By axis, the whole-number limits that the learner seems to have."""
+        return measured_limits(lambda one: next((t.answers for t in self._answered([one])), None))
+
+    @cached_property
     def tables(self) -> list[Trial]:
-        rng, scope = Random("evidence"), self.session.scope
+        """They are long enough to be split, whatever those limits."""
+        rng, scope = Random("evidence"), self.session.scope.kinds[0]
+        scope = replace(scope, profile=scope.profile.but(self.limits))
         shapes = [shape for shape in _SHAPES if shape.always <= {*scope.supports}]
         drawn = (table(rng, scope, shape) for _ in range(_TABLES_PER_SHAPE) for shape in shapes)
         return self._answered(r.with_queries(r.queries[-_MOST_QUERIES:]) for r in drawn)

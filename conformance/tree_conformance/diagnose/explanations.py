@@ -9,7 +9,7 @@ from ..dialects.profile import AXIS_NAMES, Profile
 from ..dialects.settings import ANY, AXES, Setting
 from .behaviour import Explanation
 from .misreadings import MISREADINGS
-from .witnesses import ARITHMETIC
+from .witnesses import ARITHMETIC, WITNESSES
 
 Changes = Mapping[str, object]
 
@@ -91,7 +91,7 @@ def rules(profile: Profile, tables: Sequence[Trial], odd_numbers: bool) -> Itera
     yield from (Explanation(one.clause, one.says, {}, one) for one in MISREADINGS)
     for axis in (axis for axis in AXIS_NAMES if axis not in (*ARITHMETIC, *_COSTS)):
         for value in checkable_values(axis, profile, tables):
-            if value.mistake or not (value.lenient or odd_numbers):
+            if value.mistake or not ((axis, value.name) in WITNESSES or odd_numbers):
                 yield by_values({axis: value.name}, profile)
     yield from (by_values(changes, profile) for changes in _TOGETHER)
 

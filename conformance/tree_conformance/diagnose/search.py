@@ -30,12 +30,14 @@ class ProfileSearch:
         self.freedoms: list[Explanation] = []
         self.behaviour = self.start
         self._loose = self.start
+        self._nearest: list[Explanation] = []
+        """The values that fitted best until a mistake on their axis fitted better."""
 
     @property
     def profile(self) -> Profile:
         """With the built-in values that fit, and neither a mistake nor a free decision."""
         declarable = (one for one in self.rules if one.is_declarable(self.start.profile))
-        profile, start = self._with(declarable).profile, self.start.profile
+        profile, start = self._with([*self._nearest, *declarable]).profile, self.start.profile
         freed = {own.axis.name: usual.name for own, usual in zip(profile, start) if own.free}
         return start if profile.but(freed).contradiction() else profile.but(freed)
 
@@ -69,6 +71,9 @@ class ProfileSearch:
     def _adopt(self, new: Sequence[Explanation]) -> None:
         axes = {axis for one in new for axis in one.changes}
         kept = [rule for rule in self.rules if not rule.changes.keys() & axes]
+        if not all(one.is_declarable(self.start.profile) for one in new):
+            replaced = (rule for rule in self.rules if rule not in kept)
+            self._nearest += [one for one in replaced if one.is_declarable(self.start.profile)]
         self.rules = kept + [one for one in new if self.start.given([one]) != self.start]
         self.behaviour = self._with([*self.rules, *self.freedoms])
 

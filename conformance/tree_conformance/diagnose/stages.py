@@ -4,13 +4,14 @@ Every decision starts free. Since a free decision excuses itself alone, a value 
 test while the later axes are still open, however many other differences there are.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, product
+from math import ceil
 from typing import Final
 
 from ..checks.trial import Trial
 from ..dialects.profile import LAWS_ALONE, Profile
-from ..dialects.settings import ANY
+from ..dialects.settings import ANY, Amount
 from .behaviour import Behaviour, Explanation
 from .evidence import Evidence
 from .explanations import checkable_values
@@ -27,8 +28,8 @@ STAGES: Final = (
     ("threshold", "equality", "candidates"),
     ("zero_gain",),
     ("criterion", *_PARTS_OF_RATIO),
-    ("limit_counts", "min_leaf_weight"),
-    ("stopping", "max_depth", "collapse"),
+    ("limit_counts", "min_leaf_weight", "min_split_weight"),
+    ("stopping", "max_depth", "collapse", "max_leaves"),
     ("discrete", "absent_value"),
     ("gap_training", "gap_score", "prepare", "fill_value"),
     ("gap_query", "unseen_gap"),
@@ -47,6 +48,8 @@ _FREED_IN_TURN: Final[dict[str, list[tuple[str, ...]]]] = {
 """By a stage's first axis, what to leave free if no values fit, the least first."""
 _MOST_CHANGES: Final = 3
 _MOST_FREE_CELLS: Final = 48
+_CELLS_PER_ROW: Final = 6
+"""So many more for each row that a node needs to be split."""
 FAR_FEWER: Final = 3
 """A value still fits if it fails so many times less often than the profile's own. What is left is
 taken for a defect."""
@@ -55,6 +58,8 @@ taken for a defect."""
 class Stages:
     def __init__(self, evidence: Evidence, tables: Sequence[Trial], start: Profile) -> None:
         self.evidence, self.start = evidence, start
+        self.likeliest = _with_limits(start, evidence.limits)
+        """What each stage tries first."""
         self.tables = sorted(tables, key=lambda trial: trial.request.size)
         open_ = [*(axis for stage in STAGES for axis in stage), *_LOOSE_MEANWHILE]
         self.profile = start.but({axis: getattr(LAWS_ALONE, axis).name for axis in open_})
@@ -74,15 +79,12 @@ class Stages:
         ):
             return list(self.tables)
         # Without its tree a larger table then takes long to judge, and is mostly excused.
-        return [
-            t
-            for t in self.tables
-            if (t.reply and t.reply.nodes) or t.request.size <= _MOST_FREE_CELLS
-        ]
+        most = _MOST_FREE_CELLS + _CELLS_PER_ROW * self.likeliest.min_split_weight.least
+        return [t for t in self.tables if (t.reply and t.reply.nodes) or t.request.size <= most]
 
     def _settings(self, stage: Sequence[str], free: Sequence[str]) -> Iterator[Profile]:
         """The ways to set a stage with these axes free, from the fewest changes to the most."""
-        own = {axis: ANY if axis in free else getattr(self.start, axis).name for axis in stage}
+        own = {axis: ANY if axis in free else getattr(self.likeliest, axis).name for axis in stage}
         base, axes = self.profile.but(own), [axis for axis in stage if own[axis] != ANY]
         others = {
             axis: [
@@ -143,6 +145,16 @@ class Stages:
                 self._keep_start_if_mostly_right(stage)
             changes = self.profile.differences(self.start)
             yield from ((a, changes[a]) for a in stage if changes.get(a, ANY) != ANY)
+
+
+def _with_limits(start: Profile, measured: Mapping[str, int]) -> Profile:
+    """With the measured limits, but for those that it leaves free or that come to the same."""
+
+    def differs(axis: str) -> bool:
+        own = getattr(start, axis)
+        return not (own.free or (isinstance(own, Amount) and ceil(own.name) == measured[axis]))
+
+    return start.but({axis: measured[axis] for axis in filter(differs, measured)})
 
 
 def unfitted_axes(fitted: Profile) -> set[str]:

@@ -15,6 +15,10 @@ from ..report import Report
 from .table import MOST_ROWS, table_lines
 
 EXEMPT: Final = 'If it draws its splits at random, declare "candidates": "random", which is exempt.'
+SEEMS_TO_PRUNE: Final = (
+    "It seems to prune, or to stop early. To have that checked, state its rule in the profile:",
+    "pruning and leaf_cost, min_gain, min_split_weight or max_leaves. See spec/beyond.md.",
+)
 
 _MOST_LISTED: Final = 4
 _LONGEST_LINE: Final = 2000
@@ -60,6 +64,13 @@ def is_exempt_if_random(cause: Cause) -> bool:
     if cause.kind != "lawless":
         return False
     return cause.trial.family == "unlearnt" or cause.trial.invariant in RandomCandidates.waives
+
+
+def seems_to_prune(report: Report, cause: Cause) -> bool:
+    """Whether ordinary tables get early leaves, and the profile states no cost that says why."""
+    profile, freed = report.profile, cause.explanation.changes if cause.explanation else {}
+    has_cost = profile.pruning.prunes or profile.min_gain.least
+    return cause.kind == "unexplained" and "stopping" in freed and not has_cost
 
 
 def why(report: Report, cause: Cause) -> Iterator[str]:

@@ -9,7 +9,7 @@ from reference_tree.working.text import columns
 from ..diagnose.causes import Cause
 from ..dialects.profile import Profile
 from ..report import Report
-from .causes import EXEMPT, in_a_line, is_exempt_if_random
+from .causes import EXEMPT, SEEMS_TO_PRUNE, in_a_line, is_exempt_if_random, seems_to_prune
 from .table import table_lines
 
 
@@ -33,10 +33,12 @@ def _values(report: Report, fitted: Profile) -> list[str]:
     return [*table, "No table showed another built-in value to fit on any other axis."]
 
 
-def _left_over(cause: Cause) -> Iterator[str]:
+def _left_over(report: Report, cause: Cause) -> Iterator[str]:
     yield "No value covers this:"
     yield f"  {in_a_line(cause)}"
     yield from (f"  {line}" for line in table_lines(cause.trial.request))
+    if seems_to_prune(report, cause):
+        yield from (f"  {line}" for line in SEEMS_TO_PRUNE)
     if cause.explanation and cause.explanation.frees:
         changes = json.dumps(dict(cause.explanation.changes))[1:-1]
         yield f"  If that is meant, add {changes}. If not, fix it, or list it as a known failure."
@@ -51,7 +53,7 @@ def probe_text(report: Report) -> str:
     lines = [*_values(report, fitted), ""]
     for cause in report.causes:
         if cause.kind not in ("dialect", "unexamined"):
-            lines += [*_left_over(cause), ""]
+            lines += [*_left_over(report, cause), ""]
     if unexamined := sum(len(c.failures) for c in report.causes if c.kind == "unexamined"):
         lines.append(f"{plural(unexamined, 'failing table')} went unexamined.")
     if report.interrupted or report.out_of_time or report.cut_short:

@@ -17,12 +17,14 @@ from ..protocol.process import command_line
 from ..report import EXCUSES, Report
 from .causes import (
     EXEMPT,
+    SEEMS_TO_PRUNE,
     cause_lines,
     check_line,
     in_a_line,
     is_exempt_if_random,
     listed,
     request_lines,
+    seems_to_prune,
 )
 from .table import table_lines
 
@@ -84,6 +86,8 @@ def advice(report: Report, kind: Kind) -> Iterator[str]:
     if kind == "unexplained":
         profile = command_line([str(report.excusing)])
         yield f'If you meant it, "any" stops checking that decision: --profile {profile}'
+        if any(seems_to_prune(report, cause) for cause in report.causes):
+            yield from SEEMS_TO_PRUNE
     if kind == "lawless" and any(map(is_exempt_if_random, report.causes)):
         yield EXEMPT
     if kind == "changed" and report.commands.record:
@@ -156,6 +160,11 @@ def not_judged(report: Report) -> list[str]:
     return [c for c in binding if not (report.clauses[c]["checked"] or c in blamed)]
 
 
+def _leaves_by_rule(report: Report) -> Iterator[str]:
+    for rule in report.profile.stop_rules:
+        yield f"{report.clauses[rule.axis.clause]['checked']:,} by {rule.axis.name}"
+
+
 def summary_lines(report: Report) -> Iterator[str]:
     yield from _open_tables(report)
     yield from _watching(report)
@@ -166,6 +175,8 @@ def summary_lines(report: Report) -> Iterator[str]:
     )
     under = plural(sum(bool(report.clauses[c]["checked"]) for c in CLAUSES), "clause")
     yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
+    if decided := ", ".join(_leaves_by_rule(report)):
+        yield f"leaves that a rule decided: {decided}"
     if unchecked and report.by_profile:
         yield from textwrap.wrap(
             f"not judged: {' '.join(unchecked)}", _WIDTH, subsequent_indent="  "

@@ -1,0 +1,67 @@
+"""Measuring a learner's whole-number limits, on tables that any score would part perfectly.
+
+What is found here is tried first by the search, which keeps it unless the judge contradicts it.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Final
+
+from reference_tree.table import Attribute
+
+from ..protocol.reply import Reply
+from ..protocol.request import Request
+
+Ask = Callable[[Request], Reply | None]
+
+_MOST_ROWS: Final = 256
+_STRIPES: Final = 72
+"""A larger budget of leaves is not found."""
+
+
+def _stripes(sizes: Sequence[int]) -> Request:
+    """So many rows for each value of one column, whose class changes with every value."""
+    values = [x for x, size in enumerate(sizes, start=1) for _ in range(size)]
+    rows, labels = tuple(zip(values)), tuple("ab"[x % 2] for x in values)
+    return Request((Attribute("x"),), ("a", "b"), rows, labels, queries=tuple(dict.fromkeys(rows)))
+
+
+def _leaves(reply: Reply | None) -> int:
+    """Without the tree, each run of equal answers counts as a leaf."""
+    if reply and reply.nodes:
+        return sum(not node.children for node in reply.nodes)
+    return len(list(groupby(reply.numbers or reply.labels))) if reply else 0
+
+
+def _sizes_to_split(ask: Ask) -> tuple[int, int]:
+    """The fewest rows that it splits, and the fewest of those that it puts on one side."""
+
+    def splits(low: int, high: int) -> bool:
+        return _leaves(ask(_stripes([low, high]))) > 1
+
+    if splits(1, 1) or not splits(_MOST_ROWS // 2, _MOST_ROWS // 2):
+        return 2, 1
+    node = bisect_left(range(_MOST_ROWS), True, lo=3, key=lambda n: splits(n // 2, n - n // 2))
+    return node, bisect_left(range(node // 2), True, lo=1, key=lambda n: splits(n, node - n))
+
+
+def _leaf_budget(ask: Ask, size: int) -> int | None:
+    """A budget stops trees of any shape at one count. A depth limit or a cost does not."""
+    chain = ask(_stripes([size] * _STRIPES))
+    if not (chain and (chain.nodes or chain.numbers) and 2 < (count := _leaves(chain)) < _STRIPES):
+        return None
+    two_chains = [2 * size, size] * (_STRIPES // 4) + [size, 2 * size] * (_STRIPES // 4)
+    others = (two_chains, [size] * (count + 2))
+    return count if all(_leaves(ask(_stripes(sizes))) == count for sizes in others) else None
+
+
+def measured_limits(ask: Ask) -> dict[str, int]:
+    """By axis. A node of twice the leaf limit needs no rule of its own."""
+    node, side = _sizes_to_split(ask)
+    limits = {"min_leaf_weight": side} if side > 1 else {}
+    if node > 2 * side:
+        limits["min_split_weight"] = node
+    if budget := _leaf_budget(ask, (node + 1) // 2):
+        limits["max_leaves"] = budget
+    return limits
