@@ -91,7 +91,7 @@ class BySurrogatesOfRows(BySurrogates):
         tied = heaviest_within(sizes, slack)
         if sizes.count(max(sizes)) > 1:
             return [None, *(tied if slack else ())]
-        return [*tied, *[None] * (len(tied) > 1)]
+        return [*tied, None] if len(tied) > 1 else tied
 
     def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Callable[[int], int], int]:
         return (lambda row: 1), _LEAST_ROWS

@@ -111,6 +111,8 @@ class Adjacent(LeastGap):
 class Epsilon(Setting, axis="epsilon", clause="A2"):
     """The slack in a learner's comparisons. A tolerance, so it cannot be free."""
 
+    name: float
+
 
 class EpsilonOf(Epsilon, Amount):
     says, tried, most, lenient = "comparisons allowed {} of slack", (0, 1e-6, 1e-5), 1e-5, True

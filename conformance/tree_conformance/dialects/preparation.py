@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 from reference_tree.arithmetic import exact
 from reference_tree.missing import filling
@@ -19,6 +18,8 @@ class Preparation(Setting, axis="prepare", clause="M1"):
     """The article's missing-value method that is nearest to it, if it takes the place of one."""
     keeps_gaps = True
     """Whether the tree may still meet rows with a gap."""
+    sums = False
+    """Whether a fill comes of adding many numbers, and so is rounded more."""
 
     def usable(self, row: Sequence[object]) -> bool:
         return True
@@ -55,7 +56,6 @@ class Fill(Preparation):
     method, keeps_gaps, departs = "mean", False, ("M4",)
     waives: tuple[str, ...] = ("all-missing-query", "best-split-with-gaps", "all-missing-column")
     sums = True
-    """Whether the fill comes of adding many numbers, and so is rounded more."""
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction | float:
         """The fill of a continuous attribute, from its known values and their rows' weights."""
@@ -63,7 +63,7 @@ class Fill(Preparation):
 
     def _continuous(self, root: NodeRows, j: int, constant: Value) -> Value:
         table, known = root.table, root.known(j)
-        values: list[Any] = [table.rows[i][j] for i in known]
+        values = [exact(table.rows[i][j]) for i in known]
         return exact(self.fill(values, [table.weights[i] for i in known])) if known else None
 
     def _discrete(self, root: NodeRows, j: int, slack: Fraction) -> list[Value]:

@@ -23,7 +23,7 @@ from .numbers import Epsilon, EpsilonOf, LeastGap, Precision, Sums
 from .preparation import Constant, FillValue, Preparation, ZeroWeight
 from .pruning import ByImpurity, Collapse, Confidence, CostRule, LeafCost, Pruning
 from .score import CutPenalty, MeanGainFilter, RatioPicks, Score, SideLimit, SplitInformation
-from .settings import ANY, AXES, Setting
+from .settings import ANY, AXES, Name, Setting
 from .stopping import DepthLimit, LeafLimit, LimitCounts, Stopping, ZeroGain
 
 
@@ -157,11 +157,11 @@ class Profile:
         values: dict[str, Any] = {axis: self.setting(axis, name) for axis, name in changes.items()}
         return replace(self, **values)
 
-    def differences(self, base: "Profile") -> dict[str, Any]:
+    def differences(self, base: "Profile") -> dict[str, Name]:
         """The axes on which this profile departs from another, with its values' names."""
         return {own.axis.name: own.name for own, other in zip(self, base) if own != other}
 
-    def to_json(self) -> str | dict[str, Any]:
+    def to_json(self) -> str | dict[str, Name]:
         """The shortest way to declare this profile. A library's is a base only to itself."""
         name = next((name for name, known in PROFILES.items() if known == self), None)
         # Any learner may share a difference or two with a library, and is not named after it.
@@ -221,7 +221,7 @@ def read_profile(declared: object, own: tuple[Setting, ...] = ()) -> Profile:
     return profile
 
 
-def changed(base: Profile, changes: Mapping[str, Any]) -> Profile:
+def changed(base: Profile, changes: Mapping[str, object]) -> Profile:
     """A profile with the changes that a user wrote, checked."""
     profile = base.but(changes)
     if contradiction := profile.contradiction():

@@ -174,6 +174,8 @@ def estimated_errors(weight: float, errors: float, confidence: float) -> float:
 class LeafCost(Setting, axis="leaf_cost", clause="T4"):
     """The charge per leaf in `impurity` and `errors`. To free it, free `pruning`."""
 
+    name: float
+
 
 class LeafCostOf(LeafCost, Amount):
     says, tried = "a leaf cost {}", (0,)
@@ -181,6 +183,8 @@ class LeafCostOf(LeafCost, Amount):
 
 class Confidence(Setting, axis="confidence", clause="T4"):
     """The confidence factor in `pessimistic`. To free it, free `pruning`."""
+
+    name: float
 
 
 class ConfidenceOf(Confidence, Amount):

@@ -6,11 +6,14 @@ all there is to that value: what it does, how reports word it, and which invaria
 
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from typing import Any, ClassVar, Final, Protocol
+from typing import ClassVar, Final, Protocol
 
 from reference_tree.errors import InputError
 
 ANY: Final = "any"
+
+Name = str | float | None
+"""A value as a profile writes it."""
 
 
 class Freedom(Flag):
@@ -71,7 +74,7 @@ class Setting:
     """One value on an axis."""
 
     axis: ClassVar[Axis]
-    name: Any
+    name: Name
     says = ""
     """The words that complete "as if ..."."""
     waives: tuple[str, ...] = ()
@@ -129,6 +132,7 @@ class FreesStop(Setting):
 class Amount(Setting):
     """The values of an axis that are numbers. `says` has a place for the number."""
 
+    name: float
     tried: tuple[float, ...] = ()
     least: float = 0
     most: float = 1e300

@@ -114,7 +114,7 @@ class AnyLeafLimit(FreesStop, LeafLimit):
 class DepthLimit(Setting, axis="max_depth", clause="D5"):
     def limit(self, named: int | None) -> int | None:
         """The limit in force, given the one that the request names."""
-        return self.name if named is None else named
+        return named
 
 
 class NoDepthLimit(DepthLimit):
@@ -123,6 +123,9 @@ class NoDepthLimit(DepthLimit):
 
 class DepthOf(DepthLimit, Amount):
     says, tried, whole = "depth were limited to {} by default", (30,), True
+
+    def limit(self, named: int | None) -> int | None:
+        return int(self.name) if named is None else named
 
 
 class AnyDepthLimit(DepthLimit):

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Final, TypeVar
 
 from reference_tree.table import Attribute, Value
-from reference_tree.thresholds import Cut, Split
+from reference_tree.thresholds import Split
 
-from ..protocol.splits import Groups
+from ..protocol.splits import Groups, Threshold
 
 _LARGEST: Final = sys.float_info.max
 _MOST_LISTED: Final = 12
@@ -71,9 +71,9 @@ def cells(row: Sequence[Value | float]) -> str:
     return f"({_listed(row, value)})"
 
 
-def _threshold(cut: Cut) -> str:
+def _threshold(cut: Threshold) -> str:
     """The midpoint of two neighbouring doubles would print as one of them."""
-    ends, written = getattr(cut, "between", None) or (), value(cut.threshold)
+    ends, written = cut.between or (), value(cut.threshold)
     if cut.threshold not in ends and written in map(value, ends):
         return f"the midpoint of {' and '.join(map(value, ends))}"
     return written
@@ -82,7 +82,7 @@ def _threshold(cut: Cut) -> str:
 def question(attributes: Sequence[Attribute], split: Split) -> str:
     """Such as `x0 <= 2.5`, or `colour {red} {green, blue}`."""
     name = value(attributes[split.attribute].name)
-    if isinstance(split, Cut):
-        return f"{name} {'<' if getattr(split, 'strict', False) else '<='} {_threshold(split)}"
+    if isinstance(split, Threshold):
+        return f"{name} {'<' if split.strict else '<='} {_threshold(split)}"
     assert isinstance(split, Groups)
     return " ".join([name, *("{" + names(group) + "}" for group in split.groups[:8])])

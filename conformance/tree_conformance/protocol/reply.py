@@ -8,12 +8,21 @@ from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Final, NoReturn
+from typing import Final, NoReturn
 
 from reference_tree.arithmetic import exact
 from reference_tree.errors import InputError
 from reference_tree.routing import Surrogate
-from reference_tree.shared.fields import among, items, mapping, names, number, position, require
+from reference_tree.shared.fields import (
+    Json,
+    among,
+    items,
+    mapping,
+    names,
+    number,
+    position,
+    require,
+)
 from reference_tree.tree import MAX_NODES
 
 from ..errors import AdapterError
@@ -66,7 +75,7 @@ class Reply:
     error: str | None = None
     predictions: tuple[float, ...] = ()
     """With targets, these take the place of the labels and the probabilities."""
-    message: Mapping[str, Any] = field(
+    message: Mapping[str, object] = field(
         default_factory=dict, compare=False, repr=False, kw_only=True
     )
     """The reply as it was sent, for a recording to store."""
@@ -85,7 +94,7 @@ class Reply:
         return depth
 
 
-def read_line(line: bytes) -> dict[str, Any]:
+def read_line(line: bytes) -> Json:
     """One JSON object."""
     try:
         message = json.loads(line.decode("utf-8"), parse_constant=_not_json)
@@ -110,7 +119,7 @@ def _its_fault() -> Iterator[None]:
 
 
 @_its_fault()
-def read_hello(message: Mapping[str, Any]) -> Hello:
+def read_hello(message: Mapping[str, object]) -> Hello:
     require(message.get("protocol") == PROTOCOL, f'its hello must say "protocol": {PROTOCOL}')
     words = items(message.get("supports"), "supports")
     supports = {among(word, "a word in supports", FEATURES) for word in words}
@@ -126,7 +135,7 @@ def read_hello(message: Mapping[str, Any]) -> Hello:
 
 @_its_fault()
 def read_reply(
-    message: Mapping[str, Any], request: Request, supports: frozenset[str] = frozenset()
+    message: Mapping[str, object], request: Request, supports: frozenset[str] = frozenset()
 ) -> Reply:
     """What `supports` promises must be there."""
     for key in ("error", "refused"):
@@ -146,12 +155,12 @@ def read_reply(
     )
 
 
-def _predictions(message: Mapping[str, Any], request: Request) -> Reply:
+def _predictions(message: Mapping[str, object], request: Request) -> Reply:
     listed = items(message.get("predictions"), "predictions", len(request.queries))
     return Reply(predictions=tuple(_float(value, "a prediction") for value in listed))
 
 
-def _labels(message: Mapping[str, Any], request: Request) -> Reply:
+def _labels(message: Mapping[str, object], request: Request) -> Reply:
     labels = items(message.get("labels"), "labels", len(request.queries))
     probabilities = message.get("probabilities")
     places = {name: k for k, name in enumerate(request.classes)}
@@ -161,11 +170,15 @@ def _labels(message: Mapping[str, Any], request: Request) -> Reply:
     )
 
 
-def _float(value: Any, what: str) -> float:
+def _float(value: object, what: str) -> float:
     if type(value) is float and math.isfinite(value):
         return value
     with suppress(ValueError, TypeError, OverflowError):
-        if type(value) in (int, str) and math.isfinite(found := float(value)):
+        if (
+            isinstance(value, int | str)
+            and not isinstance(value, bool)
+            and math.isfinite(found := float(value))
+        ):
             return found
     try:
         return float(number(value, what))
@@ -173,7 +186,7 @@ def _float(value: Any, what: str) -> float:
         raise InputError(f"{what} is too large for float64") from None
 
 
-def _value(value: Any, what: str, request: Request, j: int) -> Fraction:
+def _value(value: object, what: str, request: Request, j: int) -> Fraction:
     """A threshold or a fill. A double printed with spare digits is still that double."""
     written = number(value, what)
     if not isinstance(value, str) or "/" in value or abs(written) > 1.7976931348623157e308:
@@ -188,17 +201,17 @@ def _value(value: Any, what: str, request: Request, j: int) -> Fraction:
     return written if {double, other} <= column else exact(double)
 
 
-def _per_class(values: Any, what: str, request: Request) -> tuple[float, ...]:
+def _per_class(values: object, what: str, request: Request) -> tuple[float, ...]:
     each = f"one of {what}"
     return tuple([_float(value, each) for value in items(values, what, len(request.classes))])
 
 
-def _probabilities(rows: Any, request: Request) -> tuple[tuple[float, ...], ...]:
+def _probabilities(rows: object, request: Request) -> tuple[tuple[float, ...], ...]:
     rows = items(rows, "probabilities", len(request.queries))
     return tuple(_per_class(row, "a query's probabilities", request) for row in rows)
 
 
-def _fills(fills: Any, request: Request) -> tuple[Fraction | str | None, ...]:
+def _fills(fills: object, request: Request) -> tuple[Fraction | str | None, ...]:
     pairs = enumerate(zip(request.attributes, items(fills, "fills", len(request.attributes))))
     return tuple(
         None if fill is None else _value(fill, "a fill", request, j) if a.continuous else str(fill)
@@ -206,11 +219,11 @@ def _fills(fills: Any, request: Request) -> tuple[Fraction | str | None, ...]:
     )
 
 
-def _positions(values: Any, what: str, length: int, size: int) -> tuple[int, ...]:
+def _positions(values: object, what: str, length: int, size: int) -> tuple[int, ...]:
     return tuple(position(value, f"one of {what}", size) for value in items(values, what, length))
 
 
-def _question(split: dict[str, Any], what: str, request: Request) -> Question:
+def _question(split: Json, what: str, request: Request) -> Question:
     j = request.columns[among(split.get("attribute"), f"{what}'s attribute", request.columns)]
     if request.attributes[j].continuous:
         if (cut := split.get("threshold")) in ("inf", "-inf"):
@@ -224,12 +237,12 @@ def _question(split: dict[str, Any], what: str, request: Request) -> Question:
     return Groups.of(j, groups)
 
 
-def _surrogate(value: Any, what: str, size: int, request: Request) -> Surrogate:
-    question = _question(mapping(value, what), what, request)
-    return Surrogate(question, _positions(value.get("to"), f"{what}'s `to`", question.size, size))
+def _surrogate(value: object, what: str, size: int, request: Request) -> Surrogate:
+    question = _question(split := mapping(value, what), what, request)
+    return Surrogate(question, _positions(split.get("to"), f"{what}'s `to`", question.size, size))
 
 
-def _as_leaf(node: dict[str, Any], what: str, request: Request) -> ReportedNode:
+def _as_leaf(node: Json, what: str, request: Request) -> ReportedNode:
     """What a node says of its own rows."""
     if not request.regresses:
         if (weights := node.get("weights")) is None:
@@ -242,7 +255,7 @@ def _as_leaf(node: dict[str, Any], what: str, request: Request) -> ReportedNode:
     )
 
 
-def _node(value: Any, what: str, count: int, request: Request) -> ReportedNode:
+def _node(value: object, what: str, count: int, request: Request) -> ReportedNode:
     node = mapping(value, what)
     gain, side, listed = map(node.get, ("gain", "missing_to", "surrogates"))
     leaf = _as_leaf(node, what, request)
@@ -263,10 +276,10 @@ def _node(value: Any, what: str, count: int, request: Request) -> ReportedNode:
     )
 
 
-def read_nodes(values: Any, request: Request) -> tuple[ReportedNode, ...]:
-    count = len(items(values, "nodes"))
+def read_nodes(values: object, request: Request) -> tuple[ReportedNode, ...]:
+    count = len(listed := items(values, "nodes"))
     require(0 < count <= MAX_NODES, f"nodes must number from 1 to the limit of {MAX_NODES:,}")
-    nodes = tuple(_node(v, f"node {i}", count, request) for i, v in enumerate(values))
+    nodes = tuple(_node(v, f"node {i}", count, request) for i, v in enumerate(listed))
     reached, waiting = {0}, [0]
     while waiting:
         for child in nodes[waiting.pop()].children:

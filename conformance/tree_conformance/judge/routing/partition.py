@@ -87,13 +87,12 @@ class Partition:
 
     @cached_property
     def rule(self) -> Rule:
-        if self.shown is not None or not self.training.has_surrogates:
-            return Rule(
-                self.split, tuple(self.shown or ()) * self.training.has_surrogates, self.sides[0]
-            )
-        return Rule(
-            self.split, tuple(map(self.in_dialect, self.useful[:MOST_SURROGATES])), self.sides[0]
-        )
+        if not self.training.has_surrogates:
+            return Rule(self.split, (), self.sides[0])
+        if self.shown is not None:
+            return Rule(self.split, tuple(self.shown), self.sides[0])
+        best = map(self.in_dialect, self.useful[:MOST_SURROGATES])
+        return Rule(self.split, tuple(best), self.sides[0])
 
     def children(self) -> list[Node]:
         node, rule, branches, unplaced = self.node, self.rule, self.branches, self.gaps

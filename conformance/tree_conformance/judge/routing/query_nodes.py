@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from reference_tree.errors import InputError
 from reference_tree.routing import Rule
 
 from ...dialects.gap_query import Fork, Shares
 from ...dialects.gap_training import heaviest_within
-from ...protocol.splits import Groups
+from ...protocol.splits import Groups, Threshold
 from ..table.node import Node
 from .partition import Partition
 
@@ -66,19 +66,6 @@ def leaf(node: Node) -> QueryNode[N]:
     return QueryNode(_answer(node), node.weight)
 
 
-class _RowCounts(Sequence[int]):
-    """Few rules ask for them, and a leaf's rows are not listed until someone does."""
-
-    def __init__(self, below: list[Node]) -> None:
-        self._below = below
-
-    def __len__(self) -> int:
-        return len(self._below)
-
-    def __getitem__(self, child: Any) -> Any:
-        return [len(node.rows.parts) for node in self._below][child]
-
-
 def _usual_route(partition: Partition, below: list[Node], clause: str) -> GapRoute:
     profile = partition.node.problem.profile
     rule, sizes = profile.gap_query, [child.rows.size for child in below]
@@ -90,10 +77,11 @@ def _usual_route(partition: Partition, below: list[Node], clause: str) -> GapRou
     weights = [size / whole for size in sizes]
     placed = sum(partition.sizes) if partition.gaps else 0
     known = [size / placed for size in partition.sizes] if placed else weights
-    fork = Fork(weights, known, _RowCounts(below), partition.sides[0], heaviest)
+    rows = [len(child.rows.parts) for child in below]
+    fork = Fork(weights, known, rows, partition.sides[0], heaviest)
     shares = rule.shares(fork)
     if shares is not None:
-        shares = checked_shares(rule.name, shares, len(below))
+        shares = checked_shares(str(rule.name), shares, len(below))
     blended = shares is not None and sum(map(bool, shares)) > 1
     return GapRoute(
         clause, shares, free=blended and profile.leaf.free, tied=rule.rests_on_tie(fork)
@@ -121,7 +109,7 @@ def _gap_route(partition: Partition, usual: GapRoute) -> GapRoute:
     if child is None:
         return GapRoute("F4", free=True) if rule.free or rule.open_elsewhere else usual
     # Where the threshold is not known exactly, neither is the side of 0.
-    span = getattr(split, "open", None)
+    span = split.open if isinstance(split, Threshold) else None
     doubt = never and rule.child(split.size, 1) != rule.child(split.size, 0)
     tied = doubt and bool(span and span[0] <= 0 <= span[1])
     return GapRoute("F4", [float(b == child) for b in range(split.size)], tied=tied)

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from reference_tree.missing.surrogates import MOST_SURROGATES
 from reference_tree.routing import Surrogate
+from reference_tree.thresholds import ByValue
 
 from ...engine import Imitation
 from ...protocol.splits import Groups, Threshold
@@ -29,7 +30,8 @@ def _is_one_of(partition: Partition, got: Surrogate, due: Imitation) -> bool:
     if _shared_and_matched(partition, got)[1] != due.agreement:
         return False
     if isinstance(split, Groups):
-        return set(split.values) == set(getattr(due.surrogate.split, "values", ()))
+        other = due.surrogate.split
+        return isinstance(other, ByValue) and set(split.values) == set(other.values)
     assert isinstance(split, Threshold)
     branches = node.branches(split)
     return branches == due.branches and misplaced(node, split, branches) is None

@@ -3,22 +3,24 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 from reference_tree.routing import Surrogate
+from reference_tree.thresholds import Split
 
 from ...protocol.reply import ReportedNode
 from ...protocol.splits import Groups, Question, Threshold
 from ..table.node import Node
 from .candidates import Candidate, tries_sides
 
+S = TypeVar("S", Question, Split)
 Nodes = Sequence[ReportedNode]
 
 
 def as_asked(reported: ReportedNode, strict: bool) -> ReportedNode:
     """A node whose cuts ask `<` or `<=`."""
 
-    def asked(split: Any) -> Any:
+    def asked(split: S) -> S:
         return replace(split, strict=True) if isinstance(split, Threshold) else split
 
     if not strict or reported.question is None:

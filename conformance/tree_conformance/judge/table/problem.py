@@ -149,7 +149,7 @@ class Problem:
         if not (isinstance(fill, Fraction) and levels and value == fill):
             return Fraction(0)
         ends, profile = (levels[0], levels[-1], fill), self.profile
-        if getattr(profile.prepare, "sums", False):
+        if profile.prepare.sums:
             return max(map(abs, ends)) * profile.sums.rounding + profile.precision.rounding(*ends)
         if not profile.prepare.method or all(map(self.is_exact, [fill, *levels])):
             return Fraction(0)
@@ -215,7 +215,7 @@ class Problem:
             self.given.levels[j],
             self.fill_slack(j, value),
         )
-        by_sums = getattr(self.profile.prepare, "sums", False)
+        by_sums = self.profile.prepare.sums
         if not self.exact_sums and not by_sums:
             sizes = level_sizes(self._given_root, j)
             near = sum(sizes) * self.profile.sums.rounding
