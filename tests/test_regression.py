@@ -4,6 +4,7 @@ import json
 import re
 import statistics
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -15,6 +16,7 @@ from test_cases import SPEC, validator
 from tree_conformance.adapters.python_class import ClassAdapter
 from tree_conformance.checks.comparing import change_in
 from tree_conformance.checks.session import Session
+from tree_conformance.cli import main
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.errors import AdapterError
 from tree_conformance.judge import judge
@@ -165,6 +167,18 @@ def test_a_report_shrinks_targets_and_speaks_of_them():
     assert (cause.clause, sorted(cause.trial.request.targets)) == ("R4", [0, 1])
     assert "target" in text(report) and "class" not in text(report)
     assert "predicts 0" in as_html(report)
+
+
+def test_audit_takes_the_label_for_targets(tmp_path, monkeypatch, capsys):
+    (tmp_path / "sales.csv").write_text("size,price\n1,2.5\n2,4\n3,4.0\n4,9\n")
+    (tmp_path / "names.csv").write_text("size,price\n1,low\n2,high\n")
+    monkeypatch.chdir(Path(__file__).parent)
+    audit = ["test_regression:Mean", "--label", "price"]
+    assert main(["audit", str(tmp_path / "sales.csv"), *audit]) == 0
+    assert main(["audit", str(tmp_path / "sales.csv"), *audit, "--profile", "article"]) == 1
+    assert "got 4.875" in capsys.readouterr().out
+    assert main(["audit", str(tmp_path / "names.csv"), *audit]) == 2
+    assert "has to hold numbers" in capsys.readouterr().err
 
 
 class Mean:

@@ -9,7 +9,7 @@ from reference_tree.table import Table
 
 from ..engine import RankedTable
 from ..judge.audit import Watcher
-from ..protocol.request import Cell, Cells, Request, plain
+from ..protocol.request import REGRESSION, Cell, Cells, Request, plain
 from .check import Check, Search
 from .session import Session
 from .trial import Trial
@@ -25,6 +25,13 @@ def _column(table: RankedTable, j: int) -> list[Cell]:
     return list(map([*sent, None].__getitem__, table.ranks[j]))
 
 
+def _as_targets(classes: tuple[str, ...]) -> tuple[str, ...]:
+    try:
+        return tuple(repr(plain(name)) for name in classes)
+    except InputError as error:
+        raise InputError(f"for regression the label has to hold numbers: {error}") from None
+
+
 def request_for(table: Table, options: Mapping[str, Any], gaps: bool) -> Request:
     """The queries are the training rows and, with `gaps`, some that have a cell blanked."""
     if not table.attributes:
@@ -33,11 +40,12 @@ def request_for(table: Table, options: Mapping[str, Any], gaps: bool) -> Request
     rows: tuple[Cells, ...] = tuple(zip(*(_column(ranked, j) for j in range(width))))
     some = rows[:: 1 + len(rows) // _BLANKED_QUERIES] if gaps else ()
     blanked = [(*row[: n % width], None, *row[n % width + 1 :]) for n, row in enumerate(some)]
+    names = _as_targets(table.classes) if options.get("criterion") in REGRESSION else table.classes
     return Request(
         table.attributes,
-        table.classes,
+        names,
         rows,
-        tuple(table.classes[k] for k in table.labels),
+        tuple(names[k] for k in table.labels),
         tuple(map(plain, table.weights)) if set(table.weights) != {1} else None,
         options,
         tuple(dict.fromkeys([*rows, *blanked])),
@@ -52,7 +60,9 @@ class OwnTable(Check):
         self.table, self.options, self.watcher = table, options, watcher
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
-        request = request_for(self.table, self.options, "missing" in session.hello.supports)
+        usual = {"criterion": session.scope.losses[0]} if session.scope.regresses else {}
+        options = {**usual, **self.options}
+        request = request_for(self.table, options, "missing" in session.hello.supports)
         if reason := session.scope.obstacle(request):
             names = ", ".join(a.name for a in request.attributes if not a.continuous)
             hint = f" (--ignore drops a column: {names:.200})" if "discrete" in reason else ""

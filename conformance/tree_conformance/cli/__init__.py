@@ -15,6 +15,7 @@ from reference_tree.terminal.console import guarded, tell
 from ..copies.converters import CONVERTERS
 from ..errors import CannotRun
 from ..protocol.process import command_line
+from ..protocol.request import REGRESSION
 from ..protocol.targets import BUNDLED, TIMEOUT
 
 _PROG: Final = "tree-conformance"
@@ -87,7 +88,7 @@ def _add_audit(parser: ArgumentParser) -> None:
     _add_target(parser)
     add_table_arguments(parser)
     add = parser.add_argument_group("growing (default: as the profile says)").add_argument
-    add("--criterion", choices=list(CRITERIA))
+    add("--criterion", choices=[*CRITERIA, *REGRESSION])
     add("--max-depth", type=int, metavar="N")
     add("--min-leaf-weight", metavar="W")
     _add_judging(parser)

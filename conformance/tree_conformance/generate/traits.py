@@ -136,6 +136,7 @@ REQUEST_TRAITS: Final[dict[str, Callable[[Request], bool]]] = {
 NODE_TRAITS: Final = (
     "root",
     "pure",
+    "narrow",
     "zero-gain",
     "mixed-repeats",
     "gain-equals-parents",

@@ -158,7 +158,7 @@ class Audit:
     def _check_leaf(self, at: _Visit) -> None:
         parents_gain = self.nodes[self.parents[at.index]].gain if at.index else None
         if wrong := self.ends.check_leaf(at.index, at.node, parents_gain, at.raised):
-            self._report(at.index, wrong.complaint, **wrong.traits)
+            self._report(at.index, wrong.complaint, narrow=at.node.is_narrow, **wrong.traits)
 
     def _check_ends(self) -> None:
         for index, wrong in self.ends.check_whole():
@@ -204,7 +204,7 @@ class Audit:
         if well_formed and not must_stop(node) and self._may_be_raised(at, bool(wrongs)):
             at, wrongs = replace(at, raised=True), []
         for wrong in wrongs:
-            self._report(index, wrong.complaint, **wrong.traits)
+            self._report(index, wrong.complaint, narrow=node.is_narrow, **wrong.traits)
         self.ends.note_split(index, node, candidate if well_formed else None)
         counting.count_split(node, split, at.raised)
         if not (wrongs or self.too_large or at.raised) and freedom.choice_is_ruled(node):

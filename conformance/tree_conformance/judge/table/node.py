@@ -70,6 +70,14 @@ class Node:
         held = list(compress(self.problem.loss.targets, self.rows.class_parts)) or [0.0]
         return held[0], held[-1]
 
+    @property
+    def is_narrow(self) -> bool:
+        """Whether its targets are close together for the size of the table's largest."""
+        if not (loss := self.problem.loss):
+            return False
+        low, high = self._extremes
+        return 1000 * (high - low) <= max(-loss.targets[0], loss.targets[-1])
+
     @cached_property
     def predictions(self) -> Span:
         """[R4] What a leaf here may answer, rounding and all."""
