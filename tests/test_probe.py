@@ -11,8 +11,11 @@ from learners.beyond.stops import Stops
 from learners.habits import HABITS
 from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
+from tree_conformance.diagnose.evidence import Evidence
+from tree_conformance.diagnose.search import ProfileSearch
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.reports.probe import probe_text
+from tree_conformance.reports.text import text
 
 pytestmark = pytest.mark.proof
 
@@ -99,12 +102,32 @@ class LimitedRegressor(RIGHT["regressor"], Stops, min_split_weight=5):
     ],
 )
 def test_whole_number_limits_are_found(learner, stated):
-    report = probed(learner)
-    assert report.fitted.differences(ARTICLE) == stated
-    assert {cause.kind for cause in report.causes} == {"dialect"}
+    evidence = Evidence(session_with(learner, by="article"))
+    search = ProfileSearch(evidence, evidence.tables)
+    search.fit()
+    assert search.profile.differences(ARTICLE) == stated
+
+
+@pytest.mark.parametrize(
+    "learner", [LOOKALIKES["depth-of-twelve"], RIGHT["impurity-pruner"], RIGHT["least-gain"]]
+)
+def test_no_other_rule_is_taken_for_a_limit(learner):
+    assert Evidence(session_with(taking(learner))).limits == {}
 
 
 def test_a_cost_is_left_for_the_maintainer_to_declare():
-    report = probed(taking(RIGHT["impurity-pruner"]))
+    report = report_of(
+        session_with(taking(RIGHT["impurity-pruner"])), ["dozens-of-rows"], budget=0.1
+    )
     assert report.fitted == ARTICLE
-    assert "It seems to prune" in probe_text(report)
+    assert "It seems to prune" in probe_text(report) and "It seems to prune" in text(report)
+
+
+def test_a_stated_cost_that_is_wrong_is_blamed_and_its_leaves_are_counted():
+    session = session_with(
+        taking(RIGHT["impurity-pruner"]), {"pruning": "impurity", "leaf_cost": 0.03}
+    )
+    report = report_of(session, ["stop-rules"], budget=0.1)
+    assert report.causes[0].clause == "T4" and "seems to prune" not in text(report)
+    assert f"decided: {report.clauses['T4']['checked']} by pruning" in text(report)
+    assert report.clauses["T4"]["checked"] > 8

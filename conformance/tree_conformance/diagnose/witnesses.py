@@ -61,7 +61,7 @@ def _of_thirds(profile: Profile) -> Kinds:
 
 def _nearly_equal(amount: float, profile: Profile) -> Kinds:
     """Two classes, a gain and nothing, or a branch and the limit, that differ by this amount."""
-    yield [_one_column([0, 0], "ab", (1, 1 + amount / n)) for n in (1, 2, 4)]
+    yield [_one_column([0, 0], "ab", (2, 2 + amount / n)) for n in (1, 2, 4)]
     light = (_one_column([0, 1], "ab", (amount / n, amount / n)) for n in (1, 2, 4))
     yield [request.with_options(min_leaf_weight=0) for request in light]
     short = [(n, _one_column([0, 1], "ab", (n, n - amount))) for n in (1, 2, 3)]
