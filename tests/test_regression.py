@@ -88,6 +88,13 @@ def test_no_offset_scale_or_outlier_excuses_a_lost_split(targets, criterion):
     assert judged(request, [mean, mean, *targets[2:]]).findings
 
 
+def test_free_leaves_and_no_tree_leave_nothing_checked_but_the_laws():
+    request, profile = column([1, 2]), ARTICLE.but({"leaf": "any"})
+    inside, outside = (read_reply({"predictions": [x, x]}, request) for x in (1.2, 2.1))
+    assert judge(request, inside, profile).coverage.checks_nothing
+    assert "the targets run from 1 to 2" in judge(request, outside, profile).findings[0].message
+
+
 def test_neighbouring_doubles_for_targets_are_undecided():
     assert judged(column([1, 1 + 2**-52]), [1, 1]).undecided
 

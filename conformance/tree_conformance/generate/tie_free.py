@@ -14,7 +14,7 @@ from itertools import combinations, pairwise, product
 from math import log2
 from operator import sub
 from random import Random
-from typing import Any, Final
+from typing import Final
 
 from reference_tree.table import Attribute
 
@@ -24,7 +24,7 @@ from ..dialects.profile import Profile
 from ..errors import Excused, Undecided
 from ..judge.table.problem import Problem
 from ..judge.trees import Trees
-from ..protocol.request import Request
+from ..protocol.request import Cell, Cells, Request
 from .scope import Scope
 from .targets import some_loss
 
@@ -34,18 +34,18 @@ _MOST_VALUES: Final = 3
 _REDRAWS: Final = 20
 _MOST_ADDED: Final = 6
 
-Box = tuple[tuple[Any, ...], ...]
+Box = tuple[Cells, ...]
 Tally = tuple[int, ...]
 
 
-def _parts(attribute: Attribute, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+def _parts(attribute: Attribute, values: Sequence[Cell]) -> list[Cells]:
     """The sets of a column's values that a node may hold."""
     sets = (c for n in range(1, len(values) + 1) for c in combinations(range(len(values)), n))
     kept = (c for c in sets if not attribute.continuous or c[-1] - c[0] == len(c) - 1)
     return [tuple(values[n] for n in chosen) for chosen in kept]
 
 
-def _divisions(attribute: Attribute, values: tuple[Any, ...]) -> list[list[tuple[Any, ...]]]:
+def _divisions(attribute: Attribute, values: Cells) -> list[list[Cells]]:
     if attribute.continuous or len(values) < 3:
         return [[values[:n], values[n:]] for n in range(1, len(values))]
     pairs = [[(one,), tuple(v for v in values if v != one)] for one in values]
@@ -137,14 +137,14 @@ def may_both_be_medians(request: Request, one: float, other: float, slack: float
     )
 
 
-def _column(rng: Random, name: str, discrete: bool) -> tuple[Attribute, list[Any], list[Any]]:
+def _column(rng: Random, name: str, discrete: bool) -> tuple[Attribute, list[Cell], list[Cell]]:
     """An attribute, its values, and those with the ones between them."""
     count = rng.choice((2, 3, 3))
     if discrete:
         names = rng.sample("pqr", count)
-        return Attribute(name, "discrete", tuple(names)), names, names
+        return Attribute(name, "discrete", tuple(names)), [*names], [*names]
     values = sorted(rng.sample(range(-12, 40, 4), count))
-    return Attribute(name), values, [*values, *(low + 1 for low in values), values[-1] - 1]
+    return Attribute(name), [*values], [*values, *(low + 1 for low in values), values[-1] - 1]
 
 
 def _labels(rng: Random, classes: tuple[str, ...]) -> list[str]:

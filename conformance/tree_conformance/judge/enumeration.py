@@ -168,6 +168,10 @@ def _searched(trees: Trees, asked: Queries, reply: Reply) -> int | None:
 
 def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
     """Nothing if a right tree gives these answers. Raises `Undecided` if it cannot tell."""
+    if problem.loss and problem.profile.leaf.free:
+        # A label would still show the leaf's heaviest class, but a free number shows nothing.
+        problem.coverage.free["R4"] += 1
+        return ()
     trees, asked, passed = Trees(problem), Queries(problem), list[Node]()
 
     def first(node: Node) -> Option:

@@ -13,7 +13,7 @@ from ...generate.tie_free import may_both_be_medians, may_tie
 from ...judge import words
 from ...judge.routing.answers import close
 from ...protocol.reply import Reply
-from ...protocol.request import Cell, Cells, Request, plain
+from ...protocol.request import Cell, Request, plain
 from ...protocol.splits import Groups
 
 
@@ -196,12 +196,8 @@ def mapped_values(request: Request, rng: Random, scope: Scope) -> Pair:
             dict(zip(values, sorted(rng.sample([-500, -1, 0, 1, 2, 90, 400], len(values)))))
         )
 
-    def mapped(row: Cells) -> Cells:
-        return tuple(new.get(value, value) for value, new in zip(row, maps))
-
     original = replace(request, queries=tuple(dict.fromkeys(request.rows)))
-    rows, queries = tuple(map(mapped, original.rows)), tuple(map(mapped, original.queries))
-    return Pair(original, replace(original, rows=rows, queries=queries))
+    return Pair(original, original.with_cells(lambda j, cell: maps[j].get(cell, cell)))
 
 
 def same_shape(request: Request, rng: Random, scope: Scope, turn: int) -> Request:
