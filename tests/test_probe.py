@@ -123,6 +123,12 @@ def test_a_cost_is_left_for_the_maintainer_to_declare():
     assert "It seems to prune" in probe_text(report) and "It seems to prune" in text(report)
 
 
+def test_a_wrong_cost_is_blamed_with_the_tree_hidden_too():
+    wrong = {"pruning": "impurity", "leaf_cost": 0.03}
+    session = session_with(lambda: RIGHT["impurity-pruner"]("first", "probabilities"), wrong)
+    assert report_of(session, ["stop-rules"], budget=0.1).causes[0].clause == "T4"
+
+
 def test_a_stated_cost_that_is_wrong_is_blamed_and_its_leaves_are_counted():
     session = session_with(
         taking(RIGHT["impurity-pruner"]), {"pruning": "impurity", "leaf_cost": 0.03}

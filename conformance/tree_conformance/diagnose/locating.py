@@ -13,16 +13,16 @@ from reference_tree.search import best_splits
 
 from ..checks.trial import Trial
 from ..dialects.losses import LOSSES
-from ..dialects.profile import Profile
+from ..dialects.profile import ARTICLE, Profile
 from ..dialects.settings import AXES
 from ..generate.tables import SENTINELS
 from ..generate.traits import REQUEST_TRAITS
-from ..judge import laws
+from ..judge import judge, laws
 from ..judge.findings import CRASHES
 from ..judge.table.problem import given_table
 from ..protocol.request import Request
 from .edits import mirrored
-from .triggers import has_particular_numbers, triggers
+from .triggers import has_odd_numbers, has_particular_numbers, triggers
 
 _CRASHES_ON: Final = {"query-with-unseen-value": "D9", "entropy": "C5", "gaps": "F1"}
 
@@ -71,9 +71,22 @@ def _of_state(c: Clues) -> str | None:
 
 
 def _of_stop_rules(c: Clues) -> str | None:
-    """The judge names such a rule only where the tree shows that the rule is broken."""
-    finding = c.trial.finding
-    return finding.clause if finding.clause.startswith("T") else None
+    """The tree shows such a rule to be broken, or a wrong end of it can be no other rule's."""
+    if c.trial.finding.clause.startswith("T"):
+        return c.trial.finding.clause
+    rules, reply = c.profile.stop_rules, c.trial.answers
+    if (
+        c.trial.finding.located
+        or not reply
+        or "stopping" not in c.freed
+        or has_odd_numbers(c.request)
+    ):
+        return None
+    for rule in rules:
+        without = c.profile.but({rule.axis.name: getattr(ARTICLE, rule.axis.name).name})
+        if len(rules) == 1 or judge(c.request, reply, without).passed:
+            return rule.axis.clause
+    return None
 
 
 def _of_tolerance(c: Clues) -> str | None:
