@@ -21,14 +21,17 @@ from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
 from tree_conformance.generate.traits import NODE_TRAITS
 from tree_conformance.judge.findings import FAULTS
-from tree_conformance.known.files import read_known_failures
+from tree_conformance.known.files import KEYS, read_known_failures
 from tree_conformance.protocol.targets import BUNDLED
 from tree_conformance.reports.machine import as_junit
 from tree_conformance.reports.page import as_html
-from tree_conformance.reports.text import text
+from tree_conformance.reports.text import KINDS, text
 
 ROOT = Path(__file__).parent.parent
-README, MANUAL = ((ROOT / p / "README.md").read_text("utf-8") for p in (".", "conformance"))
+PAGES = ("README.md", "conformance/README.md", "conformance/lookup.md")
+README, GUIDE, LOOKUP = ((ROOT / page).read_text("utf-8") for page in PAGES)
+COUNT = re.compile(r"(?<=[ (])[\d,]+(?= (tables|of|with known|that free))")
+"""How many tables a run sends, and so how many fail, changes with every new generator."""
 SERVE = ["--", sys.executable, str(ROOT / "tests" / "learners" / "serve.py")]
 FEW = ["--only", "gaps", "--only", "F2", "--budget", "0.2"]
 
@@ -48,14 +51,24 @@ def run_console(page):
     examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$).*\n)*)", "".join(blocks(page, "console")))
     assert examples
     for line, shown in examples:
-        # A smaller budget only saves time.
-        words = shlex.split(line.replace("conformance run ", "conformance run --budget 0.2 "))
-        done = subprocess.run(words, capture_output=True, encoding="utf-8")
-        assert done.returncode == ("FAIL" in shown), done.stderr
-        got = done.stderr + done.stdout
+        done = subprocess.run(f"{line} 2>&1", shell=True, capture_output=True, encoding="utf-8")
+        got = re.sub(r"(?m)^table [\d,]+: .*\n", "", done.stdout)
+        assert done.returncode == ("FAILED" in got), got
+        shown = COUNT.sub("...", shown)
         assert doctest.OutputChecker().check_output(shown, got, doctest.ELLIPSIS), got
 
 
+def save_files(page):
+    """Each block of Python starts with its file's name."""
+    for code in blocks(page, "python"):
+        Path(code.split()[1]).write_text(code)
+
+
+def pytest_passes():
+    return subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
+
+
+@pytest.mark.proof
 def test_the_readme():
     shutil.copytree(ROOT / "tests", "tests", ignore=shutil.ignore_patterns("test_*", "__*__"))
     run_console(README)
@@ -67,22 +80,41 @@ def test_the_readme():
     assert set(blocks(README, "sh")[0].strip().split(" && ")) <= set(script.splitlines())
 
 
-def test_the_manual():
-    adapter, helper = blocks(MANUAL, "python")
-    assert len(adapter.splitlines()) < 60
-    Path("adapter.py").write_text(adapter)
-    Path("test_mine.py").write_text(helper)
-    run_console(MANUAL)
-    assert subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
-    assert [name for name in [*FAULTS, *NODE_TRAITS, *BUNDLED] if f"`{name}`" not in MANUAL] == []
-    Path("known.json").write_text(blocks(MANUAL, "json")[0])
+@pytest.mark.proof
+def test_the_guide():
+    save_files(GUIDE)
+    run_console(GUIDE)
+    save_files(GUIDE)
+    assert pytest_passes()
+
+
+@pytest.mark.proof
+def test_the_examples_to_look_up():
+    save_files(LOOKUP)
+    run_console(LOOKUP)
+    assert pytest_passes()
+
+
+def test_every_name_can_be_looked_up():
+    names = [*FAULTS, *NODE_TRAITS, *BUNDLED, *KINDS, *KEYS]
+    assert [name for name in names if f"`{name}`" not in LOOKUP] == []
+    Path("known.json").write_text(blocks(LOOKUP, "json")[0])
     assert read_known_failures("known.json").entries[0].when == ("pure", "inexact-weights")
 
 
-@pytest.mark.parametrize("page", sorted({*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md")}), ids=str)
+PAGES_WITH_LINKS = [*ROOT.glob("*.md"), *ROOT.glob("[a-z]*/*.md"), *ROOT.glob("[a-z]*/*/*.md")]
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", sorted(PAGES_WITH_LINKS), ids=lambda p: str(p.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), (path, anchor)
 
 
 def test_a_failure_can_be_pasted_and_rerun_and_is_in_every_report(capsys):

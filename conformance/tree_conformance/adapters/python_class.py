@@ -41,8 +41,8 @@ def _from_numpy(value: Any) -> bool:
 
 def _crash(error: Exception) -> str:
     """What was raised, then the last of the learner's own frames."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename != __file__]
-    shown = "".join(traceback.format_list(frames[-_FRAMES_SHOWN:]))
+    frames = traceback.extract_tb(error.__traceback__, limit=-_FRAMES_SHOWN)
+    shown = "".join(traceback.format_list([f for f in frames if f.filename != __file__]))
     return f"{type(error).__name__}: {error}\nTraceback (most recent call last):\n{shown}"
 
 

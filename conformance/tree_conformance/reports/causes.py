@@ -76,7 +76,7 @@ def seems_to_prune(report: Report, cause: Cause) -> bool:
 def why(report: Report, cause: Cause) -> Iterator[str]:
     trial = cause.trial
     if cause.kind == "changed":
-        yield "That need not be wrong: it is only not the reply that the list holds."
+        yield "The new reply may be right too. What fails is that it is not the recorded one."
         if report.commands.record:
             yield f"If the change is meant, accept it: {report.commands.record}"
     elif cause.kind == "unexamined":

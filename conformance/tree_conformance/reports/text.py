@@ -151,6 +151,8 @@ def _watching(report: Report) -> Iterator[str]:
         yield f"recorded replies were not compared: {report.unwatched}"
     if report.commands.record and not report.status and report.lacks_recording:
         yield f"nothing watches what was excused; to record it: {report.commands.record}"
+    if report.commands.record and {c.kind for c in report.causes} & {"defect", "lawless", "copy"}:
+        yield f"to accept what you cannot fix yet: {report.commands.record}"
 
 
 def not_judged(report: Report) -> list[str]:
