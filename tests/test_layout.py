@@ -16,6 +16,7 @@ import tree_conformance
 from benchmarks import breaks
 from reference_tree import article
 from reference_tree.missing import METHODS
+from tree_conformance.judge.findings import FAULTS
 
 ROOTS = [literal.PACKAGE, Path(tree_conformance.__file__).parent]
 SOURCES = {
@@ -99,6 +100,11 @@ def test_the_judge_takes_the_fast_engine_through_one_module():
     users = {m for m in SOURCES if any(".fast." in name for name in imported_by(m))}
     judges = {module for module in users if module.startswith("tree_conformance.")}
     assert judges == {"tree_conformance.engine", "tree_conformance.adapters.reference"}
+
+
+def test_the_code_map_names_each_kind_of_finding():
+    page = (ROOTS[1] / "README.md").read_text("utf-8")
+    assert {fault for fault in FAULTS if f"`{fault}`" not in page} == set()
 
 
 def test_each_literal_function_has_a_break():

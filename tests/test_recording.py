@@ -63,6 +63,16 @@ def test_rounding_is_no_change():
     assert replayed(Rounds, recorded(Pruner)).status == 0
 
 
+def test_a_feature_that_is_no_longer_declared_is_a_change():
+    class Weightless(Pruner):
+        def hello(self, message):
+            hello = super().hello(message)
+            return hello | {"supports": [word for word in hello["supports"] if word != "weights"]}
+
+    (cause,) = replayed(Weightless, recorded(Pruner)).causes
+    assert cause.kind == "changed" and "no longer does (needs weights)" in cause.message
+
+
 class Dicing(Learner):
     """Each start draws anew, so it is steady within one."""
 

@@ -1,9 +1,12 @@
 """How well the judge does against the float learner: catches, headings, false alarms and time.
 
-python tests/benchmarks/judge.py catches|headings|drafts|alarms|probes|time [--seeds N] [FAULT...]
+python tests/benchmarks/judge.py PART [--seeds N] [FAULT...]
+
+The parts are catches, headings, drafts, alarms, probes, costs and time.
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -16,12 +19,10 @@ from pathlib import Path
 sys.path[0] = str(Path(__file__).parent.parent)
 
 from judging import drafted, fails, probed, report_on, session_for
-from learners import FAULTS, PROFILES, TIES, VISIBILITIES
-from learners.lookalikes import LOOKALIKES
+from learners import FAULTS, PROFILES, TIES, VISIBILITIES, make
 from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Search
 from tree_conformance.dialects.profile import ARTICLE
-from tree_conformance.reports.causes import in_a_line
 
 SERVE = Path(__file__).parent.parent / "learners" / "serve.py"
 SHOWN = ("tree", "probabilities")
@@ -99,23 +100,39 @@ def alarms(pool, seeds, names):
 
 
 def probing(name, visibility, seed):
-    start = time.process_time()
-    dialect, report = probed(lambda: LOOKALIKES[name]("random", visibility), seed)
-    return (
-        dialect.profile.differences(ARTICLE),
-        list(map(in_a_line, report.causes)),
-        f"{time.process_time() - start:.0f} s",
-    )
+    """What `probe` writes for a planted fault, and whether a run under that is still red."""
+    fitted = probed(lambda: make(name, visibility=visibility), seed).fitted
+    red = fails(session_for(name, by=fitted, visibility=visibility), all_checks())
+    return fitted.differences(ARTICLE), red
 
 
 def probes(pool, seeds, names):
-    """Whether a learner with a deliberate habit is accused under the profile that it is given."""
-    chosen = [name for name in names if name in LOOKALIKES] or LOOKALIKES
-    jobs = {job: pool.submit(probing, *job) for job in product(chosen, SHOWN, seeds)}
-    for job, found in jobs.items():
-        print(*job, *found.result(), flush=True)
+    """A fault may turn green only by a value that states exactly what it does. Read those."""
+    of_article = [name for name in names if FAULTS[name].profile == "article"]
+    keys = [(n, v, seed) for v in SHOWN for n in showing(of_article, v) for seed in seeds]
+    jobs = {key: pool.submit(probing, *key) for key in keys}
+    for key, job in jobs.items():
+        values, red = job.result()
+        if values or not red:
+            print(*key, values, "red" if red else "GREEN", flush=True)
+    print(f"{sum(job.result()[1] for job in jobs.values())} of {len(jobs)} are still red")
+
+
+def cpu_seconds(*arguments):
+    """Of the command and its adapter together."""
+    before = os.times()
+    subprocess.run([sys.executable, "-m", "tree_conformance", *arguments], capture_output=True)
+    after = os.times()
+    return sum(after[2:4]) - sum(before[2:4])
+
+
+def costs(pool, seeds, names):
+    """What explaining and probing add to a run that passes, on scikit-learn's class."""
+    target = "sklearn.tree:DecisionTreeClassifier"
+    passing = cpu_seconds("run", target, "--profile", "scikit-learn")
+    failing, probing = cpu_seconds("run", target), cpu_seconds("probe", target)
     print(
-        f"{sum(not job.result()[1] for job in jobs.values())} of {len(jobs)} are accused of nothing"
+        f"passing {passing:.1f} s; failing {failing / passing:.1f} x; probe {probing / passing:.1f} x"
     )
 
 
@@ -129,13 +146,14 @@ def timing(pool, seeds, names):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (catches, headings, drafts, alarms, probes)} | {
+    parts = {part.__name__: part for part in (catches, headings, drafts, alarms, probes, costs)} | {
         "time": timing
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("faults", nargs="*", default=list(FAULTS))
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--jobs", type=int)
     args = parser.parse_intermixed_args()
-    with ProcessPoolExecutor() as workers:
+    with ProcessPoolExecutor(args.jobs) as workers:
         parts[args.part](workers, range(args.seeds), args.faults)

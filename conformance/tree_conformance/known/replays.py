@@ -7,7 +7,8 @@ from ..checks.catalogue import picked
 from ..checks.check import Check, Search, Skip, Stale
 from ..checks.session import Session
 from ..checks.trial import Trial
-from ..protocol.request import Request
+from ..judge.findings import Judgement
+from ..protocol.request import Request, obstacle
 from .entries import KnownFailure, KnownFailures
 from .recording import Recording
 
@@ -23,18 +24,18 @@ class StillFailing(Check):
         return self.by.retry(session, request)
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
-        obstacle = session.scope.obstacle(self.entry.request)
+        reason = session.scope.obstacle(self.entry.request)
         if self.entry.earlier and not session.scope.obstacle(self.entry.earlier):
             session.restart()
             session.ask(self.entry.earlier)
-        if not obstacle and (trial := self.retry(session, self.entry.request)):
+        if not reason and (trial := self.retry(session, self.entry.request)):
             yield trial
             sifted = self.known.sifted(trial, session.profile)
             if self.entry.id in sifted.known or sifted.judgement.findings or trial.moot:
                 return
-            obstacle = trial.judgement.refused or trial.judgement.undecided
-        if obstacle:
-            raise Stale(f"this known failure cannot be replayed: {obstacle}")
+            reason = trial.judgement.refused or trial.judgement.undecided
+        if reason:
+            raise Stale(f"this known failure cannot be replayed: {reason}")
         recording = self.known.recording
         # A bundled entry may be mended in the user's release, and a random learner may be lucky.
         excusable = self.known.bundled or (recording and recording.random)
@@ -69,7 +70,11 @@ class Unchanged(Check):
         if self.bundled and recording.learner != session.hello.title:
             raise Skip(f"the bundled recording is of {recording.learner}")
         for request, before in recording.tables:
-            if reason := session.scope.obstacle(request):
+            if lost := obstacle(request, session.hello.supports):
+                # A class is asked what it supports by trying it, so a bug can take a feature away.
+                change = f"the learner took this table, and no longer does ({lost})"
+                yield Trial(request, None, Judgement(), replayed=True, change=change)
+            elif reason := session.scope.obstacle(request):
                 yield Trial.set_aside(request, f"a recorded table is no longer sent: {reason}")
             elif (asked := session.ask(request)).moot:
                 yield asked
