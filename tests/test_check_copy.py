@@ -352,6 +352,7 @@ def test_answers_of_another_form_fail(answer):
     [
         ({"model": {}}, "cannot read this dict"),
         ({"model": {}, "rows": ROWS}, "no method that predicts"),
+        ({"model": "model.json"}, "not a path"),
         ({"predict": 3}, "must be a function"),
         ({"predict": "nowhere.onnx"}, "no file nowhere.onnx"),
         ({"rows": ROWS[:, :3]}, "3 columns, and the model takes 4"),

@@ -93,6 +93,8 @@ def check_copy(
     differences within float32 rounding of a threshold. `tolerance` is absolute; by default it is
     what adding in float32 can explain. What cannot be compared raises `InputError`.
     """
+    if isinstance(model, str | os.PathLike):
+        raise InputError("model must be a fitted model, not a path: load it with its own library")
     if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < math.inf):
         raise InputError(f"tolerance must be a finite number, at least 0, not {tolerance!r}")
     options = Options(gaps, rounding, unseen, tolerance, _Progress())
