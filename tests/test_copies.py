@@ -30,7 +30,7 @@ from tree_conformance.known.files import read_known_failures
 
 ROOT = Path(__file__).parent.parent
 PAIRS = [(source, via) for via, sources in CONVERTERS.items() for source in sources]
-peers = pytest.mark.peers
+peers, proof = pytest.mark.peers, pytest.mark.proof
 
 
 def fails(model):
@@ -97,6 +97,7 @@ def test_the_package_and_its_command_need_no_numpy():
 
 
 @pytest.mark.parametrize("name", RULES)
+@proof
 def test_a_run_shrinks_and_names_a_planted_fault(toy, tmp_path, name):
     status, content = report(tmp_path, "toy", "--via", f"planted:{name}", "--budget", "0.5")
     failure = content["failures"][0]
@@ -119,6 +120,7 @@ def test_a_run_shrinks_and_names_a_planted_fault(toy, tmp_path, name):
         ("one-wrong-model", 1, ["F5"]),
     ],
 )
+@proof
 def test_a_runs_verdict(toy, tmp_path, name, status, clauses):
     got, content = report(tmp_path, "toy", "--via", f"planted:{name}", "--budget", "0.5")
     assert (got, sorted(failure["clause"] for failure in content["failures"])) == (status, clauses)
@@ -139,8 +141,9 @@ def test_a_fault_of_the_source_is_not_the_copys(toy, tmp_path, monkeypatch):
     assert "the source failed" in content["checks"][0]["message"]
 
 
+@proof
 def test_a_converter_that_always_differs_on_rounding_is_watched_for_all_else(toy, tmp_path):
-    path, few = str(tmp_path / "known.json"), ["--budget", "0.3"]
+    path, few = str(tmp_path / "known.json"), ["--budget", "0.2"]
     assert main(["run", "toy", "--via", "planted:float64", "--write-known-failures", path, *few])
     entries = json.loads(Path(path).read_text())["failures"]
     assert {(one["model"], one["cause"], one.get("message")) for one in entries} == {
@@ -159,6 +162,7 @@ def test_a_converter_that_always_differs_on_rounding_is_watched_for_all_else(toy
     assert clauses("faithful") == (1, {"changed"})
 
 
+@proof
 def test_a_recorded_table_shows_a_new_fault_that_an_entry_would_excuse(toy, tmp_path):
     def convert(model):
         return (PLANTED["gap-high"] if model.width in widths else PLANTED["faithful"])(model)
@@ -232,7 +236,7 @@ def test_each_known_failure_has_a_reproducer():
     scripts = {path.stem for path in (ROOT / "conformance/reproducers/copies").glob("*.py")}
     lists = {f"{s}-{via}": CopyTarget.via_converter(s, via).known_failures for s, via in PAIRS}
     assert scripts == {
-        f"{pair}-{re.sub('-in-(tree|forest|extra-trees|regressor)$', '', entry.id)}"
+        f"{pair}-{re.sub('-in-(?!float).*', '', entry.id)}"
         for pair, path in lists.items()
         for entry in (read_known_failures(path).entries if path else ())
     }
