@@ -68,7 +68,8 @@ def test_the_pages_messages_are_valid_and_true():
 )
 def test_any_median_is_right(answer, right):
     request = column([1, 2, 5, 9], "absolute_error", max_depth=0)
-    assert judged(request, [answer] * 4).passed == right
+    judgement = judged(request, [answer] * 4)
+    assert judgement.passed if right else judgement.findings[0].message.endswith("give 2 to 5")
 
 
 def test_the_cut_under_weighted_absolute_error():

@@ -49,18 +49,18 @@ def value(cell: Value | float) -> str:
 
 
 def span(ends: Sequence[float], got: float) -> str:
-    """The right predictions, without the digits that are only there to allow for rounding."""
+    """A right prediction, or both ends of a tied median, without the slack for rounding."""
     least, most = ends
-    middle, miss = least / 2 + most / 2, max(least - got, got - most)
-    if most - least > max(miss, abs(middle)) / 1000:
-        return f"{least:.12g} to {most:.12g}"
-    return value(
-        next(x for digits in range(1, 18) if least <= (x := _short(middle, digits)) <= most)
-    )
+    if (width := most - least) <= max(least - got, got - most):
+        return _shortest(least, most)
+    return f"{_shortest(least, least + width / 1000)} to {_shortest(most - width / 1000, most)}"
 
 
-def _short(number: float, digits: int) -> float:
-    return float(f"{number:.{digits}g}")
+def _shortest(least: float, most: float) -> str:
+    """The number with the fewest digits between these."""
+    middle = least / 2 + most / 2
+    rounded = (float(f"{middle:.{digits}g}") for digits in range(1, 17))
+    return value(next((x for x in (0, *rounded) if least <= x <= most), middle))
 
 
 def names(listed: Iterable[str]) -> str:
