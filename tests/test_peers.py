@@ -1,5 +1,6 @@
 """The real libraries. Nothing here is skipped: a missing library fails."""
 
+import json
 import os
 import re
 import shutil
@@ -37,7 +38,7 @@ pytestmark = pytest.mark.peers
 
 RUNNERS = {".py": [sys.executable], ".R": ["Rscript"], ".js": ["node"]}
 RUNNERS[".java"] = ["java", "-cp", WEKA_JAR]
-ENTRIES = {f"{name}-{e.id}": (name, e) for name in PEERS for e in known_of(name).entries}
+SCRIPTS = {reproducer(name, entry) for name in PEERS for entry in known_of(name).entries}
 GENERATION_FINDS = {
     "opencv": {
         "asserts-when-node-lacks-class",
@@ -48,6 +49,7 @@ GENERATION_FINDS = {
     },
     "orange": {"splits-on-zero-gain"},
     "orange-binary": {"splits-on-zero-gain", "loses-rho"},
+    "scikit-learn": {"loses-split-on-close-targets", "takes-tiny-impurity-for-none"},
     "rpart": {"drops-perfect-factor-surrogate", "skips-cuts-under-entropy"},
 }
 
@@ -127,16 +129,21 @@ def test_the_audit_holds_on_the_penguins(name, tmp_path):
     assert main(["audit", str(path), name, "--label", "species", *ignored]) == 0
 
 
-@pytest.mark.parametrize("stem", ENTRIES)
-def test_a_known_failure_shows_in_its_reproducer(stem):
-    script = reproducer(*ENTRIES[stem])
+@pytest.mark.parametrize("script", sorted(SCRIPTS), ids=lambda script: script.stem)
+def test_a_known_failure_shows_in_its_reproducer(script):
     done = subprocess.run([*RUNNERS[script.suffix], script], capture_output=True, text=True)
     assert (done.returncode, done.stdout[:8]) == (1, "expected"), done.stderr
 
 
 def test_a_reproducer_belongs_to_a_known_failure():
-    scripts = [s.stem for name in PEERS for s in REPRODUCERS.glob(f"{name}-*")]
-    assert set(scripts) == set(ENTRIES)
+    assert {s for name in PEERS for s in REPRODUCERS.glob(f"{name}-*")} == SCRIPTS
+
+
+@pytest.mark.parametrize(("cost", "status"), [(0.02, 0), (0.03, 1)])
+def test_scikit_learn_prunes_by_the_cost_that_it_is_given(cost, status):
+    profile = json.dumps({"base": "scikit-learn", "pruning": "impurity", "leaf_cost": cost})
+    flags = ["--profile", profile, "--only", "stop-rules", "--budget", "0.2"]
+    assert main(["run", "sklearn.tree:DecisionTreeClassifier(ccp_alpha=0.02)", *flags]) == status
 
 
 def test_the_references_surrogates_are_rparts():

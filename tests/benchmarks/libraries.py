@@ -18,7 +18,7 @@ from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Search
 from tree_conformance.checks.session import Session
 from tree_conformance.checks.trial import VERDICTS
-from tree_conformance.clauses import CLAUSES
+from tree_conformance.clauses import BEYOND, CLAUSES
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
@@ -43,6 +43,9 @@ RELEASES = [
     ("scikit-learn", ["scikit-learn==1.7.2"]),
     ("scikit-learn", ["scikit-learn==1.8.0"]),
     ("orange", ["Orange3==3.35.0", "numpy<2", "pandas<2", "scikit-learn<1.2", "scipy<1.11"]),
+    ("scikit-learn", ["scikit-learn==1.7.2"], "generated/absolute-error"),
+    ("scikit-learn", ["scikit-learn==1.8.0"], "generated/poisson"),
+    ("xgboost-hist", ["xgboost==1.5.1", "numpy<2"], "generated/stop-rules"),
 ]
 
 
@@ -85,6 +88,7 @@ def standings(report):
 
     def standing(clause):
         own = [setting for setting in departures if clause in setting.clauses]
+        own = [] if clause in BEYOND else own  # There the profile states the clause's own terms.
         # A departure is checked under any one of the clauses that it departs from.
         seen = any(tally[c]["checked"] for s in own if not s.free for c in s.clauses)
         checked = tally[clause]["checked"]
@@ -150,17 +154,18 @@ def page():
     publish("known", ["Target", "Known failure", "Shows under", "Intent", "What happens"], known)
 
 
-def release_row(name, requirements):
+def release_row(name, requirements, check=None):
     with tempfile.TemporaryDirectory() as folder:
         venv.create(folder, with_pip=True)
         python = str(Path(folder) / "bin" / "python")
         subprocess.run([python, "-m", "pip", "install", "-q", *requirements], check=True)
-        report = run_of(name, python, only=["generated/*", "invariant/*"])
+        report = run_of(name, python, only=[check] if check else ["generated/*", "invariant/*"])
     print(text(report), file=sys.stderr)
     cause = report.causes[0].trial if report.causes else None
     failed = sum(trial.verdict == "fail" for trial in report.generated)
     first = f"{len(cause.request.rows)} rows: {cause.finding.message}" if cause else "none"
-    return [name, report.hello.version, f"{failed:,} of {len(report.generated):,}", first]
+    tables = f"{failed:,} of {len(report.generated):,}" + (f" in `{check}`" if check else "")
+    return [name, report.hello.version, tables, first]
 
 
 def releases():
