@@ -131,9 +131,8 @@ def costs(pool, seeds, names):
     target = "sklearn.tree:DecisionTreeClassifier"
     passing = cpu_seconds("run", target, "--profile", "scikit-learn")
     failing, probing = cpu_seconds("run", target), cpu_seconds("probe", target)
-    print(
-        f"passing {passing:.1f} s; failing {failing / passing:.1f} x; probe {probing / passing:.1f} x"
-    )
+    print(f"a passing run takes {passing:.1f} s")
+    print(f"over that, a failing run: {failing / passing:.1f}; probe: {probing / passing:.1f}")
 
 
 def timing(pool, seeds, names):
