@@ -260,6 +260,7 @@ class Crashing(Complete):
 """
 
 
+@pytest.mark.proof
 def test_a_students_tree_is_told_what_differs_and_what_to_do(capsys):
     Path("mine.py").write_text(STUDENT)
     only = ["--only", "complete-tables", "--only", "overflow", "--json", "r.json"]

@@ -152,6 +152,7 @@ def test_a_learners_text_stays_text():
     assert "<script>" in ElementTree.fromstring(as_junit(report))[0].get("name")
 
 
+@pytest.mark.proof
 def test_a_written_list_hides_its_own_fault_and_no_other_and_cannot_go_stale(capsys):
     known = ["--known-failures", "known.json"]
     assert main(["run", *FEW, "--write-known-failures", "known.json", *SERVE, "forgets-rho"]) == 1

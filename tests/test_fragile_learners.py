@@ -87,6 +87,7 @@ def test_a_time_limit_bounds_a_probe(clock):
     assert "The probe was cut short" in probe_text(report)
 
 
+@pytest.mark.proof
 def test_ctrl_c_in_a_probe_keeps_what_is_known():
     class Interrupted(FAULTS["cuts-at-lower-value"].learner):
         def handle(self, message):

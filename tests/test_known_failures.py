@@ -98,6 +98,7 @@ def test_two_errors_are_drafted_as_two_entries_in_the_learners_words():
     }
 
 
+@pytest.mark.proof
 def test_drafting_again_keeps_every_entry_that_is_in_use():
     first = drafted(session_for("forgets-rho"), ["gaps"], budget=0.1)
     both = session_with(with_both("crashes-on-unseen-value", "forgets-rho"))
@@ -186,7 +187,7 @@ REQUEST = GOOD["request"]
         ({"request": REQUEST | {"options": {"maxdepth": 1}}}, "maxdepth"),
         ({"request": REQUEST | {"options": {"criterion": ["gini"]}}}, "criterion"),
         ({"request": REQUEST | {"options": {"max_depth": -1}}}, "0 or more"),
-        ({"request": REQUEST | {"classes": []}}, "classes"),
+        ({"request": REQUEST | {"classes": []}}, "label cannot be"),
         ({"request": REQUEST | {"attributes": [{"name": "x", "kind": "discrete"}]}}, "values"),
     ],
 )

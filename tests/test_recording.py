@@ -104,6 +104,7 @@ def test_a_bundled_recording_binds_only_its_own_release():
     assert not replayed(Newer, bundled).verdicts["fail"]
 
 
+@pytest.mark.proof
 def test_an_entry_for_every_table_does_not_hide_the_same_fault_on_other_tables():
     def ignoring_weights(*sizes):
         class Faulty(Learner):

@@ -82,6 +82,7 @@ class Mine(Score):
 
 
 @pytest.mark.parametrize("visibility", ["tree", "probabilities"])
+@pytest.mark.proof
 def test_each_of_several_causes_is_true_of_its_own_table(visibility):
     names = ("drops-gap-rows-at-split", "skips-last-cut", "sends-equality-high")
     several = type("Several", tuple(FAULTS[name].learner for name in names), {})

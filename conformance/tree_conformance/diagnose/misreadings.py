@@ -1,4 +1,7 @@
-"""Ways to misread a request. Each is how some library behaves, so that a port of it may too."""
+"""Ways to misread a request. Each is a common convention or slip, such as -1 for a gap.
+
+They only put a name to a failure. One that is not here is still caught, shrunk and shown.
+"""
 
 import math
 from collections.abc import Callable

@@ -84,6 +84,9 @@ def _of_message(entry: Json, message: str) -> str:
     if name := _INVARIANTS.get(message.removeprefix("it does not hold that ").rstrip(": ")):
         entry["invariant"] = name
         return ""
+    if message == "got [0, 0]":
+        _narrow(entry, "tiny-weights")
+        return ""
     if message in _NODE_TRAITS:
         _narrow(entry, _NODE_TRAITS[message])
         return ""
