@@ -105,10 +105,18 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
         assert fails(Session(target), with_replays([], known, ["known/recording"]), known=known)
 
 
-@pytest.mark.parametrize("name", ["scikit-learn", "weka-j48", "xgboost"])
-def test_the_probe_recovers_a_profile(name):
+@pytest.mark.parametrize(
+    ("name", "left"),
+    [
+        ("scikit-learn", {"min_leaf_weight": "unit"}),  # Counted in rows, that is the same as 0.
+        ("weka-j48", {"zero_weight": "absent"}),  # Only a person may say that it is undefined.
+        ("xgboost", {"zero_weight": "absent"}),
+    ],
+)
+def test_the_probe_recovers_a_profile(name, left):
     with Target.named(name) as target:
-        assert probe(Session(target, PROFILES["article"])).fitted.differences(PROFILES[name]) == {}
+        fitted = probe(Session(target, PROFILES["article"])).fitted
+    assert fitted.differences(PROFILES[name]) == left
 
 
 def test_the_probes_profile_accuses_opencv_of_its_known_failures_only(tmp_path):
