@@ -73,6 +73,19 @@ def test_a_bug_gets_no_value_and_stays_red(name, supports):
     assert "No value covers this" in probe_text(report)
 
 
+@pytest.mark.parametrize(
+    ("name", "supports"),
+    [
+        ("thins-cuts-past-twenty-values", []),
+        ("reads-queries-in-single-precision", []),
+        ("reverses-probabilities", ["weights"]),
+    ],
+)
+def test_no_value_stands_in_for_a_bug_that_fits_some_of_its_tables(name, supports):
+    learner = taking(FAULTS[name].learner, *supports)
+    assert probed(lambda: learner("first", "probabilities")).fitted == ARTICLE
+
+
 def test_what_only_rounding_needs_is_not_written_into_the_profile():
     class Rounds(Learner):
         def gain(self, before, parts):

@@ -21,7 +21,8 @@ def _one_column(
 ) -> Request:
     rows = tuple((value,) for value in values)
     queries = tuple(dict.fromkeys(rows))
-    return Request((Attribute("x"),), ("a", "b"), rows, tuple(labels), weights, queries=queries)
+    classes = tuple(sorted({"a", "b", *labels}))
+    return Request((Attribute("x"),), classes, rows, tuple(labels), weights, queries=queries)
 
 
 def _two_values(low: float, high: float) -> Request:
@@ -40,16 +41,25 @@ def _without_gain(profile: Profile) -> Kinds:
             yield [one.with_rows(order * copies) for copies in (3, 4, 5, 6, 7, 9, 11)]
 
 
+def _mending_no_error(profile: Profile) -> Kinds:
+    """A split that gains much, though both its leaves have one label."""
+    yield [_one_column([0] * 20 + [1] * 20, "a" * (40 - n) + "b" * n) for n in (7, 8, 9)]
+
+
 def _finer_than_float32(profile: Profile) -> Kinds:
     yield [_two_values(2**bits, 2**bits + 1) for bits in (26, 30, 34)]
 
 
 def _beside_a_cut(profile: Profile) -> Kinds:
-    """Queries that float32 would round onto the threshold, wherever between the two that lies."""
+    """Queries that float32 would round onto the threshold, wherever between the two that lies.
+
+    Two of the values are one in float32, so that rounding the queries alone does not fit.
+    """
     tables = []
     for low in (2**30, 2**32, 2**34):
         queries = tuple((low * k // 2 + step,) for k in (2, 3, 4) for step in (-1, 1))
-        tables.append(_two_values(low, 2 * low).with_queries(queries))
+        values = [low] * 24 + [low + 1] * 16 + [2 * low] * 24
+        tables.append(_one_column(values, "a" * 24 + "b" * 40).with_queries(queries))
     yield tables
 
 
@@ -61,7 +71,8 @@ def _of_thirds(profile: Profile) -> Kinds:
 
 def _nearly_equal(amount: float, profile: Profile) -> Kinds:
     """Two classes, a gain and nothing, or a branch and the limit, that differ by this amount."""
-    yield [_one_column([0, 0], "ab", (2, 2 + amount / n)) for n in (1, 2, 4)]
+    # The third class is there so that mixing the classes up does not fit.
+    yield [_one_column([0, 0, 0], "abc", (2, 2 + amount / n, 1)) for n in (1, 2, 4)]
     light = (_one_column([0, 1], "ab", (amount / n, amount / n)) for n in (1, 2, 4))
     yield [request.with_options(min_leaf_weight=0) for request in light]
     short = [(n, _one_column([0, 1], "ab", (n, n - amount))) for n in (1, 2, 3)]
@@ -80,6 +91,7 @@ def _of_neighbours(profile: Profile) -> Kinds:
 
 WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
     ("zero_gain", "split"): _without_gain,
+    ("collapse", "training-errors"): _mending_no_error,
     ("precision", "float32-rows"): _finer_than_float32,
     ("precision", "float32"): _beside_a_cut,
     ("sums", "float32"): _of_thirds,
