@@ -1,5 +1,6 @@
 """The judge and the invariants under Hypothesis, as another project would use them."""
 
+import ast
 import re
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from test_invariants import CATCHES
 from tree_conformance import assert_conforms, property_tests, strategies
 from tree_conformance.checks.invariants.listed import INVARIANTS
 from tree_conformance.dialects.settings import AXES
+from tree_conformance.protocol.shorthand import request_from, shorthand_of
 
 SERVE = [sys.executable, str(Path(__file__).parent / "learners" / "serve.py")]
 QUICK = settings(max_examples=6, derandomize=True, database=None, deadline=None)
@@ -103,6 +105,29 @@ def test_what_a_dict_leaves_out_is_inferred(table):
 def test_a_bad_table_is_refused(change):
     with pytest.raises(InputError):
         assert_conforms(SERVE, GAP | change)
+
+
+def test_a_profile_may_be_a_file(tmp_path):
+    (path := tmp_path / "profile.json").write_text('{"gap_score": "known-only"}')
+    for named in (path, str(path)):
+        assert assert_conforms([*SERVE, "forgets-rho"], GAP, named) == "pass"
+
+
+def test_an_option_may_stand_beside_the_rows():
+    assert request_from(GAP | {"max_depth": 1}) == request_from(GAP | {"options": {"max_depth": 1}})
+
+
+@settings(QUICK, max_examples=60)
+@given(strategies.requests() | strategies.dressed_requests())
+def test_the_short_form_of_a_table_is_the_same_table(table):
+    assert request_from(ast.literal_eval(ascii(shorthand_of(table)))) == table
+
+
+def test_a_failure_prints_the_table_as_a_test_takes_it():
+    exec(STUDENT, module := {"__name__": __name__})
+    table = {"rows": [[4], [8]], "labels": ["a", "b"], "queries": [[6]]}
+    with pytest.raises(AssertionError, match=re.escape(f"For assert_conforms: {table}")):
+        assert_conforms(module["Complete"], table, arguments={"least": 2})
 
 
 def test_only_a_fail_raises():

@@ -9,11 +9,16 @@ from pathlib import Path
 
 import pytest
 
+import reference_tree as rt
 from judging import drafted, report_of, session_for, session_with
 from learners import FAULTS
 from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
+from tree_conformance.adapters.python_class import ClassAdapter
+from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
+from tree_conformance.known.files import known_failures_text, read_known_failures
+from tree_conformance.protocol.targets import Target
 from tree_conformance.reports.text import text
 
 ONLY = ["complete-tables", "gaps", "weights"]
@@ -71,6 +76,31 @@ def test_a_feature_that_is_no_longer_declared_is_a_change():
 
     (cause,) = replayed(Weightless, recorded(Pruner)).causes
     assert cause.kind == "changed" and "no longer does (needs weights)" in cause.message
+
+
+def test_a_class_is_held_to_the_defaults_that_the_adapter_overrides(tmp_path):
+    def session(depth):
+        class Mine:
+            supports = "max_depth"
+
+            def __init__(self, max_depth=depth):
+                self.max_depth = max_depth
+
+            def fit(self, X, y):
+                self.tree = rt.fit(X, y, max_depth=self.max_depth)
+
+            def predict(self, X):
+                return [int(one.label) for one in rt.predict(self.tree, X)]
+
+        return Session(Target.of_handler(lambda: ClassAdapter(Mine).handle, is_class=True))
+
+    known = drafted(session(5), ["tiny-tables"], budget=0.05)
+    (path := tmp_path / "known.json").write_text(known_failures_text(known))
+    same, changed = (
+        report_of(session(depth), ["known/*"], known=read_known_failures(path)) for depth in (5, 1)
+    )
+    assert (same.status, changed.status) == (0, 1)
+    assert "the default of max_depth has changed from 5 to 1" in text(changed)
 
 
 class Dicing(Learner):

@@ -89,7 +89,7 @@ def _find_causes(session: Session, report: Report, evidence: Evidence, look: boo
             grouping.run()
             report.cut_short = False
     finally:
-        report.causes += grouping.found()
+        report.causes[:0] = grouping.found()  # They say more than that a reply has changed.
         report.fitted = grouping.search.profile if isinstance(grouping, Diagnosis) else None
 
 

@@ -1,17 +1,22 @@
 """A learner that a test names, and how it is to be judged."""
 
 import atexit
+import json
+import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+
+from reference_tree.errors import InputError
 
 from .adapters.python_class import ClassAdapter
 from .checks.check import Check, Search
 from .copies.session import session_with
 from .diagnose.evidence import Evidence
 from .dialects.own import load_rules
-from .dialects.profile import read_profile
-from .known.files import list_in_force
+from .dialects.profile import PROFILES, Profile, read_profile
+from .dialects.settings import Setting
+from .known.files import list_in_force, read_json
 from .protocol.targets import Target
 from .report import Commands, Report
 from .running import run
@@ -27,12 +32,29 @@ def target_of(named: Named, arguments: Mapping[str, object] | None) -> Target:
     return Target.named(named) if isinstance(named, str) else Target.of_command(named)
 
 
+def profile_of(given: object, own: tuple[Setting, ...]) -> Profile | None:
+    """From a name, a dict, JSON, or a file of JSON."""
+    if isinstance(given, Path):
+        given = read_json(given)
+    elif isinstance(given, str) and given not in PROFILES:
+        if given.endswith(".json") or os.path.isfile(given):
+            given = read_json(given)
+        elif given.lstrip().startswith("{"):
+            try:
+                given = json.loads(given)
+            except json.JSONDecodeError as error:
+                raise InputError(f"the profile is not JSON: {error}") from None
+    elif given is None:
+        return None
+    return read_profile(given, own)
+
+
 class Subject:
     """The learner is started when it is first needed, and runs until Python exits."""
 
     def __init__(self, target: Target, profile: object, rules: File, known_failures: File) -> None:
         self.target, self.own = target, load_rules(rules)
-        self.profile = None if profile is None else read_profile(profile, self.own)
+        self.profile = profile_of(profile, self.own)
         self.known = list_in_force(known_failures, target.known_failures, profile is not None)
 
     @cached_property

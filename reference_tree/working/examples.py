@@ -40,6 +40,7 @@ def _continuous() -> Iterator[Replay]:
             Comparison(f"at {threshold}: gain", "0.32", cut.gain),
         ]
     note = (
+        "Each figure that the article prints stands beside the exact one. The working follows.\n"
         "The article counts the 160 g apple on the low side of 155, so the figures that it prints\n"
         "for 155 are those of 165. At 155 both sides are pure, and its conclusion stands."
     )

@@ -16,6 +16,7 @@ import sys
 import traceback
 from collections.abc import Mapping
 from functools import reduce
+from numbers import Real
 from typing import Any
 
 Json = dict[str, Any]
@@ -23,6 +24,7 @@ Json = dict[str, Any]
 # Stands for no limit, since a class whose default is a number may not take None.
 _DEEP = 10**6
 _FRAMES_SHOWN = 6
+_OPTIONS = ("criterion", "max_depth", "min_leaf_weight")
 _LOSSES = ("squared_error", "absolute_error", "poisson")
 _OTHER_NAMES = {"mae": "absolute_error"}
 
@@ -147,6 +149,11 @@ class ClassAdapter:
                 defaults.pop(limit, None)
         return {n: v for n, v in defaults.items() if n in self.takes and n not in stated}
 
+    def _own_defaults(self) -> Json:
+        """No reply shows these, since the article's are passed in their place."""
+        own = {name: self.takes[name].default for name in _OPTIONS if name in self.takes}
+        return {n: str(v) for n, v in own.items() if v is None or isinstance(v, (str, Real))}
+
     def _keywords(self, request: Json) -> Json:
         open_ended = any(p.kind is p.VAR_KEYWORD for p in self.takes.values())
         options = request.get("options", {})
@@ -221,6 +228,7 @@ class ClassAdapter:
             "version": str(getattr(package, "__version__", "")),
             "profile": getattr(self.learner, "profile", "article"),
             "supports": list(dict.fromkeys(supports)),
+            "defaults": self._own_defaults(),
         }
 
     def _outcomes(self, request: Json) -> Any:

@@ -1,6 +1,5 @@
 """What each subcommand does with its parsed arguments."""
 
-import json
 import math
 import os
 import tempfile
@@ -29,10 +28,10 @@ from ..copies.checks import copy_checks
 from ..copies.session import session_with
 from ..copies.target import CopyTarget
 from ..dialects.own import blaming, load_rules
-from ..dialects.profile import PROFILES, Profile, read_profile
+from ..dialects.profile import read_profile
 from ..known.drafting import draft
 from ..known.entries import KnownFailures
-from ..known.files import known_failures_text, list_in_force, read_json
+from ..known.files import known_failures_text, list_in_force
 from ..known.replays import with_replays
 from ..protocol.process import command_line
 from ..protocol.request import plain
@@ -42,6 +41,7 @@ from ..reports.machine import as_json, as_junit
 from ..reports.page import as_html
 from ..reports.probe import declaration, probe_text
 from ..reports.text import text
+from ..subject import profile_of
 
 _SHARE_BEFORE_RECORDING: Final = 0.5
 _FORMATS: Final[dict[str, Callable[[Report], str]]] = {
@@ -76,19 +76,6 @@ def _target(args: Namespace) -> Target:
     if args.command:
         return Target.of_command(args.command, args.timeout)
     return Target.named(args.target, args.python, args.timeout)
-
-
-def _profile(args: Namespace) -> Profile | None:
-    if (given := args.profile) is None:
-        return None
-    if given not in PROFILES and (given.endswith(".json") or os.path.isfile(given)):
-        return read_profile(read_json(given), args.own)
-    try:
-        return read_profile(
-            json.loads(given) if given.lstrip().startswith("{") else given, args.own
-        )
-    except json.JSONDecodeError as error:
-        raise InputError(f"--profile is not JSON: {error}") from None
 
 
 def _known(args: Namespace, target: Target | None) -> KnownFailures:
@@ -204,7 +191,7 @@ def run(args: Namespace) -> int:
         target = _target(args) if args.target or args.via else None
         return _list(_checks(args, _known(args, target)))
     start, listing = time.monotonic(), args.write_known_failures
-    target, profile = _target(args), _profile(args)
+    target, profile = _target(args), profile_of(args.profile, args.own)
     known = _known(args, target)
     checks = _checks(args, known)
     _check_outputs(args, listing)
@@ -224,7 +211,7 @@ def run(args: Namespace) -> int:
 
 
 def audit(args: Namespace) -> int:
-    target, profile = _target(args), _profile(args)
+    target, profile = _target(args), profile_of(args.profile, args.own)
     known = _known(args, target)
     _check_outputs(args, args.data)
     grown = options_from(Namespace(**vars(args) | {"criterion": "gini", "missing": "fractional"}))

@@ -69,7 +69,7 @@ class _Draft:
         return entry.id in sifted.known
 
     def _add(self, entry: KnownFailure, clause: str | None = None) -> KnownFailure:
-        stem = "-".join(filter(None, (clause, entry.id))).lower()
+        stem = "-".join(filter(None, (clause, *(entry.when or [entry.id])))).lower()
         taken = {one.id for one in self.known.entries}
         entry = replace(
             entry, id=next(name for n in count(1) if (name := f"{stem}-{n}") not in taken)

@@ -73,10 +73,9 @@ def known_failures_text(known: KnownFailures) -> str:
         parts.append(f'"passing_tables": {_lines([_compact(t.to_json()) for t in known.tables])}')
     if recording := known.recording:
         tables = [_compact({"request": r.to_json(), "reply": a}) for r, a in recording.tables]
-        who = (
-            f'"learner": {json.dumps(recording.learner)}, "random": {json.dumps(recording.random)}'
-        )
-        parts.append(f'"recording": {{{who}, "tables": {_lines(tables)}}}')
+        about: dict[str, object] = {"learner": recording.learner, "random": recording.random}
+        about |= {"defaults": recording.defaults} if recording.defaults else {}
+        parts.append(f'"recording": {{{json.dumps(about)[1:-1]}, "tables": {_lines(tables)}}}')
     return "{" + ",\n".join(parts) + "}\n"
 
 
@@ -123,11 +122,12 @@ def _recorded(given: object, number: int) -> Recorded:
 
 
 def _recording(given: object) -> Recording:
-    found = record(given, "the recording", ("learner", "random", "tables"))
+    found = record(given, "the recording", ("learner", "random", "tables"), ("defaults",))
     require(type(found["random"]) is bool, "random must be true or false")
     tables = enumerate(items(found["tables"], "the recording's tables"), start=1)
     recorded = tuple(_recorded(table, number) for number, table in tables)
-    return Recording(text(found["learner"], "learner"), recorded, found["random"])
+    defaults = mapping(found.get("defaults", {}), "defaults")
+    return Recording(text(found["learner"], "learner"), recorded, found["random"], defaults)
 
 
 def _list(content: Any) -> KnownFailures:

@@ -4,9 +4,9 @@ A recording has to outlast another seed and another release of this suite, so it
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Final, NamedTuple
 
@@ -36,6 +36,8 @@ class Recording:
     tables: tuple[Recorded, ...] = ()
     random: bool = False
     """Whether it answered a table in two ways, so that no reply is worth keeping."""
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    """Its own settings that the adapter overrides, and that no reply therefore shows."""
 
 
 def _kinds(result: Result, trial: Trial) -> Iterator[object]:
@@ -94,4 +96,4 @@ def record(
     except OutOfTime:
         return None
     tables = () if random else tuple(Recorded(t.request, session.stored(t)) for t in first)
-    return Recording(session.hello.title, tables, random) if first else None
+    return Recording(session.hello.title, tables, random, session.hello.defaults) if first else None

@@ -65,6 +65,9 @@ class Unchanged(Check):
 
     def trials(self, session: Session, search: Search) -> Iterator[Trial]:
         recording = self.recording
+        for name, was in recording.defaults.items():
+            if (now := session.hello.defaults.get(name, was)) != was:
+                raise Stale(f"the default of {name} has changed from {was} to {now}")
         if recording.random:
             raise Skip("the learner is random: it answered a table in two ways")
         if self.bundled and recording.learner != session.hello.title:

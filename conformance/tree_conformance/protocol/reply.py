@@ -42,6 +42,8 @@ class Hello:
     version: str
     profile: object
     supports: frozenset[str]
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    """The learner's own settings that the adapter overrides."""
 
     @property
     def title(self) -> str:
@@ -130,6 +132,7 @@ def read_hello(message: Mapping[str, object]) -> Hello:
         str(message.get("version", "")),
         message.get("profile", "article"),
         frozenset(supports | ({"discrete"} if "discrete-only" in supports else set())),
+        mapping(message.get("defaults", {}), "defaults"),
     )
 
 

@@ -8,6 +8,7 @@ from reference_tree.shared.fields import items, mapping, record, require
 from .request import Request
 
 _KEYS = ("op", "attributes", "classes", "labels", "targets", "weights", "options", "queries")
+_OPTIONS = ("criterion", "max_depth", "min_leaf_weight")
 
 
 def _rows(given: object, what: str) -> list[list[object]]:
@@ -32,7 +33,9 @@ def _attribute(given: object, column: Sequence[object]) -> dict[str, object]:
 
 def request_from(given: Mapping[str, Any], loss: str = "squared_error") -> Request:
     """Only `rows`, and `labels` or `targets`, are needed. The queries are then the rows."""
-    message = dict(record(dict(given), "a request", ["rows"], _KEYS))
+    message = dict(record(dict(given), "a request", ["rows"], (*_KEYS, *_OPTIONS)))
+    if options := {name: message.pop(name) for name in _OPTIONS if name in message}:
+        message["options"] = {**mapping(message.get("options", {}), "options"), **options}
     rows = message["rows"] = _rows(message["rows"], "rows")
     queries = message["queries"] = _rows(message.get("queries", rows), "queries")
     require(rows, "a request needs rows")
@@ -47,3 +50,16 @@ def request_from(given: Mapping[str, Any], loss: str = "squared_error") -> Reque
         labels = message["labels"] = list(map(str, message["labels"]))
         message["classes"] = list(map(str, message.get("classes", sorted(set(labels)))))
     return Request.from_json(message)
+
+
+def shorthand_of(request: Request) -> dict[str, Any]:
+    """The protocol's dict, without what `request_from` would put back."""
+    short = request.to_json()
+    names = [attribute.name for attribute in request.attributes]
+    if request_from(short | {"attributes": names}) == request:
+        short["attributes"] = names
+    for key in ("op", "attributes", "classes", "queries"):
+        shorter = {other: value for other, value in short.items() if other != key}
+        if request_from(shorter) == request:
+            short = shorter
+    return {key: value for key, value in short.items() if value != {}}

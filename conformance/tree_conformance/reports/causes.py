@@ -11,6 +11,7 @@ from ..clauses import CLAUSES
 from ..diagnose.causes import Cause
 from ..dialects.cuts import RandomCandidates
 from ..protocol.request import Request
+from ..protocol.shorthand import shorthand_of
 from ..report import Report
 from .table import MOST_ROWS, table_lines
 
@@ -88,7 +89,7 @@ def why(report: Report, cause: Cause) -> Iterator[str]:
     elif trial.answers and report.by_profile and (cause.explanation or not trial.finding.located):
         guess = " The clause is a guess from this table." if cause.clause else ""
         yield f"No known rule or mistake reproduces this.{guess}"
-        if cause.explanation:
+        if cause.explanation and cause.kind == "unexplained":
             axes = " and ".join(cause.explanation.changes)
             yield f'With {axes} set to "any", the judge would excuse it.'
         if not (report.is_class or trial.answers.nodes):
@@ -111,6 +112,15 @@ def to_reproduce(cause: Cause) -> tuple[str, list[str]]:
     if trial.earlier:
         return "It fails only after an earlier request. Send the adapter both lines:", lines
     return "Send the adapter this:", lines
+
+
+def _as_a_test(report: Report, cause: Cause) -> Iterator[str]:
+    """Only where the judge fails this table by itself."""
+    trial = cause.trial
+    if cause.kind == "changed" or trial.compared or trial.earlier or trial.flaky:
+        return
+    if report.is_class and request_lines(trial.request) and not trial.finding.by_case:
+        yield f"For assert_conforms: {shorthand_of(trial.request)!a}"
 
 
 def check_line(check: Check, message: str) -> str:
@@ -140,6 +150,7 @@ def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
     how, code = to_reproduce(cause)
     details = [*what_is_wrong(cause), *why(report, cause), ""]
     details += [*table_lines(cause.trial.request), "", how, *(f"  {line}" for line in code)]
+    details += _as_a_test(report, cause)
     if rerun := report.commands.rerun(cause.check.id):
         details.append(f"Rerun: {rerun}")
     if checks:

@@ -39,7 +39,7 @@ def _left_over(report: Report, cause: Cause) -> Iterator[str]:
     yield from (f"  {line}" for line in table_lines(cause.trial.request))
     if seems_to_prune(report, cause):
         yield from (f"  {line}" for line in SEEMS_TO_PRUNE)
-    if cause.explanation and cause.explanation.frees:
+    if cause.kind == "unexplained" and cause.explanation:
         changes = json.dumps(dict(cause.explanation.changes))[1:-1]
         yield f"  If that is meant, add {changes}. If not, fix it, or list it as a known failure."
     elif is_exempt_if_random(cause):

@@ -42,7 +42,9 @@ def too_large(request: Request) -> str:
 
 
 def options_in_words(request: Request) -> str:
-    options = ", ".join(f"{name} {value}" for name, value in request.options.items())
+    """The model of a copy is left out, since the message describes it better than its key does."""
+    given = {name: value for name, value in request.options.items() if name != "model"}
+    options = ", ".join(f"{name} {value}" for name, value in given.items())
     return options and f"with {options}"
 
 

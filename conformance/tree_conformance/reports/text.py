@@ -75,7 +75,9 @@ def verdict(report: Report) -> str:
 
 
 def _meets_gaps(cause: Cause) -> bool:
-    return cause.kind not in ("changed", "unexamined") and "missing" in cause.trial.request.needs()
+    """A rule that reproduces its answers shows that it does handle gaps, in some way."""
+    unknown = cause.kind not in ("changed", "unexamined") and not cause.as_if
+    return unknown and "missing" in cause.trial.request.needs()
 
 
 def advice(report: Report, kind: Kind) -> Iterator[str]:
@@ -151,8 +153,12 @@ def _watching(report: Report) -> Iterator[str]:
         yield f"recorded replies were not compared: {report.unwatched}"
     if report.commands.record and not report.status and report.lacks_recording:
         yield f"nothing watches what was excused; to record it: {report.commands.record}"
-    if report.commands.record and {c.kind for c in report.causes} & {"defect", "lawless", "copy"}:
-        yield f"to accept what you cannot fix yet: {report.commands.record}"
+    kinds = {cause.kind for cause in report.causes}
+    if report.commands.record and "changed" not in kinds:  # That cause gives the command itself.
+        if kinds & {"defect", "lawless", "copy"}:
+            yield f"to accept what you cannot fix yet: {report.commands.record}"
+        elif any(result.stale for result in report.results):
+            yield f"to bring the list up to date: {report.commands.record}"
 
 
 def not_judged(report: Report) -> list[str]:

@@ -83,7 +83,7 @@ def wrong_answer(
         got = reply.predictions[query]
         message = f"query {asked} got {words.value(got)}, but {source} {words.span(due, got)}"
         return Finding("predictions", clause, message)
-    expected = f"{source} {words.figures(due)} for {words.names(classes)}"
+    expected = f"{source} {words.figures(due)} for the classes {words.names(classes)}"
     if reply.probabilities and disagreement(problem, reply, query, due) == "probabilities":
         message = f"query {asked} got {words.figures(reply.probabilities[query])}, but {expected}"
         return Finding("probabilities", clause, message)
