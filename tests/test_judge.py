@@ -94,7 +94,7 @@ def test_each_generator_catches_a_fault(check):
     if (name := check.id.partition("/")[2]) in CATCHES:
         assert fails(session_for(CATCHES[name]), [check])
     else:
-        learner = next(fault.learner for fault in WRONG.values() if fault.check == name)
+        learner = next(fault.learner for fault in WRONG.values() if fault.check in (name, check.id))
         assert fails(session_with(learner), [check])
 
 

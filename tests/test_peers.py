@@ -96,8 +96,8 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
     with Target.named("rpart") as target:
         ask, known = target.ask, known_of("rpart")
 
-        def reversing(request):
-            reply = ask(request)
+        def reversing(request, timeout):
+            reply = ask(request, timeout)
             shares = reply.probabilities and tuple(row[::-1] for row in reply.probabilities)
             return replace(reply, probabilities=shares)
 
@@ -119,10 +119,14 @@ def test_the_probe_recovers_a_profile(name, left):
     assert fitted.differences(PROFILES[name]) == left
 
 
-def test_the_probes_profile_accuses_opencv_of_its_known_failures_only(tmp_path):
-    profile = str(tmp_path / "profile.json")
-    assert main(["probe", "opencv", "-o", profile]) == 0
-    assert main(["run", "opencv", "--profile", profile, "--only", "generated/*"]) == 0
+def test_the_probe_leaves_opencvs_own_rules_to_its_maintainer(tmp_path, capsys):
+    assert main(["probe", "opencv", "-o", str(path := tmp_path / "profile.json")]) == 0
+    written = json.loads(path.read_text())
+    assert (written["discrete"], written["max_depth"]) == ("two-groups", 25)
+    assert "any" not in written.values()
+    said = capsys.readouterr().out
+    assert 'add "zero_weight": "any"' in said and '"gap_training": "any"' in said
+    assert "seems to prune" not in said
 
 
 @pytest.mark.parametrize("name", PEERS)

@@ -20,12 +20,12 @@ from tree_conformance.reports.text import text
 pytestmark = pytest.mark.proof
 
 
-def taking(learner, *supports):
+def taking(learner, *supports, tree=True):
     """With few features, which keeps a probe short."""
 
     class Narrow(learner):
         def hello(self, message):
-            return {"protocol": 1, "supports": [*supports, "probabilities", "tree"]}
+            return {"protocol": 1, "supports": [*supports, "probabilities", *["tree"] * tree]}
 
     return Narrow
 
@@ -82,7 +82,7 @@ def test_a_bug_gets_no_value_and_stays_red(name, supports):
     ],
 )
 def test_no_value_stands_in_for_a_bug_that_fits_some_of_its_tables(name, supports):
-    learner = taking(FAULTS[name].learner, *supports)
+    learner = taking(FAULTS[name].learner, *supports, tree=False)
     assert probed(lambda: learner("first", "probabilities")).fitted == ARTICLE
 
 

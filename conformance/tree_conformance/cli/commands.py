@@ -120,7 +120,7 @@ def _check_writable(path: str) -> None:
 def _finish(args: Namespace, report: Report) -> int:
     """The verdict comes first, so that a full disk cannot lose it."""
     try:
-        print(text(report, args.verbose), end="")
+        print(text(report, args.verbose), end="", flush=True)
     finally:
         for name, write in _FORMATS.items():
             if path := getattr(args, name):

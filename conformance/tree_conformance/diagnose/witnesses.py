@@ -58,7 +58,7 @@ def _beside_a_cut(profile: Profile) -> Kinds:
     tables = []
     for low in (2**30, 2**32, 2**34):
         queries = tuple((low * k // 2 + step,) for k in (2, 3, 4) for step in (-1, 1))
-        values = [low] * 24 + [low + 1] * 16 + [2 * low] * 24
+        values = [low] * 24 + [low + 1] * 8 + [2 * low] * 32
         tables.append(_one_column(values, "a" * 24 + "b" * 40).with_queries(queries))
     yield tables
 

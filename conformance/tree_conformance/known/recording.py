@@ -45,6 +45,7 @@ def _kinds(result: Result, trial: Trial) -> Iterator[object]:
     check = result.check
     yield check.id if check.group == "generated" else check.group, trial.verdict == "pass"
     yield "rows", len(trial.request.rows).bit_length()
+    yield "columns", len(trial.request.attributes).bit_length()
     yield from (("entry", name) for name in trial.known)
     yield from (("free", clause) for clause in trial.judgement.coverage.free)
     yield "verdict", trial.verdict

@@ -73,7 +73,7 @@ class Unchanged(Check):
         if self.bundled and recording.learner != session.hello.title:
             raise Skip(f"the bundled recording is of {recording.learner}")
         for request, before in recording.tables:
-            if lost := obstacle(request, session.hello.supports):
+            if lost := obstacle(request, session.scope.supports):
                 # A class is asked what it supports by trying it, so a bug can take a feature away.
                 change = f"the learner took this table, and no longer does ({lost})"
                 yield Trial(request, None, Judgement(), replayed=True, change=change)

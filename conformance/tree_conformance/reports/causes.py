@@ -71,7 +71,9 @@ def seems_to_prune(report: Report, cause: Cause) -> bool:
     """Whether ordinary tables get early leaves, and the profile states no cost that says why."""
     profile, freed = report.profile, cause.explanation.changes if cause.explanation else {}
     has_cost = profile.pruning.prunes or profile.min_gain.least
-    return cause.kind == "unexplained" and "stopping" in freed and not has_cost
+    if cause.kind != "unexplained" or cause.trial.finding.fault == "split":
+        return False
+    return "stopping" in freed and not has_cost
 
 
 def why(report: Report, cause: Cause) -> Iterator[str]:
