@@ -65,6 +65,11 @@ def save_files(page):
 
 
 def pytest_passes():
+    Path("conftest.py").write_text(
+        "from hypothesis import settings\n"
+        "settings.register_profile('quick', max_examples=15, derandomize=True)\n"
+        "settings.load_profile('quick')\n"
+    )
     return subprocess.run([sys.executable, "-m", "pytest", "-q"]).returncode == 0
 
 

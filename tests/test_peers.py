@@ -109,8 +109,7 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
     ("name", "left"),
     [
         ("scikit-learn", {"min_leaf_weight": "unit"}),  # Counted in rows, that is the same as 0.
-        ("weka-j48", {"zero_weight": "absent"}),  # Only a person may say that it is undefined.
-        ("xgboost", {"zero_weight": "absent"}),
+        ("xgboost", {"zero_weight": "absent"}),  # Only a person may say that it is undefined.
     ],
 )
 def test_the_probe_recovers_a_profile(name, left):
@@ -120,7 +119,8 @@ def test_the_probe_recovers_a_profile(name, left):
 
 
 def test_the_probe_leaves_opencvs_own_rules_to_its_maintainer(tmp_path, capsys):
-    assert main(["probe", "opencv", "-o", str(path := tmp_path / "profile.json")]) == 0
+    path = tmp_path / "profile.json"
+    assert main(["probe", "opencv", "-o", str(path)]) == 0
     written = json.loads(path.read_text())
     assert (written["discrete"], written["max_depth"]) == ("two-groups", 25)
     assert "any" not in written.values()

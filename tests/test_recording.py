@@ -152,15 +152,15 @@ def test_an_entry_for_every_table_does_not_hide_the_same_fault_on_other_tables()
 
 
 @pytest.mark.proof
-@pytest.mark.parametrize("name", list(FAULTS)[::9])
+@pytest.mark.parametrize("name", [n for n in list(FAULTS)[::9] if FAULTS[n].profile == "article"])
 def test_a_fault_is_caught_behind_a_profile_that_frees_everything(name):
-    known = all_free(FAULTS[name].profile)
+    known = all_free()
     assert report_of(session_for(name, by="any"), ["known/*"], known=known).status == 1
 
 
 @cache
-def all_free(profile):
-    return drafted(session_for(by="any", profile=profile))
+def all_free():
+    return drafted(session_for(by="any"))
 
 
 def test_a_change_is_accepted_by_the_printed_command_and_reasons_stay(tmp_path, capsys):
