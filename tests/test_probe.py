@@ -13,7 +13,9 @@ from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
 from tree_conformance.diagnose.evidence import Evidence
 from tree_conformance.diagnose.search import ProfileSearch
+from tree_conformance.diagnose.witnesses import gini_or_entropy
 from tree_conformance.dialects.profile import ARTICLE
+from tree_conformance.judge import judge
 from tree_conformance.reports.probe import probe_text
 from tree_conformance.reports.text import text
 
@@ -78,12 +80,21 @@ def test_a_bug_gets_no_value_and_stays_red(name, supports):
     [
         ("thins-cuts-past-twenty-values", []),
         ("reads-queries-in-single-precision", []),
-        ("reverses-probabilities", ["weights"]),
+        ("ignores-weights", ["weights"]),
+        ("writes-six-digit-probabilities", []),
     ],
 )
 def test_no_value_stands_in_for_a_bug_that_fits_some_of_its_tables(name, supports):
     learner = taking(FAULTS[name].learner, *supports, tree=False)
     assert probed(lambda: learner("first", "probabilities")).fitted == ARTICLE
+
+
+def test_entropy_is_told_from_gini_whatever_else_is_still_free():
+    free = ARTICLE.but({"min_leaf_weight": "any", "stopping": "any"})
+    session = session_with(Learner, by=free)
+    for table in gini_or_entropy():
+        reply = session.ask(table.with_options(criterion="entropy")).reply
+        assert [finding.fault for finding in judge(table, reply, free).findings] == ["split"]
 
 
 def test_what_only_rounding_needs_is_not_written_into_the_profile():

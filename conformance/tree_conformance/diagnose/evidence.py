@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import zip_longest
 from random import Random
 from typing import Final
 
@@ -17,14 +18,16 @@ from ..generate.tables import Shape, table, using
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
 from .limits import measured_limits
-from .witnesses import WITNESSES
+from .witnesses import CONTROLS, WITNESSES, gini_or_entropy
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
+_LIMITED: Final = using("weights", "min_leaf_weight")
 _SHAPES: Final = (
     Shape((2, 4), (1, 1), (2, 2), never=_PLAIN),
     Shape((4, 9), (1, 2), (2, 3), never=_PLAIN),
     Shape((8, 16), (2, 3), (2, 3), never=_PLAIN),
     Shape((3, 10), (1, 2), (2, 3), always=using("weights"), never=using("missing", "discrete")),
+    Shape((2, 6), (1, 1), (2, 2), always=_LIMITED, never=_PLAIN - _LIMITED),
     Shape((4, 12), (1, 2), (2, 3), always=using("discrete"), never=using("missing")),
     Shape((3, 6), (1, 2), (2, 2), always=using("missing"), never=using("discrete", "weights")),
     Shape((5, 12), (2, 3), (2, 3), always=using("missing")),
@@ -66,7 +69,8 @@ class Evidence:
         scope = replace(scope, profile=scope.profile.but(self.limits))
         shapes = [shape for shape in _SHAPES if shape.always <= {*scope.supports}]
         drawn = (table(rng, scope, shape) for _ in range(_TABLES_PER_SHAPE) for shape in shapes)
-        return self._answered(r.with_queries(r.queries[-_MOST_QUERIES:]) for r in drawn)
+        shortened = (r.with_queries(r.queries[-_MOST_QUERIES:]) for r in drawn)
+        return self._answered([*gini_or_entropy(), *shortened])
 
     def outcomes(self, behaviour: Behaviour, trials: Iterable[Trial]) -> Iterator[bool | None]:
         """`Behaviour.fails` of each, remembered."""
@@ -82,11 +86,16 @@ class Evidence:
 
     def shows_intent(self, one: Explanation, without: Behaviour) -> bool:
         """Whether values that have witnesses are needed on most of those of some kind."""
-        witnesses = [WITNESSES[pair] for pair in one.changes.items() if pair in WITNESSES]
-        given = without.given([one])
-        for kind in (kind for draw in witnesses for kind in draw(without.profile)):
-            trials = self._answered(kind)
-            needing = [t for t in trials if self.fails(without, t) and not self.fails(given, t)]
-            if 2 * len(needing) > len(trials):
-                return True
-        return not witnesses
+        values, given = [v for v in one.changes.items() if v in WITNESSES], without.given([one])
+        for value in values:
+            kinds = WITNESSES[value](without.profile)
+            controls = CONTROLS[value](without.profile) if value in CONTROLS else ()
+            for kind, control in zip_longest(kinds, controls):
+                trials = self._answered(kind)
+                needing = [t for t in trials if self.fails(without, t) and not self.fails(given, t)]
+                if 2 * len(needing) > len(trials) and self._is_right_on(control or (), without):
+                    return True
+        return not values
+
+    def _is_right_on(self, requests: Iterable[Request], behaviour: Behaviour) -> bool:
+        return not any(self.outcomes(behaviour, self._answered(requests)))

@@ -136,12 +136,13 @@ class ProfileSearch:
     def explain(self, trial: Trial) -> bool:
         """Adopt the rule that reproduces a shrunk table and does most for the others, if any."""
         self.tables.append(trial)
-        best, most = None, 0
+        best, most = None, (0, 0)
         for one, other in self._options(trial):
             if reproduces(self.behaviour, other, trial):
-                worth = self._worth(other)
-                if worth > most and not self._is_contradicted(one):
-                    best, most = one, worth
+                # Of two that do as much, the one that leaves the shorter profile is the likelier.
+                merit = self._worth(other), -len(other.profile.differences(self.start.profile))
+                if merit > most and not self._is_contradicted(one):
+                    best, most = one, merit
         if best:
             self._adopt([best])
         return best is not None

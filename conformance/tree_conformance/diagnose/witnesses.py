@@ -1,7 +1,8 @@
 """Tables on which a learner would show how finely it computes, or make use of a tolerance.
 
 No table can contradict a value that only allows more, and one that is needed now and then may be
-covering for a bug. So such a value is stated only if most tables of some kind here need it.
+covering for a bug. So such a value is stated only if most tables of some kind here need it, and
+the learner is right without it on that kind's controls: tables where it can make no difference.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -21,12 +22,24 @@ def _one_column(
 ) -> Request:
     rows = tuple((value,) for value in values)
     queries = tuple(dict.fromkeys(rows))
-    classes = tuple(sorted({"a", "b", *labels}))
-    return Request((Attribute("x"),), classes, rows, tuple(labels), weights, queries=queries)
+    return Request((Attribute("x"),), ("a", "b"), rows, tuple(labels), weights, queries=queries)
 
 
 def _two_values(low: float, high: float) -> Request:
     return _one_column([low] * 16 + [high] * 16, "a" * 16 + "b" * 16)
+
+
+def gini_or_entropy() -> Iterator[Request]:
+    """Gini splits these on x, and entropy on y. Few drawn tables tell the two apart.
+
+    Both cuts halve the rows, so no limit on a leaf can be the reason for either.
+    """
+    rows: tuple[Cells, ...] = ((0, 0),) * 4 + ((0, 1), (1, 0)) + ((1, 1),) * 4
+    columns, queries = tuple(map(Attribute, "xy")), tuple(dict.fromkeys(rows))
+    one = Request(columns, tuple("abc"), rows, tuple("bccccbaaac"), queries=queries)
+    for copies in (1, 2, 5):
+        yield (table := one.with_rows([*range(len(rows))] * copies))
+        yield table.with_options(max_depth=1)
 
 
 def _without_gain(profile: Profile) -> Kinds:
@@ -69,10 +82,15 @@ def _of_thirds(profile: Profile) -> Kinds:
     yield [_one_column([0, 0, 1], "abb", (n + 0.1, 1.3, 4.7)) for n in (2, 3, 4)]
 
 
+def _of_powers_of_two(profile: Profile) -> Kinds:
+    """Probabilities and weights that float32 holds exactly, and six digits do not."""
+    yield [_one_column([0] * n, "b" * 3 + "a" * (n - 3)) for n in (128, 256)]
+    yield [_one_column([0, 0], "ab", (4 - n / 256, n / 256)) for n in (1, 3, 5)]
+
+
 def _nearly_equal(amount: float, profile: Profile) -> Kinds:
     """Two classes, a gain and nothing, or a branch and the limit, that differ by this amount."""
-    # The third class is there so that mixing the classes up does not fit.
-    yield [_one_column([0, 0, 0], "abc", (2, 2 + amount / n, 1)) for n in (1, 2, 4)]
+    yield [_one_column([0, 0], "ab", (2, 2 + amount / n)) for n in (1, 2, 4)]
     light = (_one_column([0, 1], "ab", (amount / n, amount / n)) for n in (1, 2, 4))
     yield [request.with_options(min_leaf_weight=0) for request in light]
     short = [(n, _one_column([0, 1], "ab", (n, n - amount))) for n in (1, 2, 3)]
@@ -102,4 +120,10 @@ WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
     ("epsilon", 1e-5): partial(_nearly_equal, 2**-17),
 }
 """Of two values on one axis, the later goes further."""
+CONTROLS: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
+    ("sums", "float32"): _of_powers_of_two,
+    ("epsilon", 1e-6): partial(_nearly_equal, 2**-10),
+    ("epsilon", 1e-5): partial(_nearly_equal, 2**-10),
+}
+"""A kind of control for each kind of witness."""
 ARITHMETIC: Final = ("precision", "sums", "least_gap", "epsilon")
