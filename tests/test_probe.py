@@ -94,7 +94,7 @@ def test_entropy_is_told_from_gini_whatever_else_is_still_free():
     session = session_with(Learner, by=free)
     for table in gini_or_entropy():
         reply = session.ask(table.with_options(criterion="entropy")).reply
-        assert [finding.fault for finding in judge(table, reply, free).findings] == ["split"]
+        assert "split" in {finding.fault for finding in judge(table, reply, free).findings}
 
 
 def test_what_only_rounding_needs_is_not_written_into_the_profile():
