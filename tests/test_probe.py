@@ -80,7 +80,7 @@ def test_a_bug_gets_no_value_and_stays_red(name, supports):
     [
         ("thins-cuts-past-twenty-values", []),
         ("reads-queries-in-single-precision", []),
-        ("ignores-weights", ["weights"]),
+        ("labels-from-rounded-probabilities", ["weights"]),
         ("writes-six-digit-probabilities", []),
     ],
 )
