@@ -109,7 +109,8 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
     ("name", "left"),
     [
         ("scikit-learn", {"min_leaf_weight": "unit"}),  # Counted in rows, that is the same as 0.
-        ("xgboost", {"zero_weight": "absent"}),  # Only a person may say that it is undefined.
+        ("weka-j48", {"zero_weight": "absent"}),  # Only a person may say that it is undefined.
+        ("xgboost", {"zero_weight": "absent"}),
     ],
 )
 def test_the_probe_recovers_a_profile(name, left):

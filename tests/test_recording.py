@@ -14,12 +14,11 @@ from judging import drafted, report_of, session_for, session_with
 from learners import FAULTS
 from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
-from tree_conformance.adapters.python_class import ClassAdapter
 from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
 from tree_conformance.known.files import known_failures_text, read_known_failures
-from tree_conformance.protocol.targets import Target
 from tree_conformance.reports.text import text
+from tree_conformance.subject import target_of
 
 ONLY = ["complete-tables", "gaps", "weights"]
 SERVE = ["--", sys.executable, str(Path(__file__).parent / "learners" / "serve.py")]
@@ -92,7 +91,7 @@ def test_a_class_is_held_to_the_defaults_that_the_adapter_overrides(tmp_path):
             def predict(self, X):
                 return [int(one.label) for one in rt.predict(self.tree, X)]
 
-        return Session(Target.of_handler(lambda: ClassAdapter(Mine).handle, is_class=True))
+        return Session(target_of(Mine, None))
 
     known = drafted(session(5), ["tiny-tables"], budget=0.05)
     (path := tmp_path / "known.json").write_text(known_failures_text(known))
@@ -152,15 +151,15 @@ def test_an_entry_for_every_table_does_not_hide_the_same_fault_on_other_tables()
 
 
 @pytest.mark.proof
-@pytest.mark.parametrize("name", [n for n in list(FAULTS)[::9] if FAULTS[n].profile == "article"])
+@pytest.mark.parametrize("name", list(FAULTS)[::9])
 def test_a_fault_is_caught_behind_a_profile_that_frees_everything(name):
-    known = all_free()
+    known = all_free(FAULTS[name].profile)
     assert report_of(session_for(name, by="any"), ["known/*"], known=known).status == 1
 
 
 @cache
-def all_free():
-    return drafted(session_for(by="any"))
+def all_free(profile):
+    return drafted(session_for(by="any", profile=profile))
 
 
 def test_a_change_is_accepted_by_the_printed_command_and_reasons_stay(tmp_path, capsys):
