@@ -76,8 +76,9 @@ def items(entry: Any, what: str, size: int | None = None) -> list[Any]:
 def among(entry: Any, what: str, choices: Collection[str]) -> str:
     """One of some names. The error for another suggests the nearest."""
     if not (isinstance(entry, str) and entry in choices):
-        nearest = get_close_matches(str(entry)[:100].casefold(), choices, n=1, cutoff=0)
-        hint = f"; the nearest is {quoted(nearest[0])}" if nearest else ""
+        folded = {choice.casefold(): choice for choice in choices}
+        nearest = get_close_matches(str(entry)[:100].casefold(), folded, n=1, cutoff=0)
+        hint = f"; the nearest is {quoted(folded[nearest[0]])}" if nearest else ""
         raise InputError(f"{what} cannot be {entry!r:.40}{hint}")
     return entry
 
