@@ -32,20 +32,23 @@ def target_of(named: Named, arguments: Mapping[str, object] | None) -> Target:
     return Target.named(named) if isinstance(named, str) else Target.of_command(named)
 
 
+def _spelt_out(given: str) -> object:
+    if given.endswith(".json") or os.path.isfile(given):
+        return read_json(given)
+    try:
+        return json.loads(given) if given.lstrip().startswith("{") else given
+    except json.JSONDecodeError as error:
+        raise InputError(f"the profile is not JSON: {error}") from None
+
+
 def profile_of(given: object, own: tuple[Setting, ...]) -> Profile | None:
     """From a name, a dict, JSON, or a file of JSON."""
+    if given is None:
+        return None
     if isinstance(given, Path):
         given = read_json(given)
     elif isinstance(given, str) and given not in PROFILES:
-        if given.endswith(".json") or os.path.isfile(given):
-            given = read_json(given)
-        elif given.lstrip().startswith("{"):
-            try:
-                given = json.loads(given)
-            except json.JSONDecodeError as error:
-                raise InputError(f"the profile is not JSON: {error}") from None
-    elif given is None:
-        return None
+        given = _spelt_out(given)
     return read_profile(given, own)
 
 

@@ -5,10 +5,9 @@ from typing import Any
 
 from reference_tree.shared.fields import items, mapping, record, require
 
-from .request import Request
+from .request import OPTIONS, Request
 
 _KEYS = ("op", "attributes", "classes", "labels", "targets", "weights", "options", "queries")
-_OPTIONS = ("criterion", "max_depth", "min_leaf_weight")
 
 
 def _rows(given: object, what: str) -> list[list[object]]:
@@ -33,8 +32,8 @@ def _attribute(given: object, column: Sequence[object]) -> dict[str, object]:
 
 def request_from(given: Mapping[str, Any], loss: str = "squared_error") -> Request:
     """Only `rows`, and `labels` or `targets`, are needed. The queries are then the rows."""
-    message = dict(record(dict(given), "a request", ["rows"], (*_KEYS, *_OPTIONS)))
-    if options := {name: message.pop(name) for name in _OPTIONS if name in message}:
+    message = dict(record(dict(given), "a request", ["rows"], (*_KEYS, *OPTIONS)))
+    if options := {name: message.pop(name) for name in OPTIONS if name in message}:
         message["options"] = {**mapping(message.get("options", {}), "options"), **options}
     rows = message["rows"] = _rows(message["rows"], "rows")
     queries = message["queries"] = _rows(message.get("queries", rows), "queries")

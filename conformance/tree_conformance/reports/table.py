@@ -7,7 +7,7 @@ from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
 from ..judge import words
-from ..protocol.request import Request
+from ..protocol.request import MODEL, Request
 
 MOST_ROWS: Final = 30
 _MOST_COLUMNS: Final = 12
@@ -43,7 +43,7 @@ def too_large(request: Request) -> str:
 
 def options_in_words(request: Request) -> str:
     """The model of a copy is left out, since the message describes it better than its key does."""
-    given = {name: value for name, value in request.options.items() if name != "model"}
+    given = {name: value for name, value in request.options.items() if name != MODEL}
     options = ", ".join(f"{name} {value}" for name, value in given.items())
     return options and f"with {options}"
 
