@@ -9,7 +9,7 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Final
 
-from .errors import InputError
+from .errors import InputError, PastLimit
 
 Number = int | float | str | Fraction | Decimal
 """What a reader may type for a number: `3`, `0.1`, `"0.1"` or `"2/3"`."""
@@ -43,14 +43,14 @@ def exact(number: object, digits: int = MAX_DIGITS, exponent: int = MAX_EXPONENT
 
 def _parse(text: str, digits: int, exponent: int) -> Fraction:
     if len(text) > digits:
-        raise InputError(f"{text[:20]!r}... is longer than the limit of {digits} digits")
+        raise PastLimit(f"{text[:20]!r}... is longer than the limit of {digits} digits")
     numeral = _NUMERAL.fullmatch(text)
     if not numeral or not (denominator := int(Decimal(numeral[3] or 1))):
         raise InputError(f"{text[:40]!r} is not a finite number")
     # Checked before the power is taken: 1e999999999 would fill the memory.
     mantissa, power = Decimal(numeral[1]), int(Decimal(numeral[2] or 0))
     if abs(mantissa.adjusted() + power if mantissa else power) > exponent:
-        raise InputError(f"{text[:40]!r} is past the limit of 1e{exponent} and 1e-{exponent}")
+        raise PastLimit(f"{text[:40]!r} is past the limit of 1e{exponent} and 1e-{exponent}")
     top, bottom = mantissa.as_integer_ratio()
     return Fraction(top * 10 ** max(power, 0), bottom * denominator * 10 ** max(-power, 0))
 

@@ -8,7 +8,7 @@ import pytest
 
 import reference_tree as rt
 from reference_tree.fast import grow
-from reference_tree.files import layout, loading, records, tables
+from reference_tree.files import layout, loading, records, skimming, tables
 from tree_conformance.checks.cases import case_checks
 from tree_conformance.errors import AdapterError
 from tree_conformance.protocol import reply
@@ -49,7 +49,7 @@ def test_a_large_json_file_that_is_no_model_is_refused_unparsed(tmp_path):
     ids=["classes", "cell"],
 )
 def test_a_limit_far_down_is_found_before_the_file_is_read(monkeypatch, tmp_path, rest, message):
-    monkeypatch.setattr(layout, "_START_ROWS", 5)
+    monkeypatch.setattr(layout, "_START_CELLS", 10)
     monkeypatch.setattr(tables, "MAX_CLASSES", 3)
     # Reading would stop at the stray quote.
     (path := tmp_path / "t.csv").write_text("x,,y\n" + "1,,a\n" * 300 + '"1"2,,a\n' + rest)
@@ -59,10 +59,90 @@ def test_a_limit_far_down_is_found_before_the_file_is_read(monkeypatch, tmp_path
 
 
 def test_a_long_file_may_reach_the_limit_on_classes(monkeypatch, tmp_path):
-    monkeypatch.setattr(layout, "_START_ROWS", 5)
+    monkeypatch.setattr(layout, "_START_CELLS", 10)
     monkeypatch.setattr(tables, "MAX_CLASSES", 3)
     (path := tmp_path / "t.csv").write_text("x,y\n" + "1,a\n" * 9 + "1,b \n1,'b'\n1,NA\n1,c\n")
     assert rt.summarise(path).table.classes == ("a", "b", "c")
+
+
+@pytest.fixture
+def far_down(monkeypatch, tmp_path):
+    """A file whose last rows only a skim can reach, since reading would stop at a stray quote."""
+    monkeypatch.setattr(layout, "_START_CELLS", 10)
+
+    def write(rest, stray=True):
+        rows = "x0;z;y\n" + "1;1;a\n2;2;b\n" * 150 + '"1"2;1;a\n' * stray + rest
+        (path := tmp_path / "t.csv").write_text(rows, encoding="utf-8")
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        "1e401",
+        "1E-0401",
+        "1,5e+999",
+        "1" * 402,
+        "0." + "1" * 999,
+        "１ｅ９９９",
+        "1" + " 000" * 134,
+        "1" * 80 + "e350",
+    ],
+    ids=range(8),
+)
+@pytest.mark.parametrize("use", ["fit", "predict"])
+def test_a_number_past_a_limit_far_down_is_found_with_its_line(far_down, number, use):
+    path = far_down(f'1;1;"a\nb"\n\n{number};1;a\n')
+    with pytest.raises(rt.InputError, match=r"^line 306, column 'x0': .* the limit of"):
+        rt.fit(path) if use == "fit" else rt.predict(rt.fit([[1], [2]], ["a", "b"]), path)
+
+
+@pytest.mark.parametrize(
+    ("rest", "how"),
+    [
+        ("1;1e400;a\n", {}),
+        ("1;1e999;\n", {}),
+        ("1;1e999;a\n", {"ignore": "z"}),
+        ("1;1e999;a\n", {"discrete": "z"}),
+        ("1;1e999;a\n", {"gaps": "1e999"}),
+        ("1;1e999;a\n1;word;a\n", {"keep": "z"}),
+        ("1;1e999;a\n" + "1;p;a\n1;q;a\n1;r;a\n" * 200, {}),
+    ],
+    ids=["within", "unlabelled", "ignored", "discrete", "gap", "kept", "names"],
+)
+@pytest.mark.filterwarnings("ignore")
+def test_a_cell_that_is_not_read_as_a_number_passes_no_limit(far_down, monkeypatch, rest, how):
+    monkeypatch.setattr(skimming, "_BATCH_CELLS", 30)
+    assert rt.fit(far_down(rest, stray=False), **how).classes == ("a", "b")
+
+
+def test_a_column_that_the_tree_never_uses_passes_no_limit(far_down):
+    tree = rt.fit(far_down("", stray=False))
+    assert len(rt.predict(tree, far_down("1;1e999;a\n", stray=False))) == 301
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_empty_queries_far_down_are_counted_across_batches(far_down, monkeypatch):
+    monkeypatch.setattr(skimming, "_BATCH_CELLS", 6)
+    monkeypatch.setattr(skimming, "MAX_EMPTY_ROWS", 7)
+    tree, run = rt.fit([[1], [2]], ["a", "b"]), ";;\n" * 7
+    assert len(rt.predict(tree, far_down(f"{run}1;1;a\n{run}\n", stray=False))) == 315
+    with pytest.raises(rt.InputError, match=r"past the limit of .* empty rows"):
+        rt.predict(tree, far_down(f"{run};;\n"))
+
+
+@pytest.mark.parametrize("entry", ['"weights": [1, "{}"]', '"threshold": "-0.{}"'])
+def test_a_model_with_too_long_a_number_is_refused_unparsed(tmp_path, entry):
+    (path := tmp_path / "model.json").write_text('{"format": 1, ' + entry.format("7" * 100_001))
+    with pytest.raises(rt.InputError, match="past the limit of 100,000 digits"):
+        rt.load(path)
+
+
+def test_a_name_in_a_model_may_be_longer_than_a_number(tmp_path):
+    rt.save(tree := rt.fit([[1], [2]], ["x" + "7" * 100_001, "b"]), tmp_path / "model.json")
+    assert rt.load(tmp_path / "model.json") == tree
 
 
 def test_spaces_that_line_up_columns_are_no_cells(monkeypatch, tmp_path):

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
 from typing import Final
 
 from ..errors import InputError
@@ -50,6 +52,12 @@ def markers(sheet: Sheet, given: Sequence[str] | None, stored: Sequence[str] | N
     return found
 
 
+@lru_cache
+def _numbers_among(markers: frozenset[str]) -> set[Fraction | str]:
+    """Remembered, since thousands of columns may share their markers."""
+    return {meaning(marker) for marker in markers if is_numeral(marker)}
+
+
 def blanked(column: Column, gaps: Sequence[str], values: Collection[str] = ()) -> Column:
     """A column with its gap markers emptied, but for those that are known to be values.
 
@@ -59,7 +67,7 @@ def blanked(column: Column, gaps: Sequence[str], values: Collection[str] = ()) -
     own = [item[len(column.name) + 1 :] for item in gaps if item.startswith(f"{column.name}=")]
     for marker in [*gaps, *own]:
         words = words | {marker.strip().casefold()} if marker else set()
-    numbers = {meaning(word) for word in words if is_numeral(word)}
+    numbers = _numbers_among(frozenset(words))
 
     def kept(cell: str) -> str:
         gap = cell.casefold() in words or (numbers and meaning(cell) in numbers)

@@ -8,18 +8,22 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import Final
 
-from ..errors import InputError
+from ..errors import InputError, PastLimit
 from ..fast.collector import collector_paused
 from ..shared.wording import plural, quoted
 from .header import find_header, numbered
 from .numerals import is_numeral
-from .records import Record, check_size, opening, records, skim, with_few_empty
+from .records import Record, check_size, opening, records, with_few_empty
 from .separator import Separation, find_separator
 from .sheet import Column, Sheet, clean
+from .skimming import Batch, Suspects, skim, with_short_empty_runs
 from .source import Path, Text, read_text
 
-_START_ROWS: Final = 20_000
+_START_ROWS: Final = 5
+_START_CELLS: Final = 30_000
 _RULE: Final = re.compile(r"(?=.*---)[-+=:| ]+")
+
+CheckAhead = Callable[[Sheet, Iterator[Batch]], None]
 
 
 def _records(text: Text, separation: Separation, queries: bool) -> Iterator[Record]:
@@ -84,7 +88,9 @@ def _named(columns: Sequence[Column], header: Record, queries: bool) -> Iterator
             raise InputError(f"column {j + 1} has no name in the header (line {header.line})")
 
 
-def _sheet(found: list[Record], wanted: Collection[str], headed: bool, queries: bool) -> Sheet:
+def _sheet(
+    found: list[Record], wanted: Collection[str], headed: bool, queries: bool, excerpt: bool
+) -> Sheet:
     found = _with_row_names(found)
     if not (first := list(opening(found))):
         raise InputError("the file is empty")
@@ -96,11 +102,35 @@ def _sheet(found: list[Record], wanted: Collection[str], headed: bool, queries: 
     cells = zip(*(row.cells for row in rows))
     pairs = enumerate(zip(header.cells[:width], cells))
     columns = [Column(*pair, position=j).rewritten(clean) for j, pair in pairs]
-    while not (headed or queries or any(columns[-1].cells)):
+    while not (headed or queries or excerpt or any(columns[-1].cells)):
         columns.pop()
     outside = [r for r in found if not header.line <= r.line <= rows[-1].line and not r.empty]
     notes, lines = list(_skipped(outside, header)), [row.line for row in rows]
-    return Sheet(list(_named(columns, header, queries)), len(rows), lines, notes=notes)
+    return Sheet(
+        list(_named(columns, header, queries)), len(rows), lines, notes=notes, excerpt=excerpt
+    )
+
+
+def _start(found: Iterator[Record]) -> list[Record]:
+    """Enough rows to find the header in, and to tell what each column holds."""
+    rows, filled, cells = [], 0, 0
+    for row in found:
+        rows.append(row)
+        if not row.empty:
+            filled, cells = filled + 1, cells + len(row.cells)
+        if filled >= _START_ROWS and cells >= _START_CELLS:
+            break
+    return rows
+
+
+def _look_ahead(start: Sheet, later: Iterator[Batch], check: CheckAhead | None) -> list[Record]:
+    """The later rows that an excerpt needs, if a number in one is past a limit."""
+    suspects = Suspects(start)
+    later = suspects.noted(later)
+    if check:
+        check(start, later)
+    deque(later, maxlen=0)
+    return suspects.rows()
 
 
 @collector_paused()
@@ -109,28 +139,35 @@ def read_sheet(
     encoding: str | None,
     wanted: Collection[str],
     headed: bool,
+    rehearse: Callable[[Sheet], object],
     queries: bool = False,
-    check_ahead: Callable[[Sheet, Iterator[list[str]]], None] | None = None,
+    check_ahead: CheckAhead | None = None,
 ) -> Sheet:
     """The named columns of a file, whose header is expected to hold the wanted names.
 
-    Reading a long file takes much time and memory, so it is first skimmed for too long a cell.
-    `check_ahead` sees its start and the skimmed rows after that, and may refuse it too.
+    Reading a long file takes much time and memory, so it is first skimmed for what is past a limit.
+    `check_ahead` sees its start and the skimmed rows after that, and may refuse it. If a number is
+    past a limit, `rehearse` is given an excerpt that holds it, to use as it would the whole.
     """
     text = read_text(path, encoding)
     wanted = {clean(name) for name in wanted if headed}
     separation = find_separator(text, wanted)
     check_size(text, separation.separator)
 
-    def sheet(rows: list[Record]) -> Sheet:
-        made = _sheet(rows, wanted, headed, queries)
+    def sheet(rows: list[Record], excerpt: bool = True) -> Sheet:
+        made = _sheet(rows, wanted, headed, queries, excerpt)
         return replace(made, encoding=text.encoding, separator=separation.separator)
 
     found = _records(text, separation, queries)
-    start = list(islice(found, _START_ROWS))
-    if len(start) == _START_ROWS:
+    start = _start(found)
+    if following := list(islice(found, 1)):
         later = skim(text, separation.separator, start[-1])
-        if check_ahead:
-            check_ahead(sheet(start), later)
-        deque(later, maxlen=0)
-    return sheet([*start, *found])
+        if queries:
+            later = with_short_empty_runs(later, separation.one_column)
+        if suspects := _look_ahead(sheet(start), later, check_ahead):
+            try:
+                rehearse(sheet([*start, *suspects]))
+            except InputError as error:
+                if isinstance(error, PastLimit):  # The rest of the file may mend any other.
+                    raise
+    return sheet([*start, *following, *found], excerpt=False)

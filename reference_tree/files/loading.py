@@ -10,7 +10,18 @@ from ..arithmetic import total
 from ..errors import InputError
 from ..fast.collector import collector_paused
 from ..routing import Rule, Surrogate
-from ..shared.fields import Json, items, names, number, parse, position, record, require, text
+from ..shared.fields import (
+    MAX_STORED_DIGITS,
+    Json,
+    items,
+    names,
+    number,
+    parse,
+    position,
+    record,
+    require,
+    text,
+)
 from ..shared.options import checked_options
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
@@ -22,6 +33,8 @@ from .source import Path, read_bytes
 _KEYS: Final = ("format", "label", "classes", "options", "attributes", "nodes")
 _QUESTIONS: Final = ("threshold", "values")
 _NODE: Final = re.compile(rb'"weights"\s*:|\{\}(?=,\s*\{)')
+_AS_ZEROS: Final = bytes.maketrans(b"123456789./-", b"0" * 12)
+_KEYS_OF_NUMBERS: Final = (b'"weights', b'"threshold')
 
 _Columns = dict[str, tuple[int, frozenset[str] | None]]
 """By name, each attribute's position, and its values if it is discrete."""
@@ -140,6 +153,12 @@ def _check_unparsed(path: Path, data: bytes) -> None:
     data = data.replace(b"\0", b"")  # PowerShell redirects a model into UTF-16.
     if any(islice(_NODE.finditer(data), MAX_NODES, None)):
         raise InputError(f"{str(path)!r} is past the limit of {MAX_NODES:,} nodes")
+    # A name may be as long, so the key before the digits counts.
+    at = data.translate(_AS_ZEROS).find(b"0" * (MAX_STORED_DIGITS + 1))
+    if at > 0 and data.endswith(_KEYS_OF_NUMBERS, 0, data.rfind(b'":', 0, at)):
+        raise InputError(
+            f"{str(path)!r} has a number past the limit of {MAX_STORED_DIGITS:,} digits"
+        )
     if data and not data.isspace() and (b"{" not in data[:64] or b'"format"' not in data):
         advice = "if it is a table, run `reference-tree fit` on it first"
         raise InputError(f"{str(path)!r} is not a model file; {advice}")

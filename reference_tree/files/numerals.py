@@ -140,7 +140,7 @@ def read_numbers(
             if not strict:
                 return None
             advice = "" if is_numeral(cell) else "; correct it, or list it in --gaps"
-            raise sheet.error(column, cell, f"{error}{advice}") from None
+            raise type(error)(sheet.error(column, cell, f"{error}{advice}")) from None
 
     return column.mapped(number)
 

@@ -156,17 +156,20 @@ def _by_position(tree: Tree, sheet: Sheet) -> Sheet:
     raise InputError(f"{problem}; add one, or give just {listed(names)}, in this order")
 
 
-def _file(tree: Tree, path: Path, how: Spelling) -> Sheet:
+def _in_file(tree: Tree, path: Path, how: Spelling) -> Queries:
     names, headed = [attribute.name for attribute in tree.attributes], how.get("header", True)
-    sheet = read_sheet(path, how.get("encoding"), names, headed, queries=True)
-    return sheet if headed else _by_position(tree, sheet)
+
+    def read(sheet: Sheet) -> Queries:
+        return _queries(tree, sheet if headed else _by_position(tree, sheet), how)
+
+    return read(read_sheet(path, how.get("encoding"), names, headed, read, queries=True))
 
 
 def read_queries(tree: Tree, data: object, **how: "Unpack[Spelling]") -> Queries:
     """The queries in a file or in Python data. Rows without names follow the attributes' order."""
     check_keywords(how, Spelling)
     if isinstance(data, str | os.PathLike):
-        return _queries(tree, _file(tree, data, how), how)
+        return _in_file(tree, data, how)
     names, needed = [a.name for a in tree.attributes], set(map(folded, _needed(tree)))
     sheet = sheet_of(data, names, unused=lambda name: folded(name) not in needed)
     return _queries(tree, sheet, how) if sheet.size else Queries([], [])

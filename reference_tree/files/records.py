@@ -89,10 +89,10 @@ def records(lines: Iterable[str], separator: str, skipped: str | None = None) ->
             yield Record(start, cells or [""], quoted)
             start = 0
     except csv.Error:
-        raise _unreadable(start) from None
+        raise unreadable(start) from None
 
 
-def _unreadable(line: int) -> InputError:
+def unreadable(line: int) -> InputError:
     return InputError(f"line {line}: a stray quote, or {_long_cell()}")
 
 
@@ -121,14 +121,8 @@ def check_size(text: Text, separator: str) -> None:
             raise InputError(f"the table is past the limit of {MAX_CELLS:,} cells")
 
 
-def skim(text: Text, separator: str, after: Record) -> Iterator[list[str]]:
-    """The later rows that are as wide as one row, from a quick look that tidies no line."""
-    lines, width = islice(text.lines(), after.line - 1, None), len(after.cells)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    try:
-        yield from (cells for cells in reader if len(cells) == width)
-    except csv.Error:
-        raise _unreadable(after.line - 1 + reader.line_num) from None
+def too_many_empty() -> str:
+    return f"past the limit of {MAX_EMPTY_ROWS:,} empty rows in succession"
 
 
 def with_few_empty(rows: Iterable[Record], keep: bool) -> Iterator[Record]:
@@ -137,7 +131,6 @@ def with_few_empty(rows: Iterable[Record], keep: bool) -> Iterator[Record]:
     for row in rows:
         run = run + 1 if row.empty else 0
         if run > MAX_EMPTY_ROWS:
-            problem = f"past the limit of {MAX_EMPTY_ROWS:,} empty rows in succession"
-            raise InputError(f"line {row.line} is {problem}")
+            raise InputError(f"line {row.line} is {too_many_empty()}")
         if keep or not run:
             yield row

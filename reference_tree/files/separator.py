@@ -52,6 +52,8 @@ def _trial(sample: str, separator: str) -> list[list[str]]:
 
 def named(cells: Collection[str], wanted: Collection[str]) -> float:
     """How many of the wanted names a row holds. In another letter case they count for less."""
+    if not wanted:
+        return 0
     alike = {*map(folded, cells)} & {*map(folded, wanted)}
     return (3 * len(alike) + len({*cells} & {*wanted})) / 4
 

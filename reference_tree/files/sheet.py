@@ -59,6 +59,8 @@ class Sheet:
     notes: Sequence[str] = ()
     sparse: bool = False
     """Whether the rows were dicts, in which an absent key is a gap."""
+    excerpt: bool = False
+    """Whether it holds only some of its file's rows."""
 
     def matching(self, name: str) -> list[Column]:
         """The columns of this name or, failing any, of this name in another letter case."""
@@ -84,7 +86,8 @@ class Sheet:
         """An error that says where a cell first occurs."""
         row = column.cells.index(cell)
         line = f" (line {self.lines[row]})" if self.lines else ""
-        return InputError(f"row {row + 1}{line}, column {quoted(column.name)}: {problem}")
+        where = f"line {self.lines[row]}" if self.excerpt else f"row {row + 1}{line}"
+        return InputError(f"{where}, column {quoted(column.name)}: {problem}")
 
 
 def _grouped(columns: Iterable[Column], key: Callable[[str], str]) -> dict[str, list[Column]]:

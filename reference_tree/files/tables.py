@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from operator import itemgetter
 from typing import TYPE_CHECKING, Final
 
 from ..errors import InputError
@@ -17,6 +18,7 @@ from .layout import read_sheet
 from .numerals import against_commas, decimal_mark, read_numbers
 from .roles import Roles, find_roles, ignored_names, without_unused_rows
 from .sheet import Column, Sheet, clean
+from .skimming import Batch, may_be_past_limit
 from .source import Path
 from .strangers import check_training_rows
 from .summary import Summary, doubts, merges
@@ -41,11 +43,11 @@ def _check_classes(label: Column) -> None:
         raise InputError(f"{problem}; choose it with --label")
 
 
-def _check_classes_ahead(how: Reading, start: Sheet, later: Iterator[list[str]]) -> None:
+def _check_classes_ahead(how: Reading, start: Sheet, later: Iterator[Batch]) -> None:
     label = find_roles(start, how, ignored_names(start, how)).label
     seen = set(label.cells)
-    for cells in later:
-        seen.add(cells[label.position])
+    for batch in later:
+        seen.update(map(itemgetter(label.position), batch.usual))
         if len(seen) > 2 * MAX_CLASSES:  # Enough, though some will prove to be gaps or alike.
             break
     gaps = markers(start, several(how.get("gaps")), None)
@@ -109,13 +111,26 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     return Summary(table, sheet.encoding, sheet.separator, weight, tuple(ignored), dropped, notes)
 
 
+def _rehearse(how: Reading, excerpt: Sheet) -> None:
+    """With the harmless columns emptied, and the kept ones, which a word anywhere makes names."""
+    roles = find_roles(excerpt, how, ignored_names(excerpt, how))
+    idle = {
+        c.name for c in roles.attributes if c.name in roles.kept or not may_be_past_limit(c.cells)
+    }
+    empty = [""] * excerpt.size
+    columns = [Column(c.name, empty) if c.name in idle else c for c in excerpt.columns]
+    understand(replace(excerpt, columns=columns), {**how, "all_rows": True})
+
+
 def summarise(path: Path, **how: "Unpack[Reading]") -> Summary:
     """Read a delimited text file, and say what was understood. The table is `.table`."""
     check_keywords(how, Reading)
     wanted = [str(name) for name in (how.get("label"), how.get("weight")) if name is not None]
 
     headed, check = how.get("header", True), partial(_check_classes_ahead, how)
-    sheet = read_sheet(path, how.get("encoding"), wanted, headed, check_ahead=check)
+    sheet = read_sheet(
+        path, how.get("encoding"), wanted, headed, partial(_rehearse, how), False, check
+    )
     return understand(sheet, how)
 
 
