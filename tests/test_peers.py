@@ -119,6 +119,15 @@ def test_the_probe_recovers_a_profile(name, left):
     assert fitted.differences(PROFILES[name]) == left
 
 
+@pytest.mark.parametrize(
+    ("name", "axis"), [("rpart", "gap_training"), ("weka-j48-default", "criterion")]
+)
+def test_the_probe_keeps_a_value_that_a_defect_or_pruning_contradicts(name, axis):
+    with Target.named(name) as target:
+        fitted = probe(Session(target, PROFILES["article"])).fitted
+    assert axis not in fitted.differences(PROFILES[name])
+
+
 def test_the_probe_leaves_opencvs_own_rules_to_its_maintainer(tmp_path, capsys):
     path = tmp_path / "profile.json"
     assert main(["probe", "opencv", "-o", str(path)]) == 0

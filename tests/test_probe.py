@@ -1,6 +1,7 @@
 """`probe` writes the built-in values that fit, and nothing that would let a bug pass."""
 
 import json
+import math
 
 import pytest
 
@@ -65,6 +66,7 @@ def test_what_no_value_fits_is_shown_with_an_any_that_is_not_written(learner, ax
     [
         ("ignores-weights", ["weights"]),
         ("skips-last-cut", []),
+        ("copies-gap-rows-whole", ["missing"]),
         ("overflows-midpoint", []),
     ],
 )
@@ -82,11 +84,32 @@ def test_a_bug_gets_no_value_and_stays_red(name, supports):
         ("reads-queries-in-single-precision", []),
         ("labels-from-rounded-probabilities", ["weights"]),
         ("writes-six-digit-probabilities", []),
+        ("merges-values-within-billionth", []),
+        ("ignores-weights", ["weights"]),
+        ("needs-weight-of-two-to-split", ["weights"]),
+        ("takes-lightest-row-as-unit", ["weights", "missing"]),
+        ("applies-rho-twice", ["missing", "gini", "entropy"]),  # Under Gini it is `shared-first`.
     ],
 )
 def test_no_value_stands_in_for_a_bug_that_fits_some_of_its_tables(name, supports):
     learner = taking(FAULTS[name].learner, *supports, tree=False)
     assert probed(lambda: learner("first", "probabilities")).fitted == ARTICLE
+
+
+def test_a_value_that_plain_tables_contradict_is_named_and_not_written():
+    class RoundsRhoUp(Learner):
+        def rho(self, known, rows):
+            return math.ceil(2 * super().rho(known, rows)) / 2
+
+    report = probed(taking(RoundsRhoUp, "missing"))
+    assert report.fitted == ARTICLE
+    assert 'but not all: "gap_score": "known-only"' in probe_text(report)
+
+
+def test_a_faulty_form_of_a_value_gets_that_value_and_stays_red():
+    report = probed(taking(FAULTS["counts-rows-for-mean"].learner, "missing", "weights"))
+    assert report.fitted.differences(ARTICLE) == {"prepare": "mean"}
+    assert "a mean that ignores weights" in probe_text(report)
 
 
 def test_entropy_is_told_from_gini_whatever_else_is_still_free():

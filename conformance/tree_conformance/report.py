@@ -67,6 +67,8 @@ class Report:
     causes: list[Cause] = field(default_factory=list)
     fitted: Profile | None = None
     """The profile with the built-in values that the search found to fit."""
+    refuted: dict[str, object] = field(default_factory=dict)
+    """By axis, a built-in value that came near, and is not in that profile."""
     stopped: str | None = None
     """Why the run could not go on."""
     stopped_on: Request | None = None

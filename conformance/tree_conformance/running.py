@@ -35,10 +35,10 @@ def limit_time(session: Session, seconds: float, since: float | None = None) -> 
 def _try_checks(session: Session, report: Report, progress: Callable[[str], None]) -> None:
     start, deadline = time.monotonic(), session.target.deadline
     order = schedule.in_order if deadline == math.inf else schedule.spread
-    failed = False
+    failed, place = False, {r.check.id: n for n, r in enumerate(report.results, start=1)}
     try:
         for result, trial in order(session, report.results, report.search):
-            progress(result.check.id)
+            progress(f"check {place[result.check.id]} of {len(place)}, {result.check.id}")
             result.trials.append(trial := report.known.sifted(trial, session.profile))
             failed |= trial.verdict == "fail"
             if failed and time.monotonic() > start + _SHARE_BEFORE_EXPLAINING * (deadline - start):
@@ -90,7 +90,8 @@ def _find_causes(session: Session, report: Report, evidence: Evidence, look: boo
             report.cut_short = False
     finally:
         report.causes[:0] = grouping.found()  # They say more than that a reply has changed.
-        report.fitted = grouping.search.profile if isinstance(grouping, Diagnosis) else None
+        if isinstance(grouping, Diagnosis):
+            report.fitted, report.refuted = grouping.search.profile, grouping.search.refuted
 
 
 def _add_scripts(session: Session, report: Report) -> None:

@@ -107,7 +107,7 @@ def probing(name, visibility, seed):
 
 
 def probes(pool, seeds, names):
-    """A fault may turn green only by a value that states exactly what it does. Read those."""
+    """A fault may be given a value only if that states exactly what it does. Read those."""
     of_article = [name for name in names if FAULTS[name].profile == "article"]
     keys = [(n, v, seed) for v in SHOWN for n in showing(of_article, v) for seed in seeds]
     jobs = {key: pool.submit(probing, *key) for key in keys}

@@ -35,6 +35,12 @@ class Explanation:
         settings = [profile.setting(axis, name) for axis, name in self.changes.items()]
         return bool(settings) and not any(setting.mistake for setting in settings)
 
+    def as_meant(self, profile: Profile) -> "Explanation":
+        """A value as it is. Of a mistake, only the value that it is a faulty form of, if any."""
+        settings = [profile.setting(axis, name) for axis, name in self.changes.items()]
+        meant = [one.meant for one in settings if one.mistake] or [*settings]
+        return Explanation(self.clause, self.as_if, {v.axis.name: v.name for v in meant if v})
+
 
 @dataclass(frozen=True)
 class Behaviour:
@@ -84,3 +90,18 @@ class Behaviour:
         if not wrong or (trial.invariant not in LAWS_ALONE.waives and not mistaken):
             return True
         return any(map(self.fails, wrong))
+
+
+def reproduces(before: Behaviour, after: Behaviour, trial: Trial) -> bool:
+    """Whether a reply passes outright: nothing more is excused than before."""
+    if trial.compared:
+        return not after.fails(trial)
+    judgement = trial.answers and after.judge(trial.request, trial.answers)
+    if not (judgement and judgement.passed and trial.answers):
+        return False
+    if not (excused := judgement.coverage.free.total()):
+        return True
+    if any(setting.free for setting in before.profile) or after.profile.unseen_gap.lenient:
+        return not judgement.coverage.checks_nothing
+    earlier = before.judge(trial.request, trial.answers)
+    return bool(earlier and excused <= earlier.coverage.free.total())

@@ -14,13 +14,13 @@ from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import CRASHES
 from ..protocol.request import Request
 from .attribution import attributed, needs, true_as_printed
-from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation
+from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation, reproduces
 from .causes import Cause, Failure, Kind, plainness
 from .edits import numbered
 from .evidence import Evidence
 from .grouping import MOST_CAUSES, Grouping, like
 from .locating import Clues, located
-from .search import ProfileSearch, reproduces
+from .search import ProfileSearch
 from .shrinking import Attempt
 from .triggers import has_particular_numbers, ordinary_features, triggers
 
@@ -118,6 +118,8 @@ class Diagnosis(Grouping):
             return
         cause = self._unexplained(seed, trial)
         if cause.kind == "unexplained" and cause.explanation:
+            if self.search.withdraw_for(cause.explanation):
+                return
             self.causes.append(cause)
             self.set_aside(cause, lambda failure: failure is seed and not self.shrinks)
             self.search.look_past(cause.explanation)

@@ -18,7 +18,7 @@ _UNCHECKABLE: Final = {("candidates", "random"), ("zero_weight", "undefined")}
 """These excuse as `any` does, so only a person may state them."""
 _COSTS: Final = ("pruning", "leaf_cost", "confidence")
 """These are the maintainer's to declare: some cost fits any one leaf."""
-_INSEPARABLE: Final = ("gap_training", "gap_score")
+INSEPARABLE: Final = ("gap_training", "gap_score")
 _TOGETHER: Final[list[Changes]] = [
     {"gap_training": "evenly", "gap_query": "evenly"},
     {"gap_training": "copied", "gap_query": "known-shares"},
@@ -54,7 +54,7 @@ def by_values(changes: Changes, profile: Profile) -> Explanation:
 
 def apart(changes: Changes, profile: Profile) -> list[Explanation]:
     """An explanation for each axis, but for two whose values hold only together."""
-    joined = {axis: changes[axis] for axis in _INSEPARABLE if axis in changes}
+    joined = {axis: changes[axis] for axis in INSEPARABLE if axis in changes}
     if len(joined) < 2 or not profile.but(changes).gap_training.learns_side:
         joined = {}
     others = [{axis: name} for axis, name in changes.items() if axis not in joined]

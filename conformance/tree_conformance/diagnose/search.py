@@ -2,7 +2,8 @@
 
 `fit` sets the built-in values that small, ordinary tables bear out. Each failure that is left is
 shrunk, and `explain` looks for one more rule that reproduces it: a rare value, a mistake or a
-misreading. A free decision is taken on only to look past it.
+misreading. A free decision is taken on only to look past it. A value that then proves to have stood
+in for a bug is withdrawn.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,10 +11,11 @@ from typing import Final
 
 from ..checks.trial import Trial
 from ..dialects.profile import Profile
-from .behaviour import Behaviour, Explanation
+from .behaviour import Behaviour, Explanation, reproduces
 from .evidence import Evidence
-from .explanations import apart, by_values, freedoms, freeing, rules
+from .explanations import Changes, apart, by_values, freedoms, freeing, rules
 from .stages import FAR_FEWER, Stages, unfitted_axes
+from .standins import StandIns
 from .triggers import has_odd_numbers
 from .witnesses import ARITHMETIC, WITNESSES
 
@@ -30,14 +32,15 @@ class ProfileSearch:
         self.freedoms: list[Explanation] = []
         self.behaviour = self.start
         self._loose = self.start
-        self._nearest: list[Explanation] = []
-        """The values that fitted best until a mistake on their axis fitted better."""
+        self._withdrawn: list[Changes] = []
+        self.refuted: dict[str, object] = {}
+        """By axis, a value that fits many tables, and that others contradict."""
 
     @property
     def profile(self) -> Profile:
         """With the built-in values that fit, and neither a mistake nor a free decision."""
-        declarable = (one for one in self.rules if one.is_declarable(self.start.profile))
-        profile, start = self._with([*self._nearest, *declarable]).profile, self.start.profile
+        start = self.start.profile
+        profile = self._with(one.as_meant(start) for one in self.rules).profile
         freed = {own.axis.name: usual.name for own, usual in zip(profile, start) if own.free}
         return start if profile.but(freed).contradiction() else profile.but(freed)
 
@@ -71,9 +74,6 @@ class ProfileSearch:
     def _adopt(self, new: Sequence[Explanation]) -> None:
         axes = {axis for one in new for axis in one.changes}
         kept = [rule for rule in self.rules if not rule.changes.keys() & axes]
-        if not all(one.is_declarable(self.start.profile) for one in new):
-            replaced = (rule for rule in self.rules if rule not in kept)
-            self._nearest += [one for one in replaced if one.is_declarable(self.start.profile)]
         self.rules = kept + [one for one in new if self.start.given([one]) != self.start]
         self.behaviour = self._with([*self.rules, *self.freedoms])
 
@@ -126,7 +126,8 @@ class ProfileSearch:
         """Where `fit` found no value, one that suits a single table stands in for a bug."""
         start, unfitted = self.start.profile, unfitted_axes(self._loose.profile)
         for one in rules(start, self.tables, has_odd_numbers(trial.request)):
-            if one.changes.keys() & unfitted and one.is_declarable(start):
+            stands_in = one.changes.keys() & unfitted and one.is_declarable(start)
+            if stands_in or one.changes in self._withdrawn:
                 continue
             other = self.behaviour.given([one, *self.freedoms])
             is_new = other != self.behaviour and one.misreading not in self.behaviour.misreadings
@@ -145,7 +146,22 @@ class ProfileSearch:
                     best, most = one, merit
         if best:
             self._adopt([best])
+            self._withdraw(self._stand_ins().needless_beside(best))
         return best is not None
+
+    def _withdraw(self, values: Sequence[Explanation]) -> None:
+        self._withdrawn += [one.changes for one in values]
+        self.rules = [rule for rule in self.rules if rule not in values]
+        self.behaviour = self._with([*self.rules, *self.freedoms])
+
+    def _stand_ins(self) -> StandIns:
+        return StandIns(self.evidence, self.tables, self.start, self.rules)
+
+    def withdraw_for(self, freedom: Explanation) -> bool:
+        """Give up the values that a needed freedom shows up. Whether there were any."""
+        self._withdraw(values := self._stand_ins().refuted_by(freedom))
+        self.refuted |= {axis: name for one in values for axis, name in one.changes.items()}
+        return bool(values)
 
     def narrowest_freedom(self, trial: Trial) -> Explanation | None:
         """The least that clears a reply, and nearly as many tables as any freedom that does."""
@@ -174,18 +190,3 @@ class ProfileSearch:
     def look_past(self, freedom: Explanation) -> None:
         self.freedoms.append(freedom)
         self.behaviour = self._with([*self.rules, *self.freedoms])
-
-
-def reproduces(before: Behaviour, after: Behaviour, trial: Trial) -> bool:
-    """Whether a reply passes outright: nothing more is excused than before."""
-    if trial.compared:
-        return not after.fails(trial)
-    judgement = trial.answers and after.judge(trial.request, trial.answers)
-    if not (judgement and judgement.passed and trial.answers):
-        return False
-    if not (excused := judgement.coverage.free.total()):
-        return True
-    if any(setting.free for setting in before.profile) or after.profile.unseen_gap.lenient:
-        return not judgement.coverage.checks_nothing
-    earlier = before.judge(trial.request, trial.answers)
-    return bool(earlier and excused <= earlier.coverage.free.total())

@@ -101,10 +101,10 @@ def _apart_by(amount: float, profile: Profile) -> Kinds:
     yield [_two_values(n * amount, (n + 1) * amount) for n in (1, 2, 3)]
 
 
-def _of_neighbours(profile: Profile) -> Kinds:
-    """Two values with no float between them. Every other midpoint is rounded up."""
+def _steps_apart(steps: int, profile: Profile) -> Kinds:
+    """Two values so many floats apart. Between neighbours, every other midpoint is rounded up."""
     step = 2.0 ** (1 - profile.precision.bits)
-    yield [_two_values(1 + n * step, 1 + (n + 1) * step) for n in range(8)]
+    yield [_two_values(1 + n * step, 1 + (n + steps) * step) for n in range(8)]
 
 
 WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
@@ -113,7 +113,7 @@ WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
     ("precision", "float32-rows"): _finer_than_float32,
     ("precision", "float32"): _beside_a_cut,
     ("sums", "float32"): _of_thirds,
-    ("least_gap", "adjacent"): _of_neighbours,
+    ("least_gap", "adjacent"): partial(_steps_apart, 1),
     ("least_gap", 1e-7): partial(_apart_by, 2**-24),
     ("least_gap", 1e-5): partial(_apart_by, 2**-17),
     ("epsilon", 1e-6): partial(_nearly_equal, 2**-21),
@@ -122,6 +122,9 @@ WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
 """Of two values on one axis, the later goes further."""
 CONTROLS: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
     ("sums", "float32"): _of_powers_of_two,
+    ("least_gap", "adjacent"): partial(_steps_apart, 16),
+    ("least_gap", 1e-7): partial(_apart_by, 2**-22),
+    ("least_gap", 1e-5): partial(_apart_by, 2**-16),
     ("epsilon", 1e-6): partial(_nearly_equal, 2**-10),
     ("epsilon", 1e-5): partial(_nearly_equal, 2**-10),
 }

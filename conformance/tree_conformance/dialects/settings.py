@@ -100,6 +100,11 @@ class Setting:
         return bool(self.name == ANY)
 
     @property
+    def meant(self) -> "Setting | None":
+        """The value that a mistake is derived from, if any."""
+        return next((v for v in self.axis.values.values() if type(v) is type(self).__base__), None)
+
+    @property
     def clauses(self) -> tuple[str, ...]:
         return self.departs or (self.axis.clause,)
 

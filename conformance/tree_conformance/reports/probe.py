@@ -28,7 +28,7 @@ def _values(report: Report, fitted: Profile) -> list[str]:
         if own != usual
     ]
     if not rows:
-        return ["No built-in value fits better than the article's."]
+        return ["No built-in value fits in place of the article's."]
     table = [line[2:] for line in columns([["axis", "value", "it answers"], *rows])]
     return [*table, "No table showed another built-in value to fit on any other axis."]
 
@@ -50,7 +50,11 @@ def _left_over(report: Report, cause: Cause) -> Iterator[str]:
 
 def probe_text(report: Report) -> str:
     fitted = report.fitted or report.profile
-    lines = [*_values(report, fitted), ""]
+    lines = _values(report, fitted)
+    if report.refuted:
+        near = json.dumps(report.refuted)[1:-1]
+        lines.append(f"Not written, since it fits many tables but not all: {near}")
+    lines.append("")
     for cause in report.causes:
         if cause.kind not in ("dialect", "unexamined"):
             lines += [*_left_over(report, cause), ""]
