@@ -96,6 +96,22 @@ def test_no_value_stands_in_for_a_bug_that_fits_some_of_its_tables(name, support
     assert probed(lambda: learner("first", "probabilities")).fitted == ARTICLE
 
 
+class EntropyForManyClasses(Learner):
+    def impurity(self, weights):
+        return self.entropy(weights) if len(weights) > 2 else self.gini(weights)
+
+
+class ReadsSevenDigits(Learner):
+    def read_number(self, cell):
+        return float(f"{cell:.7g}") if abs(cell) < 1e300 else float(cell)
+
+
+@pytest.mark.parametrize("learner", [EntropyForManyClasses, ReadsSevenDigits])
+def test_neither_a_criterion_nor_a_precision_stands_in_for_a_bug(learner):
+    narrow = taking(learner, tree=False)
+    assert probed(lambda: narrow("first", "probabilities")).fitted == ARTICLE
+
+
 def test_a_value_that_plain_tables_contradict_is_named_and_not_written():
     class RoundsRhoUp(Learner):
         def rho(self, known, rows):

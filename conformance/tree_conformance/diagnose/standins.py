@@ -47,8 +47,11 @@ class StandIns:
 
     def refuted_by(self, freedom: Explanation) -> list[Explanation]:
         """Of the values on the axes that some table needs free, those that do not hold."""
-        # A free criterion excuses pruning too, so the need for one is not held against its value.
-        axes = freedom.changes.keys() - {"criterion"}
+        axes = set(freedom.changes)
+        if (
+            len(self.rules) > 1
+        ):  # A learner with rules of its own may prune, which this excuses too.
+            axes.discard("criterion")
         axes.update(*(pair for pair in _ONE_DECISION if axes.intersection(pair)))
         return [
             value

@@ -63,6 +63,11 @@ def _finer_than_float32(profile: Profile) -> Kinds:
     yield [_two_values(2**bits, 2**bits + 1) for bits in (26, 30, 34)]
 
 
+def _held_by_float32(profile: Profile) -> Kinds:
+    """Values, and their midpoints, that float32 holds exactly and seven digits do not."""
+    yield [_two_values(low, low + 4) for low in (12_000_000, 16_777_200)]
+
+
 def _beside_a_cut(profile: Profile) -> Kinds:
     """Queries that float32 would round onto the threshold, wherever between the two that lies.
 
@@ -121,6 +126,8 @@ WITNESSES: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
 }
 """Of two values on one axis, the later goes further."""
 CONTROLS: Final[dict[tuple[str, object], Callable[[Profile], Kinds]]] = {
+    ("precision", "float32-rows"): _held_by_float32,
+    ("precision", "float32"): _held_by_float32,
     ("sums", "float32"): _of_powers_of_two,
     ("least_gap", "adjacent"): partial(_steps_apart, 16),
     ("least_gap", 1e-7): partial(_apart_by, 2**-22),
