@@ -6,7 +6,7 @@ import math
 import pytest
 
 from judging import probed, report_of, session_with
-from learners import FAULTS
+from learners import FAULTS, make
 from learners.beyond import RIGHT
 from learners.beyond.stops import Stops
 from learners.habits import HABITS
@@ -110,6 +110,22 @@ class ReadsSevenDigits(Learner):
 def test_neither_a_criterion_nor_a_precision_stands_in_for_a_bug(learner):
     narrow = taking(learner, tree=False)
     assert probed(lambda: narrow("first", "probabilities")).fitted == ARTICLE
+
+
+@pytest.mark.parametrize("shown", ["probabilities", "labels"])
+def test_a_depth_limit_is_measured_without_the_tree(shown):
+    class Shallow(Learner):
+        def is_deep_enough(self, node):
+            return node.depth >= 7
+
+        def hello(self, message):
+            return {"protocol": 1, "supports": self.shows}
+
+    assert probed(lambda: Shallow("first", shown)).fitted.differences(ARTICLE) == {"max_depth": 7}
+
+
+def test_a_limit_that_fits_one_table_by_chance_is_not_written():
+    assert probed(lambda: make("skips-last-cut", visibility="probabilities")).fitted == ARTICLE
 
 
 def test_a_value_that_plain_tables_contradict_is_named_and_not_written():

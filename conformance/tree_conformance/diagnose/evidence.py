@@ -15,9 +15,10 @@ from ..checks.session import Session
 from ..checks.trial import Trial
 from ..errors import OutOfTime
 from ..generate.tables import Shape, table, using
+from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
-from .limits import measured_limits
+from .limits import depths_of_chain, measured_limits
 from .witnesses import CONTROLS, WITNESSES, gini_or_entropy
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
@@ -57,10 +58,18 @@ class Evidence:
                     found.append(self._asked[request.key])
         return [trial for trial in found if trial.answers]
 
+    def _reply(self, request: Request) -> Reply | None:
+        return next((trial.answers for trial in self._answered([request])), None)
+
     @cached_property
     def limits(self) -> dict[str, int]:
         """By axis, the whole-number limits that the learner seems to have."""
-        return measured_limits(lambda one: next((t.answers for t in self._answered([one])), None))
+        return measured_limits(self._reply)
+
+    @cached_property
+    def depths(self) -> list[int]:
+        """The depth limits that it may have, told without its tree."""
+        return depths_of_chain(self._reply)
 
     @cached_property
     def tables(self) -> list[Trial]:

@@ -8,12 +8,12 @@ from ..dialects.gap_training import TrainingRule
 from ..dialects.profile import AXIS_NAMES, Profile
 from ..dialects.settings import ANY, AXES, Setting
 from .behaviour import Explanation
+from .evidence import Evidence
 from .misreadings import MISREADINGS
 from .witnesses import ARITHMETIC, WITNESSES
 
 Changes = Mapping[str, object]
 
-_USUAL_DEPTHS: Final = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 25)
 _UNCHECKABLE: Final = {("candidates", "random"), ("zero_weight", "undefined")}
 """These excuse as `any` does, so only a person may state them."""
 _COSTS: Final = ("pruning", "leaf_cost", "confidence")
@@ -61,36 +61,40 @@ def apart(changes: Changes, profile: Profile) -> list[Explanation]:
     return [by_values(part, profile) for part in (joined, *others) if part]
 
 
-def _depths(tables: Sequence[Trial]) -> Sequence[int]:
-    """The depth at which the learner's trees were seen to end, or else the usual limits."""
+def _depths(evidence: Evidence, tables: Sequence[Trial]) -> Sequence[int]:
+    """The depth at which the learner's trees were seen to end, or else what its answers show."""
     unlimited = (t.answers for t in tables if "max_depth" not in t.request.options)
     depths = [reply.depth for reply in unlimited if reply and reply.nodes]
-    return [max(depths)] if depths else _USUAL_DEPTHS
+    return [max(depths)] if depths else evidence.depths
 
 
 def _shows_surrogates(trial: Trial) -> bool:
     return any(node.surrogates for node in (trial.reply and trial.reply.nodes) or ())
 
 
-def checkable_values(axis: str, profile: Profile, tables: Sequence[Trial]) -> list[Setting]:
+def checkable_values(
+    axis: str, profile: Profile, evidence: Evidence, tables: Sequence[Trial]
+) -> list[Setting]:
     """The run's own and the built-in ones. Those that only allow more come last."""
     values = [*(v for v in profile.own if v.axis.name == axis), *AXES[axis].values.values()]
     if axis == "max_depth":
-        values += [profile.setting(axis, depth) for depth in _depths(tables) if depth]
+        values += [profile.setting(axis, depth) for depth in _depths(evidence, tables) if depth]
     if axis == "gap_training" and any(map(_shows_surrogates, tables)):
         values = [v for v in values if isinstance(v, TrainingRule) and v.has_surrogates]
     kept = (v for v in dict.fromkeys(values) if not (v.free or (axis, v.name) in _UNCHECKABLE))
     return sorted(kept, key=lambda value: value.lenient)
 
 
-def rules(profile: Profile, tables: Sequence[Trial], odd_numbers: bool) -> Iterator[Explanation]:
+def rules(
+    profile: Profile, evidence: Evidence, tables: Sequence[Trial], odd_numbers: bool
+) -> Iterator[Explanation]:
     """Each one change that could reproduce a reply, the simplest first.
 
     A fault that needs odd numbers is one of arithmetic, whatever other value happens to fit it.
     """
     yield from (Explanation(one.clause, one.says, {}, one) for one in MISREADINGS)
     for axis in (axis for axis in AXIS_NAMES if axis not in (*ARITHMETIC, *_COSTS)):
-        for value in checkable_values(axis, profile, tables):
+        for value in checkable_values(axis, profile, evidence, tables):
             if value.mistake or not ((axis, value.name) in WITNESSES or odd_numbers):
                 yield by_values({axis: value.name}, profile)
     yield from (by_values(changes, profile) for changes in _TOGETHER)

@@ -56,6 +56,14 @@ def _leaf_budget(ask: Ask, size: int) -> int | None:
     return count if all(_leaves(ask(_stripes(sizes))) == count for sizes in others) else None
 
 
+def depths_of_chain(ask: Ask) -> list[int]:
+    """The depth limits that could end a chain where it ends. Each level adds a leaf to it."""
+    node, _ = _sizes_to_split(ask)
+    count = _leaves(ask(_stripes([(node + 1) // 2] * _STRIPES)))
+    # Where only labels are shown, the last two leaves may look like one.
+    return [count - 1, count] if 1 < count < _STRIPES - 1 else []
+
+
 def measured_limits(ask: Ask) -> dict[str, int]:
     """By axis. A node of twice the leaf limit needs no rule of its own."""
     node, side = _sizes_to_split(ask)

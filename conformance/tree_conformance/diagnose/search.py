@@ -125,7 +125,7 @@ class ProfileSearch:
     def _options(self, trial: Trial) -> Iterator[tuple[Explanation, Behaviour]]:
         """Where `fit` found no value, one that suits a single table stands in for a bug."""
         start, unfitted = self.start.profile, unfitted_axes(self._loose.profile)
-        for one in rules(start, self.tables, has_odd_numbers(trial.request)):
+        for one in rules(start, self.evidence, self.tables, has_odd_numbers(trial.request)):
             stands_in = one.changes.keys() & unfitted and one.is_declarable(start)
             if stands_in or one.changes in self._withdrawn:
                 continue

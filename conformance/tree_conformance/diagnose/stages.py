@@ -89,7 +89,7 @@ class Stages:
         others = {
             axis: [
                 v.name
-                for v in checkable_values(axis, self.start, self.tables)
+                for v in checkable_values(axis, self.start, self.evidence, self.tables)
                 if not v.mistake and v.name != own[axis]
             ]
             for axis in axes
