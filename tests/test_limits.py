@@ -118,6 +118,41 @@ def test_a_cell_that_is_not_read_as_a_number_passes_no_limit(far_down, monkeypat
     assert rt.fit(far_down(rest, stray=False), **how).classes == ("a", "b")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"x" "y"\n' + '"r" 1 "a"\n' * 50 + '"r" 1e999 "a"\n',
+        "x y \n" + "1 a \n" * 50 + "1e999 a \n",
+        "x,y\n" + ",a\n" * 49 + "1,a\n1e999,a\n",
+    ],
+    ids=["row-names", "padded", "blank-at-first"],
+)
+def test_a_number_far_down_is_found_early_in_other_layouts(monkeypatch, tmp_path, text):
+    monkeypatch.setattr(layout, "_START_CELLS", 10)
+    (path := tmp_path / "t.txt").write_text(text)
+    # Had the whole file been read, the message would start with the row's number.
+    with pytest.raises(rt.InputError, match=r"^line 52, column 'x': .* the limit of"):
+        rt.fit(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "z,x,y\n" + "".join(f"'p, q',{n},a\n" for n in range(20)),
+        "z,x,y\n" + "p,1,a\n" * 3 + "Source: us\nRevised in May\nAll rights reserved\n",
+        "z,x,y\n" + ",1,a\n" * 9 + "12e456,1,a\n" + (",1,a\n" * 9 + "ab,1,a\ncd,1,a\n") * 2,
+    ],
+    ids=["single-quotes", "notes-below", "sparse-codes"],
+)
+@pytest.mark.filterwarnings("ignore")
+def test_a_skim_refuses_no_file_that_can_be_read(monkeypatch, tmp_path, text):
+    monkeypatch.setattr(layout, "_START_CELLS", 10)
+    monkeypatch.setattr(skimming, "_BATCH_CELLS", 6)
+    monkeypatch.setattr(tables, "MAX_CLASSES", 3)
+    (path := tmp_path / "t.csv").write_text(text)
+    assert rt.read_table(path).classes == ("a",)
+
+
 def test_a_column_that_the_tree_never_uses_passes_no_limit(far_down):
     tree = rt.fit(far_down("", stray=False))
     assert len(rt.predict(tree, far_down("1;1e999;a\n", stray=False))) == 301

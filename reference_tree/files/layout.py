@@ -161,10 +161,12 @@ def read_sheet(
     found = _records(text, separation, queries)
     start = _start(found)
     if following := list(islice(found, 1)):
-        later = skim(text, separation.separator, start[-1])
+        first = sheet(start)
+        last_row = next(row for row in reversed(start) if row.line == first.lines[-1])
+        later = skim(text, separation.separator, last_row)
         if queries:
             later = with_short_empty_runs(later, separation.one_column)
-        if suspects := _look_ahead(sheet(start), later, check_ahead):
+        if suspects := _look_ahead(first, later, check_ahead):
             try:
                 rehearse(sheet([*start, *suspects]))
             except InputError as error:

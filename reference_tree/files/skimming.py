@@ -15,6 +15,7 @@ from .source import Text
 
 _BATCH_CELLS: Final = 20_000
 _MOST_MARKERS: Final = 5
+_NEIGHBOURS: Final = 3
 _LARGE_EXPONENT: Final = re.compile(r"[eE]\D?[0０]*([3-9３-９]\d\d|[1-9１-９]\d{3})")
 """300 or more."""
 _LONG: Final = MAX_EXPONENT - 300
@@ -27,13 +28,16 @@ class Batch(NamedTuple):
 
     line: int
     """Where the first row starts."""
+    quoted: bool
+    """Whether the file's rows start with a quote, as R's names for them do."""
     rows: list[list[str]]
     usual: list[list[str]]
     """The rows of the usual width."""
 
     def record(self, row: list[str]) -> Record:
         at = self.rows.index(row)
-        return Record(self.line + at + "".join(map("".join, self.rows[:at])).count("\n"), row)
+        ends_within_cells = "".join(map("".join, self.rows[:at])).count("\n")
+        return Record(self.line + at + ends_within_cells, row, self.quoted)
 
 
 def skim(text: Text, separator: str, after: Record) -> Iterator[Batch]:
@@ -42,12 +46,14 @@ def skim(text: Text, separator: str, after: Record) -> Iterator[Batch]:
     lines = islice(text.lines(), above, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        width = len(next(reader))
+        untidy, width = next(reader), len(after.cells)
+        if untidy[:width] == after.cells:  # Spaces that pad each line may add a cell.
+            width = len(untidy)
         while True:
             line = above + reader.line_num + 1
             if not (rows := list(islice(reader, 1 + _BATCH_CELLS // width))):
                 return
-            yield Batch(line, rows, [row for row in rows if len(row) == width])
+            yield Batch(line, after.quoted, rows, [row for row in rows if len(row) == width])
     except csv.Error:
         raise unreadable(above + reader.line_num) from None
 
@@ -84,7 +90,8 @@ class Suspects:
     """Rows that hold a number past a limit. Whether that counts depends on the column's use."""
 
     def __init__(self, start: Sheet) -> None:
-        self._watched = {c.position for c in start.columns if _holds_numbers(c)}
+        self._watched = {c.position for c in start.columns if _has_few_words(c)}
+        self._blank = {c.position for c in start.columns if not c.known}
         self._found: list[Record] = []
         self._sample: list[Record] = []
 
@@ -102,17 +109,20 @@ class Suspects:
 
     def _look_through(self, batch: Batch) -> None:
         for j in self._watched:
+            if not may_be_past_limit(row[j] for row in batch.usual):
+                continue
             doubted = (row for row in batch.usual if may_be_past_limit([row[j]]))
-            if may_be_past_limit(row[j] for row in batch.usual):
-                rows = (row for row in doubted if _is_past_limit(row[j]))
-                self._found += map(batch.record, islice(rows, 1))
+            found = next((row for row in doubted if _is_past_limit(row[j])), None)
+            others = [row for row in batch.usual if row[j] and row is not found][:_NEIGHBOURS]
+            # Alone in its column, `12e456` may be a code.
+            if found and (others or j not in self._blank):
+                self._found += map(batch.record, [found, *others])
 
     def rows(self) -> list[Record]:
         """With rows from all over the file, in case a column of numbers turns into names."""
         return sorted(self._sample + self._found) if self._found else []
 
 
-def _holds_numbers(column: Column) -> bool:
-    """A few words may be gap markers."""
-    words = sum(not is_numeral(cell) for cell in column.known)
-    return words <= _MOST_MARKERS and words < len(column.known)
+def _has_few_words(column: Column) -> bool:
+    """Those may be gap markers."""
+    return sum(not is_numeral(cell) for cell in column.known) <= _MOST_MARKERS

@@ -48,9 +48,8 @@ class StandIns:
     def refuted_by(self, freedom: Explanation) -> list[Explanation]:
         """Of the values on the axes that some table needs free, those that do not hold."""
         axes = set(freedom.changes)
-        if (
-            len(self.rules) > 1
-        ):  # A learner with rules of its own may prune, which this excuses too.
+        if len(self.rules) > 1:
+            # A learner with rules of its own may prune, which a free criterion excuses too.
             axes.discard("criterion")
         axes.update(*(pair for pair in _ONE_DECISION if axes.intersection(pair)))
         return [
