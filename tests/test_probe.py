@@ -124,8 +124,12 @@ def test_a_depth_limit_is_measured_without_the_tree(shown):
     assert probed(lambda: Shallow("first", shown)).fitted.differences(ARTICLE) == {"max_depth": 7}
 
 
-def test_a_limit_that_fits_one_table_by_chance_is_not_written():
-    assert probed(lambda: make("skips-last-cut", visibility="probabilities")).fitted == ARTICLE
+@pytest.mark.parametrize(
+    ("name", "shown", "seed"),
+    [("skips-last-cut", "probabilities", 0), ("fills-gap-from-previous-query", "tree", 1)],
+)
+def test_a_value_that_fits_one_table_by_chance_is_not_written(name, shown, seed):
+    assert probed(lambda: make(name, visibility=shown), seed).fitted == ARTICLE
 
 
 def test_a_value_that_plain_tables_contradict_is_named_and_not_written():

@@ -11,6 +11,7 @@ from ..checks.trial import Trial
 from .behaviour import Behaviour, Explanation
 from .evidence import Evidence
 from .explanations import INSEPARABLE, freeing
+from .stages import FAR_FEWER
 from .triggers import has_odd_numbers
 from .witnesses import WITNESSES
 
@@ -67,11 +68,11 @@ class StandIns:
         return bool(value.changes.items() & WITNESSES.keys() or (of_gaps and agree))
 
     def _misses(self, value: Explanation, freedom: Explanation) -> bool:
-        """Whether plain tables contradict it. Beside other habits, more must than it clears."""
+        """Whether plain tables contradict it. Beside other habits, a few may."""
         fails, stated = self.evidence.fails, self._without()
         freed = stated.given([freedom, freeing(list(value.changes), self.start.profile)])
         plain = (t for t in self.tables if t.answers and not has_odd_numbers(t.request))
         failing = [t for t in plain if fails(stated, t)]
         missed = [t for t in failing if not fails(freed, t)]
         allowed = 0 if missed == failing else len(self._cleared(value, self._without(value)))
-        return len(missed) > allowed
+        return FAR_FEWER * len(missed) > allowed
