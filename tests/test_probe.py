@@ -126,9 +126,13 @@ def test_a_depth_limit_is_measured_without_the_tree(shown):
 
 @pytest.mark.parametrize(
     ("name", "shown", "seed"),
-    [("skips-last-cut", "probabilities", 0), ("fills-gap-from-previous-query", "tree", 1)],
+    [
+        ("skips-last-cut", "probabilities", 0),
+        ("fills-gap-from-previous-query", "tree", 1),
+        ("reads-query-columns-sorted-by-name", "probabilities", 1),
+    ],
 )
-def test_a_value_that_fits_one_table_by_chance_is_not_written(name, shown, seed):
+def test_a_value_that_fits_by_chance_is_not_written(name, shown, seed):
     assert probed(lambda: make(name, visibility=shown), seed).fitted == ARTICLE
 
 

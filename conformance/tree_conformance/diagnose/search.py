@@ -88,6 +88,7 @@ class ProfileSearch:
             self._adopt(apart(found, self.start.profile))
         self._loose = Behaviour(stages.profile)
         self._fit_by_witnesses(stages.profile)
+        self._withdraw(self._stand_ins().harmful())
 
     def _fit_by_witnesses(self, fitted: Profile) -> None:
         """`fitted` leaves free what no value fits, so that a tolerance cannot stand in for that."""

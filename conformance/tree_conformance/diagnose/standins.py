@@ -37,6 +37,17 @@ class StandIns:
         fails, given = self.evidence.fails, without.given([value])
         return [t for t in self.tables if fails(without, t) and not fails(given, t)]
 
+    def harmful(self) -> list[Explanation]:
+        """The values that upset more tables than they clear, now that no other axis is free."""
+        fails, stated = self.evidence.fails, self._without()
+        failing, harmful = [t for t in self.tables if fails(stated, t)], []
+        for value in self._values():
+            without = self._without(value)
+            upset = [t for t in failing if not fails(without, t)]
+            if upset and len(upset) > len(self._cleared(value, without)):
+                harmful.append(value)
+        return harmful
+
     def needless_beside(self, bug: Explanation) -> list[Explanation]:
         """The values that tables needed only until a bug had its name."""
         return [
