@@ -8,18 +8,11 @@ from typing import Final
 
 from ..checks.check import Check
 from ..checks.session import Session
-from ..checks.trial import Trial
 from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation
 from .causes import Cause, Failure
 from .search import ProfileSearch
 
 _EXACT_PER_CHECK: Final = 4
-
-
-def needs(search: ProfileSearch, one: Explanation, trial: Trial) -> bool:
-    """Whether a table passes with an explanation and not without it, given all the others."""
-    before, fails = search.without(one), search.evidence.fails
-    return fails(before, trial) and not fails(before.given([one]), trial)
 
 
 def attributed(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import islice
 from typing import Final
 
 from ..checks.check import Check, Result
@@ -13,7 +13,7 @@ from ..dialects.profile import LAWS_ALONE, Profile
 from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import CRASHES
 from ..protocol.request import Request
-from .attribution import attributed, needs, true_as_printed
+from .attribution import attributed, true_as_printed
 from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation, reproduces
 from .causes import Cause, Failure, Kind, plainness
 from .edits import numbered
@@ -182,16 +182,23 @@ class Diagnosis(Grouping):
             if failures := by_explanation[rule]:
                 self.causes.append(self._explained(rule, failures))
 
+    def _seeds(
+        self, rule: Explanation, failures: list[Failure]
+    ) -> Iterator[tuple[Behaviour, Failure]]:
+        """Tables that may show a rule: its own failures, and only then the search's small ones."""
+        search, fails = self.search, self.evidence.fails
+        spare = sorted(search.tables, key=lambda trial: trial.request.size)
+        for before in (search.start, search.without(rule)):
+            yield from ((before, failure) for failure in failures[:_MOST_TRIED])
+            after = before.given([rule])
+            showing = (t for t in spare if fails(before, t) and not fails(after, t))
+            for trial in islice(showing, _MOST_TRIED):
+                yield before, Failure(Check(), self.session.judged(trial))
+
     def _explained(self, rule: Explanation, failures: list[Failure]) -> Cause:
         """On a table that the rule reproduces: alone if it can, else beside the others."""
         search, kind = self.search, _kind_of(rule, self.session.profile)
-        spare = (
-            Failure(Check(), self.session.judged(t))
-            for t in search.tables
-            if needs(search, rule, t)
-        )
-        seeds = [*failures[:_MOST_TRIED], *islice(spare, _MOST_TRIED)]
-        for before, seed in product((search.start, search.without(rule)), seeds):
+        for before, seed in self._seeds(rule, failures):
             shown = partial(self._reproduced, before, rule)
             if start := shown(seed.trial):
                 break

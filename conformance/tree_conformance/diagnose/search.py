@@ -99,7 +99,8 @@ class ProfileSearch:
             after = before.given([one])
             if not self.evidence.shows_intent(one, before):
                 continue
-            if FAR_FEWER * self.cleared(after, before) <= self.cleared(before, after):
+            upset = self.cleared(after, before)
+            if not upset or FAR_FEWER * upset <= self.cleared(before, after):
                 self._adopt([one])
                 before = after
 
