@@ -96,13 +96,9 @@ class ProfileSearch:
         before = Behaviour(fitted.but({axis: getattr(start, axis).name for axis in ARITHMETIC}))
         for axis, name in WITNESSES:
             one = by_values({axis: name}, start)
-            after = before.given([one])
-            if not self.evidence.shows_intent(one, before):
-                continue
-            upset = self.cleared(after, before)
-            if not upset or FAR_FEWER * upset <= self.cleared(before, after):
+            if self.evidence.shows_intent(one, before):
                 self._adopt([one])
-                before = after
+                before = before.given([one])
 
     def _worth(self, other: Behaviour) -> int:
         """The tables that it clears, less many for each that it upsets."""

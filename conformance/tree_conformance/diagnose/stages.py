@@ -103,25 +103,37 @@ class Stages:
 
     def _best(self, stage: Sequence[str], free: Sequence[str]) -> Profile | None:
         """The first setting that no table contradicts, or else one that far fewer do."""
-        tables, best, settings = self._telling(), None, self._settings(stage, free)
-        if (first := next(settings, None)) is None:
+        tables, settings = self._telling(), list(self._settings(stage, free))
+        if not settings:
             return None
         # A table that passes under the start's own profile passes under any that is freer.
-        start = Behaviour(self.start)
+        start, first = Behaviour(self.start), settings[0]
         changes = first.differences(self.start)
         unchanged = all(name == ANY for axis, name in changes.items() if axis != "epsilon")
         suspects = [t for t in tables if not unchanged or self.evidence.fails(start, t)]
-        if not (against := list(self._failing(first, suspects))):
+        if (witness := next(self._failing(first, suspects), None)) is None:
             return first
-        most = len(against) // FAR_FEWER
-        for profile in settings:
-            # What spoke against one setting is likely to speak against the next.
-            tables = [*against, *(trial for trial in tables if trial not in against)]
+        tables = [witness, *(trial for trial in tables if trial is not witness)]
+        # One table is enough to rule a setting out of the first search, which makes that quick.
+        if exact := self._fewest_against(settings, tables, 0):
+            return exact
+        against = list(self._failing(first, suspects))
+        tables = [*against, *(trial for trial in tables if trial not in against)]
+        return self._fewest_against(settings, tables, len(against) // FAR_FEWER)
+
+    def _fewest_against(
+        self, settings: Sequence[Profile], tables: Sequence[Trial], most: int
+    ) -> Profile | None:
+        """Of the settings after the first, and if no more than so many tables are against it."""
+        best = None
+        for profile in settings[1:]:
             against = list(islice(self._failing(profile, tables), most + 1))
-            if len(against) <= most and self._is_meant(profile, first):
+            if len(against) <= most and self._is_meant(profile, settings[0]):
                 best, most = profile, len(against) - 1
             if most < 0:
                 break
+            # What spoke against one setting is likely to speak against the next.
+            tables = [*against, *(trial for trial in tables if trial not in against)]
         return best
 
     def _is_meant(self, profile: Profile, first: Profile) -> bool:
