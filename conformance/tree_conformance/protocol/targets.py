@@ -124,12 +124,17 @@ class Target:
             raise InputError(
                 f"--python picks the interpreter of a Python target, and {name} is not"
             )
-        if program in _INSTALL and not shutil.which(program):
-            raise InputError(f"{name} needs {program}; on Debian: {_INSTALL[program]}")
         script, *arguments = adapter.split(maxsplit=-1 if name in BUNDLED else 1)
         program = (python or sys.executable) if program == "python" else program
         command = [program, *flags, str(_HERE / "adapters" / script), *arguments]
-        return cls(lambda: Process(command), name, name not in BUNDLED, timeout)
+
+        def start() -> Process:
+            # Not sooner, since listing a target's checks or known failures needs no program.
+            if program in _INSTALL and not shutil.which(program):
+                raise InputError(f"{name} needs {program}; on Debian: {_INSTALL[program]}")
+            return Process(command)
+
+        return cls(start, name, name not in BUNDLED, timeout)
 
     def __enter__(self) -> "Target":
         return self
