@@ -11,7 +11,7 @@ import toy_forest
 from reference_tree import InputError
 from toy_forest import RULES, ToyBooster, ToyForest, copy_by, faithful
 from tree_conformance import CopyDiffers, check_copy
-from tree_conformance.copies.reading import READERS
+from tree_conformance.copies.model.reading import READERS
 
 ROWS = np.random.default_rng(5).normal(size=(300, 4))
 
@@ -307,7 +307,7 @@ def test_a_lost_category_is_not_taken_for_rounding():
 
 def test_queries_go_in_batches_that_a_copy_may_spoil(monkeypatch):
     model, sizes = fitted(4), []
-    monkeypatch.setattr("tree_conformance.copies.arrays.BATCH_CELLS", 32 * 100)
+    monkeypatch.setattr("tree_conformance.copies.model.arrays.BATCH_CELLS", 32 * 100)
 
     def spoiling(queries):
         answers = model.predict_proba(queries)
@@ -373,6 +373,6 @@ def test_only_long_work_shows_its_progress(monkeypatch, capsys):
     model = ToyBooster(trees=2)
     check_copy(model, model.predict)
     assert not capsys.readouterr().err
-    monkeypatch.setattr("tree_conformance.copies.shipping._QUIET_SECONDS", 0)
+    monkeypatch.setattr("tree_conformance.copies.model.shipping._QUIET_SECONDS", 0)
     check_copy(model, model.predict)
     assert capsys.readouterr().err.splitlines()[-1].startswith("check_copy: 100%")

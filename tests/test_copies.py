@@ -19,13 +19,14 @@ from tree_conformance import CopyDiffers, conformance_tests
 from tree_conformance.checks.check import Search
 from tree_conformance.cli import main
 from tree_conformance.copies import converters
-from tree_conformance.copies.checks import REPORTED, copy_checks
 from tree_conformance.copies.converters import CONVERTERS, onnx, reload, treelite
-from tree_conformance.copies.reading import READERS
-from tree_conformance.copies.recipes import Recipe
-from tree_conformance.copies.session import BLAME, CopySession
-from tree_conformance.copies.sources import SOURCES
-from tree_conformance.copies.target import CopyTarget
+from tree_conformance.copies.model.reading import READERS
+from tree_conformance.copies.via.blame import BLAME
+from tree_conformance.copies.via.checks import REPORTED, copy_checks
+from tree_conformance.copies.via.recipes import Recipe
+from tree_conformance.copies.via.session import CopySession
+from tree_conformance.copies.via.sources import SOURCES
+from tree_conformance.copies.via.target import CopyTarget
 from tree_conformance.known.files import read_known_failures
 
 ROOT = Path(__file__).parent.parent

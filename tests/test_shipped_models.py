@@ -9,7 +9,7 @@ import pytest
 from reference_tree import InputError
 from tree_conformance import CopyDiffers, check_copy
 from tree_conformance.copies.converters import onnx, reload, treelite
-from tree_conformance.copies.reading import read_model
+from tree_conformance.copies.model.reading import read_model
 
 pytestmark = [pytest.mark.peers, pytest.mark.filterwarnings("ignore")]
 

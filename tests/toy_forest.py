@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
-from tree_conformance.copies.forest import Forest
-from tree_conformance.copies.links import IDENTITY, SOFTMAX
-from tree_conformance.copies.models import Inside, Original
-from tree_conformance.copies.trees import Numbers, Tree
+from tree_conformance.copies.model.forest import Forest
+from tree_conformance.copies.model.links import IDENTITY, SOFTMAX
+from tree_conformance.copies.model.models import Inside, Original
+from tree_conformance.copies.model.trees import Numbers, Tree
 
 
 def single(value):

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .copies.shipping import CopyDiffers, check_copy
+    from .copies.model.shipping import CopyDiffers, check_copy
     from .properties import assert_conforms, property_tests
     from .testing import conformance_tests
 
@@ -13,8 +13,8 @@ __all__ = ["CopyDiffers", "assert_conforms", "check_copy", "conformance_tests", 
 _HOMES = {
     "assert_conforms": ".properties",
     "property_tests": ".properties",
-    "CopyDiffers": ".copies.shipping",
-    "check_copy": ".copies.shipping",
+    "CopyDiffers": ".copies.model.shipping",
+    "check_copy": ".copies.model.shipping",
     "conformance_tests": ".testing",
 }
 

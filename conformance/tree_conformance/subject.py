@@ -11,7 +11,7 @@ from reference_tree.errors import InputError
 
 from .adapters.python_class import ClassAdapter
 from .checks.check import Check, Search
-from .copies.session import session_with
+from .copies.via.session import session_with
 from .diagnose.evidence import Evidence
 from .dialects.own import load_rules
 from .dialects.profile import PROFILES, Profile, read_profile

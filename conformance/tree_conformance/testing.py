@@ -6,9 +6,9 @@ from reference_tree.errors import InputError
 
 from .checks.catalogue import all_checks
 from .checks.check import Check, Search
-from .copies.aliases import Converter
-from .copies.checks import copy_checks
-from .copies.target import CopyTarget
+from .copies.model.aliases import Converter
+from .copies.via.checks import copy_checks
+from .copies.via.target import CopyTarget
 from .known.replays import with_replays
 from .protocol.process import command_line
 from .reports.text import text

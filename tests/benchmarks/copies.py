@@ -25,9 +25,9 @@ from sklearn.ensemble import RandomForestClassifier
 import tree_conformance
 from tree_conformance import CopyDiffers, check_copy
 from tree_conformance.checks.check import Search
-from tree_conformance.copies.checks import copy_checks
-from tree_conformance.copies.session import CopySession
-from tree_conformance.copies.target import CopyTarget
+from tree_conformance.copies.via.checks import copy_checks
+from tree_conformance.copies.via.session import CopySession
+from tree_conformance.copies.via.target import CopyTarget
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
 from tree_conformance.known.files import known_failures_text, read_known_failures

@@ -24,9 +24,9 @@ from ..checks.catalogue import all_checks
 from ..checks.check import Check, Search
 from ..checks.own_table import OwnTable
 from ..checks.session import Session
-from ..copies.checks import copy_checks
-from ..copies.session import session_with
-from ..copies.target import CopyTarget
+from ..copies.via.checks import copy_checks
+from ..copies.via.session import session_with
+from ..copies.via.target import CopyTarget
 from ..dialects.own import blaming, load_rules
 from ..dialects.profile import read_profile
 from ..known.drafting import draft

@@ -1,14 +1,6 @@
 """Judging a fitted model's exported copy: does it answer alike at every node?
 
-`shipping` offers `check_copy`, and `judging` picks one of two ways:
-
-- `reading/` makes a `forest` of a model's trees. `comparing` asks the queries that `queries/`
-  builds for each node, and `explaining/` finds what accounts for a difference.
-- `searching` serves a model that cannot be read, from real `rows` and the jumps in its answer.
-
-Both ask through a `pair`, within a `tolerance`, and keep a `tally`, which ends as `differences`.
-
-`worker` does it for a converter, on the `recipes` of `sources`, perhaps under another interpreter.
-So all that it imports needs numpy and the model's library alone. `target`, `session` and `checks`
-join it to the suite, and need neither.
+`model/` checks one model against its copy, and is behind `check_copy`. `via/` is behind
+`run --via`: it fits many models, has a converter copy each, and hands each pair to `model/`.
+`converters` holds the bundled converters.
 """

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
-from .aliases import Model, Predict
+from .model.aliases import Model, Predict
 
 CONVERTERS: Final[dict[str, dict[str, tuple[str, ...]]]] = {
     "onnx": {
@@ -40,7 +40,7 @@ class _OnMatrix:
 
 
 def _library(model: Model) -> str:
-    from .reading import packages_of
+    from .model.reading import packages_of
 
     return next((name for name in ("xgboost", "lightgbm") if name in packages_of(model)), "sklearn")
 
@@ -84,7 +84,7 @@ def _as_onnx(model: Model) -> Any:
 
 def onnx(model: Model) -> Predict:
     """Through skl2onnx or onnxmltools, with float32 input as their manuals have it."""
-    from .onnx_copy import OnnxCopy
+    from .model.onnx_copy import OnnxCopy
 
     return OnnxCopy(_as_onnx(model).SerializeToString())
 

@@ -53,7 +53,7 @@ def _categories(booster: Model, head: dict[str, str], rows: Rows | None) -> dict
 
 
 def read(model: Model, rows: Rows | None) -> Original:
-    from ...adapters.lightgbm_tree import read_booster
+    from ....adapters.lightgbm_tree import read_booster
 
     booster = _booster(model)
     try:

@@ -13,18 +13,18 @@ from typing import TypeVar
 
 import numpy as np
 
-from . import converters
-from .aliases import Converter
-from .answers import Misshapen
-from .arrays import Floats
-from .converters import CONVERTERS
-from .judging import judged
-from .models import ModelFailed, Original, Unreadable, Unusable, said
-from .reading import read_model
+from .. import converters
+from ..converters import CONVERTERS
+from ..model.aliases import Converter
+from ..model.answers import Misshapen
+from ..model.arrays import Floats
+from ..model.judging import judged
+from ..model.models import ModelFailed, Original, Unreadable, Unusable, said
+from ..model.reading import read_model
+from ..model.rows import Rows
+from ..model.tally import Options
 from .recipes import Json, Recipe
-from .rows import Rows
 from .sources import PLAINEST, SOURCES
-from .tally import Options
 
 _Given = TypeVar("_Given")
 _Made = TypeVar("_Made")

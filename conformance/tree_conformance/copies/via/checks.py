@@ -8,15 +8,15 @@ from typing import Final, NamedTuple
 
 from reference_tree.table import Attribute
 
-from ..checks.check import Check, Search
-from ..checks.generated import Generated
-from ..checks.session import Session
-from ..checks.trial import Trial
-from ..generate import variants
-from ..generate.queries import with_queries
-from ..generate.scope import Scope
-from ..generate.tables import Shape, table, using
-from ..protocol.request import Cell, Request
+from ...checks.check import Check, Search
+from ...checks.generated import Generated
+from ...checks.session import Session
+from ...checks.trial import Trial
+from ...generate import variants
+from ...generate.queries import with_queries
+from ...generate.scope import Scope
+from ...generate.tables import Shape, table, using
+from ...protocol.request import Cell, Request
 from .recipes import Recipe
 from .sources import SOURCES
 from .target import Compared

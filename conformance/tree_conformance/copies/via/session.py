@@ -2,33 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Final
 
-from ..checks.session import Session, Stored
-from ..checks.trial import Trial
-from ..dialects.profile import ARTICLE, Profile
-from ..dialects.settings import Setting
-from ..generate.scope import Scope
-from ..judge.audit import Watcher
-from ..judge.findings import Coverage, Finding, Judgement
-from ..protocol.request import Request, plain
-from ..protocol.targets import Target
-from .differences import CAUSES, CopyComparison
+from ...checks.session import Session, Stored
+from ...checks.trial import Trial
+from ...dialects.profile import ARTICLE, Profile
+from ...dialects.settings import Setting
+from ...generate.scope import Scope
+from ...judge.audit import Watcher
+from ...judge.findings import Coverage, Finding, Judgement
+from ...protocol.request import Request, plain
+from ...protocol.targets import Target
+from ..model.differences import CAUSES, CopyComparison
+from .blame import BLAME
 from .sources import PLAINEST, SOURCES
 from .target import Compared, CopyTarget
-
-BLAME: Final = {
-    "plain": ("probabilities", "F5"),
-    "label": ("label", "D3"),
-    "gap": ("missing-to", "F4"),
-    "unseen": ("branches", "D9"),
-    "moved": ("threshold", "C2"),
-    "threshold": ("threshold", "C3"),
-    "rounding": ("threshold", "D12"),
-    "shape": ("error", "P1"),
-    "saved": ("probabilities", "F5"),
-}
-"""Each cause's fault, and the clause on the same subject."""
 
 
 @dataclass(frozen=True)

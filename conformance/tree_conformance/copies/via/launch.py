@@ -7,17 +7,18 @@ environments' libraries.
 import os
 import sys
 from importlib import import_module, util
+from pathlib import Path
 
 
 def main(source: str, via: str) -> None:
-    home = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    home = Path(__file__).absolute().parents[2]
     sys.path[0] = os.getcwd()
-    spec = util.spec_from_file_location("tree_conformance", os.path.join(home, "__init__.py"))
+    spec = util.spec_from_file_location("tree_conformance", home / "__init__.py")
     assert spec and spec.loader
     spec.loader.exec_module(sys.modules.setdefault(spec.name, util.module_from_spec(spec)))
     if not util.find_spec("numpy"):
         sys.exit(f"{source} is missing: install it with `pip install {source}`")
-    import_module("tree_conformance.copies.worker").serve(source, via)
+    import_module("tree_conformance.copies.via.worker").serve(source, via)
 
 
 if __name__ == "__main__":

@@ -10,13 +10,13 @@ from typing import Final
 from reference_tree.errors import InputError
 from reference_tree.shared.fields import Json
 
-from ..protocol.process import Process
-from ..protocol.reply import Reply
-from ..protocol.request import Request
-from ..protocol.targets import TIMEOUT, Connection, InProcess, Target
-from .aliases import Converter
-from .converters import CONVERTERS
-from .differences import CopyComparison, Difference
+from ...protocol.process import Process
+from ...protocol.reply import Reply
+from ...protocol.request import Request
+from ...protocol.targets import TIMEOUT, Connection, InProcess, Target
+from ..converters import CONVERTERS
+from ..model.aliases import Converter
+from ..model.differences import CopyComparison, Difference
 from .recipes import Recipe
 from .sources import PLAINEST, SOURCES
 
@@ -47,7 +47,7 @@ class CopyTarget(Target):
     ) -> None:
         super().__init__(connect, f"{source} via {via}", timeout=timeout)
         self.source, self.via = source, via
-        known = _HERE.parent / "known" / "copies" / f"{source}-{via}.json"
+        known = _HERE.parents[1] / "known" / "copies" / f"{source}-{via}.json"
         self.known_failures = known if via in CONVERTERS and known.exists() else None
 
     @classmethod

@@ -77,7 +77,7 @@ def _numbers(model: Model, is_sparse: bool) -> Numbers:
 
 
 def read(model: Model, rows: Rows | None) -> Original:
-    from ...adapters.xgboost_tree import read_booster
+    from ....adapters.xgboost_tree import read_booster
 
     booster = _booster(model)
     try:

@@ -1,0 +1,16 @@
+"""What each cause of a difference counts as in a run."""
+
+from typing import Final
+
+BLAME: Final = {
+    "plain": ("probabilities", "F5"),
+    "label": ("label", "D3"),
+    "gap": ("missing-to", "F4"),
+    "unseen": ("branches", "D9"),
+    "moved": ("threshold", "C2"),
+    "threshold": ("threshold", "C3"),
+    "rounding": ("threshold", "D12"),
+    "shape": ("error", "P1"),
+    "saved": ("probabilities", "F5"),
+}
+"""Each cause's fault, and the clause on the same subject."""
