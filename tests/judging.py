@@ -1,5 +1,7 @@
 """Running the judge on the float learner, in this process."""
 
+from functools import partial
+
 import learners
 from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Result, Search
@@ -7,8 +9,10 @@ from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
+from tree_conformance.known.files import known_failures_from
 from tree_conformance.known.replays import with_replays
 from tree_conformance.probing import probe
+from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.targets import Target
 from tree_conformance.running import run
 
@@ -37,6 +41,28 @@ def fails(session, checks, search=Search(shrink=False), known=KnownFailures()):
         if any(known.sifted(trial, session.profile).verdict == "fail" for trial in steps):
             return True
     return False
+
+
+def answered(session, checks, budget):
+    """The trials that got a reply of their own, one at a time."""
+    for check in checks:
+        steps = check.steps(session, Search(budget=budget), Result(check))
+        yield from (t for t in steps if check.group == "generated" and t.reply and t.reply.message)
+
+
+def verdict_on(tables, profile, failures):
+    """What the judge makes of stored replies, under a list with these entries."""
+    known = known_failures_from({"format": 3, "failures": failures})
+
+    def replying(reply, message):
+        return {"protocol": 1, "supports": []} if message["op"] == "hello" else reply
+
+    for table in tables:
+        target = Target.of_handler(partial(partial, replying, table["reply"]))
+        session = Session(target, read_profile(profile))
+        trial = session.trial(Request.from_json(table["request"]))
+        found = [[f.fault, f.clause, f.node, sorted(f.traits)] for f in trial.judgement.findings]
+        yield {"verdict": known.sifted(trial, session.profile).verdict, "findings": found}
 
 
 def drafted(session, only=(), seed=0, budget=1, known=KnownFailures()):

@@ -130,7 +130,7 @@ def _recording(given: object) -> Recording:
     return Recording(text(found["learner"], "learner"), recorded, found["random"], defaults)
 
 
-def _list(content: Any) -> KnownFailures:
+def known_failures_from(content: Any) -> KnownFailures:
     version = mapping(content, "a known-failure list").get("format")
     if type(version) is not int or version not in _OPTIONAL:
         raise InputError(f"its format is {version!r:.20}; this release reads 1 to {FORMAT}")
@@ -165,7 +165,7 @@ def read_json(path: str | Path) -> Any:
 def read_known_failures(path: str | Path) -> KnownFailures:
     content = read_json(path)
     try:
-        return _list(content)
+        return known_failures_from(content)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
