@@ -4,8 +4,10 @@ from functools import partial
 
 import learners
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Result, Search
+from tree_conformance.checks.check import Result, Sampling
+from tree_conformance.checks.generated import Generated  # noqa: F401
 from tree_conformance.checks.session import Session
+from tree_conformance.checks.trial import Answered
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
@@ -13,6 +15,7 @@ from tree_conformance.known.files import known_failures_from
 from tree_conformance.known.replays import with_replays
 from tree_conformance.probing import probe
 from tree_conformance.protocol.request import Request
+from tree_conformance.protocol.shorthand import request_from  # noqa: F401
 from tree_conformance.protocol.targets import Target
 from tree_conformance.running import run
 
@@ -27,14 +30,14 @@ def session_for(name="right", by=None, **how):
 
 
 def report_of(session, only=(), seed=0, budget=1, known=KnownFailures()):
-    return run(session, with_replays(all_checks(), known, only), Search(seed, budget), known)
+    return run(session, with_replays(all_checks(), known, only), Sampling(seed, budget), known)
 
 
 def report_on(name="right", only=(), seed=0, budget=1, known=KnownFailures(), **how):
     return report_of(session_for(name, **how), only, seed, budget, known)
 
 
-def fails(session, checks, search=Search(shrink=False), known=KnownFailures()):
+def fails(session, checks, search=Sampling(shrink=False), known=KnownFailures()):
     """Whether any table fails. Nothing is tried after the first that does."""
     for check in checks:
         steps = check.steps(session, search, Result(check))
@@ -46,8 +49,8 @@ def fails(session, checks, search=Search(shrink=False), known=KnownFailures()):
 def answered(session, checks, budget):
     """The trials that got a reply of their own, one at a time."""
     for check in checks:
-        steps = check.steps(session, Search(budget=budget), Result(check))
-        yield from (t for t in steps if check.group == "generated" and t.reply and t.reply.message)
+        steps = check.steps(session, Sampling(budget=budget), Result(check))
+        yield from (t for t in steps if isinstance(t, Answered))
 
 
 def verdict_on(tables, profile, failures):

@@ -51,7 +51,7 @@ MISBEHAVIOUR = {
     "floods lines": ("while True: print('{}')", 2, "without being asked"),
     "replies twice": ("print(json.dumps(reply))", 2, "without being asked"),
     "wrong shape": ("reply['labels'] += ['a']", 1, "labels must"),
-    "NaN": ("reply['probabilities'] = [[float('nan')] * 2]", 1, "NaN, which is not JSON"),
+    "NaN": ("reply['probabilities'] = [[float('nan')] * 2]", 1, "NaN, where a finite number"),
     "cyclic tree": (f"reply['nodes'] = [{CYCLE}]", 1, "not a tree"),
 }
 LEARNER = """
@@ -290,7 +290,7 @@ test_tree, test_stump = conformance_tests(Tree, only=only), conformance_tests(St
     Path("test_mine.py").write_text(LEARNER + tests)
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
     assert "1 failed, 2 passed, 3 skipped" in done.stdout
-    assert "expected [0, 1], got [1/2, 1/2]" in done.stdout
+    assert "got [1/2, 1/2], but" in done.stdout
 
 
 def places(value):

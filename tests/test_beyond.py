@@ -6,7 +6,7 @@ from judging import fails, session_with
 from learners import TIES, VISIBILITIES
 from learners.beyond import RIGHT, WRONG
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
@@ -28,7 +28,7 @@ def test_a_right_learner_raises_no_alarm(name, shown):
     session = session_with(lambda: RIGHT[name](ties, shown))
     checks = all_checks(only=["generated/*", "invariant/*"])
     checks = [check for check in checks if check.id != "generated/lifelike"]
-    report = run(session, checks, Search(seed, budget=0.04, shrink=False))
+    report = run(session, checks, Sampling(seed, budget=0.04, shrink=False))
     assert [t.finding for t in report.trials if t.judgement.findings] == []
     verdicts = [trial.verdict for trial in report.trials]
     assert verdicts.count("pass") >= 0.9 * len(verdicts) > 50

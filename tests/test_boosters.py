@@ -6,7 +6,7 @@ import pytest
 
 from reference_tree import Attribute
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
 from tree_conformance.judge import judge
@@ -92,5 +92,5 @@ def test_a_lost_split_just_meets_the_limit(limit, just):
 )
 def test_generation_finds_a_boosters_defect(name, check, said):
     with Target.named(name) as target:
-        result = all_checks(only=[f"generated/{check}"])[0].run(Session(target), Search())
+        result = all_checks(only=[f"generated/{check}"])[0].run(Session(target), Sampling())
     assert any(said in trial.finding.message for trial in result.failures)

@@ -17,10 +17,9 @@ import pytest
 from judging import report_on, session_for
 from test_cases import validator
 from tree_conformance.checks.cases import Case
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
-from tree_conformance.generate.traits import NODE_TRAITS
-from tree_conformance.judge.findings import FAULTS
+from tree_conformance.judge.findings import FAULTS, NODE_TRAITS
 from tree_conformance.known.files import KEYS, read_known_failures
 from tree_conformance.protocol.targets import BUNDLED
 from tree_conformance.reports.machine import as_junit
@@ -222,8 +221,8 @@ def test_exported_vectors_are_cases_that_any_right_learner_passes():
     for vector in vectors:
         validator("case.schema.json").validate(vector)
         session = session_for(profile=vector["profile"], ties="last", visibility="probabilities")
-        assert Case(vector).run(session, Search()).verdict == "pass"
-    assert any(Case(v).run(session_for("shares-evenly"), Search()).failures for v in vectors)
+        assert Case(vector).run(session, Sampling()).verdict == "pass"
+    assert any(Case(v).run(session_for("shares-evenly"), Sampling()).failures for v in vectors)
 
 
 def test_only_what_generates_tables_or_reads_files_loads_a_dependency():

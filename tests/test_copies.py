@@ -16,7 +16,7 @@ import pytest
 import toy_forest
 from toy_forest import RULES, ToyForest, copy_by, faithful
 from tree_conformance import CopyDiffers, conformance_tests
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
 from tree_conformance.copies import converters
 from tree_conformance.copies.converters import CONVERTERS, onnx, reload, treelite
@@ -131,7 +131,7 @@ def test_each_check_catches_a_planted_converter(toy):
     for check in copy_checks("toy"):
         name = {"F4": "gap-zero", "D12": "float64", "C3": "strict", "F5": "classes-reversed"}
         session = CopySession(CopyTarget.via_function("toy", PLANTED[name[check.clauses[0]]]))
-        clauses = {trial.finding.clause for trial in check.run(session, Search()).failures}
+        clauses = {trial.finding.clause for trial in check.run(session, Sampling()).failures}
         assert check.clauses[0] in clauses, check.id
 
 
@@ -269,7 +269,7 @@ def test_the_reproducers_show_their_faults(capsys):
 def findings(source, convert, picked, budget=0.4):
     session = CopySession(CopyTarget.via_function(source, convert))
     checks = (check for check in copy_checks(source) if check.id.startswith(f"generated/{picked}"))
-    trials = [trial for check in checks for trial in check.run(session, Search(0, budget)).trials]
+    trials = [trial for check in checks for trial in check.run(session, Sampling(0, budget)).trials]
     assert any(trial.verdict != "skipped" for trial in trials)
     return {dict(one.keys).get("cause") for trial in trials for one in trial.judgement.findings}
 
@@ -363,7 +363,7 @@ def test_a_reported_case(case, due, wrong):
     model = recipe.fitted(recipe.fitting(case.request.to_json()))
     assert model.predict_proba(case.request.queries).tolist() == due
     for convert, clauses in ((onnx, []), (lambda _: lambda q: 1 - wrong(q), [*case.clauses])):
-        result = case.run(CopySession(CopyTarget.via_function("scikit-learn", convert)), Search())
+        result = case.run(CopySession(CopyTarget.via_function("scikit-learn", convert)), Sampling())
         assert [trial.finding.clause for trial in result.failures] == clauses
 
 

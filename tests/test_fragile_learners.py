@@ -11,7 +11,7 @@ from learners import FAULTS
 from learners.learner import Learner
 from tree_conformance import running
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
 from tree_conformance.probing import probe
 from tree_conformance.reports.probe import probe_text
@@ -59,7 +59,7 @@ def test_after_a_few_hangs_such_tables_are_no_longer_sent_and_the_rest_are_judge
 
     session = session_with(Loops)
     report = running.run(
-        session, all_checks(["gaps", "complete-tables"]), Search(0, 0.3, shrink=False)
+        session, all_checks(["gaps", "complete-tables"]), Sampling(0, 0.3, shrink=False)
     )
     assert (report.status, len(hangs)) == (1, 2)
     assert report.tables["pass"] >= len(report.results[0].trials) > 0

@@ -11,7 +11,7 @@ import pytest
 from judging import fails, session_for, session_with
 from learners.habits import HABITS
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
 from tree_conformance.dialects.profile import AXIS_NAMES, read_profile
 from tree_conformance.dialects.settings import ANY, AXES
@@ -19,7 +19,7 @@ from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 
-FEW = Search(budget=0.1, shrink=False)
+FEW = Sampling(budget=0.1, shrink=False)
 SMALL = all_checks(only=["tiny-tables", "gaps", "discrete", "weights", "complete-tables", "case/*"])
 STOPS = ("stopping", "collapse", "min_split_weight", "min_gain", "max_leaves", "pruning")
 DECIDES = {
@@ -79,7 +79,7 @@ def test_every_axis_may_be_free_but_a_tolerance_or_a_number_of_pruning():
 )
 def test_the_laws_stay_when_all_is_free(name, law):
     checks = all_checks(only=["invariant/*", "complete-tables"])
-    report = run(session_for(name, by=ANY), checks, Search(shrink=False))
+    report = run(session_for(name, by=ANY), checks, Sampling(shrink=False))
     assert any(law in f.message for t in report.trials for f in t.judgement.findings)
 
 

@@ -8,7 +8,7 @@ from learners.beyond import WRONG
 from learners.habits import HABITS
 from learners.lookalikes import LOOKALIKES
 from tree_conformance.checks import session as sessions
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.checks.invariants.listed import INVARIANTS
 from tree_conformance.judge.findings import Judgement
 
@@ -46,7 +46,7 @@ def audit_switched_off(monkeypatch):
 
 @each
 def test_it_catches_a_fault_by_itself_and_names_it(invariant):
-    trials = invariant.trials(session_for(CATCHES[invariant.name]), Search())
+    trials = invariant.trials(session_for(CATCHES[invariant.name]), Sampling())
     failure = next(trial for trial in trials if trial.verdict == "fail")
     assert invariant.about[1:-1] in failure.finding.message
 
@@ -54,7 +54,7 @@ def test_it_catches_a_fault_by_itself_and_names_it(invariant):
 @each
 def test_it_passes_the_same_tables_once_the_fault_is_gone(invariant):
     right = session_for(profile=FAULTS[CATCHES[invariant.name]].profile)
-    assert set(invariant.run(right, Search()).tables) == {"pass"}
+    assert set(invariant.run(right, Sampling()).tables) == {"pass"}
 
 
 def test_the_other_invariants_have_a_wrong_regressor():
@@ -72,14 +72,14 @@ def test_the_other_invariants_have_a_wrong_regressor():
     ],
 )
 def test_a_fault_fails_only_the_invariants_that_it_breaks(name, broken):
-    session, search = session_for(name), Search(budget=0.5)
+    session, search = session_for(name), Sampling(budget=0.5)
     assert {one.name for one in INVARIANTS if fails(session, [one], search)} == broken
 
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_those_that_need_no_profile_run_under_any_and_spare_a_habit(habit):
     session = session_with(HABITS[habit].learner, by="any")
-    verdicts = {one.name: one.run(session, Search(budget=0.3)).verdict for one in INVARIANTS}
+    verdicts = {one.name: one.run(session, Sampling(budget=0.3)).verdict for one in INVARIANTS}
     assert "fail" not in verdicts.values()
     assert {verdicts[name] for name in ("row-order", "perfect-split", "batch-position")} == {"pass"}
 
@@ -87,5 +87,5 @@ def test_those_that_need_no_profile_run_under_any_and_spare_a_habit(habit):
 def test_a_tie_between_classes_is_excused_where_a_leaf_gives_its_label_all():
     session = session_with(lambda: LOOKALIKES["leaf-gives-its-label-all"]("random"), by="any")
     assert not fails(
-        session, [one for one in INVARIANTS if one.name == "row-order"], Search(budget=4)
+        session, [one for one in INVARIANTS if one.name == "row-order"], Sampling(budget=4)
     )

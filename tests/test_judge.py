@@ -17,7 +17,7 @@ from reference_tree.missing import METHODS
 from tree_conformance.adapters import reference
 from tree_conformance.checks.cases import case_checks
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.checks.generated import GENERATED
 from tree_conformance.checks.session import Session
 from tree_conformance.dialects.profile import read_profile
@@ -66,6 +66,13 @@ CATCHES = {
     "two-oddities": "shares-queries-evenly-among-many-classes",
     "lifelike": "bins-past-five-hundred-values",
 }
+BY_A_CASE_ALONE = {
+    "splits-on-zero-gain",
+    "cuts-surrogates-on-shared-rows",
+    "keeps-sixth-surrogate",
+    "polls-tied-surrogates",
+}
+"""Without the tree, no generated table of seed 0 shows these."""
 
 
 def one_column(values, labels, queries=(), weights=None, **options):
@@ -74,19 +81,17 @@ def one_column(values, labels, queries=(), weights=None, **options):
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_the_default_checks_catch_each_fault(name):
+def test_generated_tables_catch_each_fault(name):
+    """The fixed cases are left out, since one written for a fault would hide a weaker generator."""
     fault = FAULTS[name]
     # The likeliest checks go first, only to save time.
     checks = sorted(
-        all_checks(),
-        key=lambda c: (
-            CATCHES.get(c.id.partition("/")[2]) != name,
-            c.id[0] != "c",
-            fault.clause not in c.clauses,
-        ),
+        all_checks(["generated/*", "invariant/*"]),
+        key=lambda c: (CATCHES.get(c.id.partition("/")[2]) != name, fault.clause not in c.clauses),
     )
-    for visibility in ["tree"] + ["probabilities"] * (fault.shows_in != "tree"):
-        assert fails(session_for(name, visibility=visibility), checks), visibility
+    for shown in ["tree"] + ["probabilities"] * (fault.shows_in != "tree"):
+        tried = case_checks() if name in BY_A_CASE_ALONE and shown != "tree" else checks
+        assert fails(session_for(name, visibility=shown), tried), shown
 
 
 @pytest.mark.parametrize("check", GENERATED, ids=lambda check: check.id)
@@ -118,13 +123,13 @@ def test_right_learners_raise_no_alarm(profile, way):
 @pytest.mark.parametrize("method", METHODS)
 def test_the_reference_passes_the_cases_and_the_invariants(method):
     session = Session(Target.of_handler(lambda: partial(reference.handle, missing=method)))
-    report = run(session, all_checks(only=["invariant/*", "case/*"]), Search(budget=0.2))
+    report = run(session, all_checks(only=["invariant/*", "case/*"]), Sampling(budget=0.2))
     assert set(report.verdicts) == {"pass", "skipped"}
 
 
 def test_the_literal_learner_passes_what_it_can_afford():
     session = Session(Target.of_handler(lambda: partial(reference.handle, engine="literal")))
-    report = run(session, all_checks(), Search(budget=0.05))
+    report = run(session, all_checks(), Sampling(budget=0.05))
     assert (report.status, report.hello.name) == (0, "reference-literal")
 
 
@@ -191,7 +196,7 @@ def test_answers_must_come_from_one_tied_tree():
 def test_a_query_within_rounding_of_a_cut_is_undecided():
     # In floats the cut is 0.39999999999999997, so a right learner sends 0.4 to the high side.
     request, high = one_column([0.1, 0.7], "ab", [0.4]), Reply((1,))
-    assert "rounding" in judge(request, high, ARTICLE).undecided
+    assert "rounding" in str(judge(request, high, ARTICLE).undecided)
     assert judge(one_column([0.25, 0.75], "ab", [0.5]), high, ARTICLE).findings
 
 

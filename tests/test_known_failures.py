@@ -15,7 +15,7 @@ from learners.learner import Learner
 from reference_tree import InputError
 from tree_conformance.checks.cases import case_checks
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.judge import findings
 from tree_conformance.known.entries import KnownFailure, KnownFailures
 from tree_conformance.known.files import known_failures_text, read_known_failures
@@ -39,7 +39,7 @@ def with_both(*names):
 
 def is_red(learner, known):
     checks = with_replays(all_checks(), known, [*ONLY, "known/*"])
-    return fails(session_with(learner), checks, Search(budget=BUDGET), known)
+    return fails(session_with(learner), checks, Sampling(budget=BUDGET), known)
 
 
 @pytest.mark.proof
@@ -114,7 +114,7 @@ def test_a_broad_entry_changes_nothing_in_how_another_fault_is_told():
         report_of(session, ["discrete"], budget=0.1, known=KnownFailures(entries)).causes
         for entries in ((), (broad,))
     )
-    assert [(c.clause, c.trial.request, c.trial.flaky) for c in beside] == [
+    assert [(c.clause, c.trial.request, c.flaky) for c in beside] == [
         (c.clause, c.trial.request, False) for c in alone
     ]
 

@@ -63,7 +63,7 @@ def report(request):
 def test_a_library_passes_with_its_known_failures(report):
     assert report.status == 0, text(report)
     assert report.profile == PROFILES[report.hello.name]
-    found = {name for trial in report.generated for name in trial.known}
+    found = {name for trial in report.generated for name in trial.judgement.known}
     assert found >= GENERATION_FINDS.get(report.hello.name, set())
 
 
@@ -89,7 +89,7 @@ def test_a_bundled_list_does_not_go_stale_under_another_profile(name, profile):
     assert main(["run", name, "--profile", profile, "--only", "fruits-split-at-155"]) == (
         name == "rpart"  # It sends a value on the threshold high.
     )
-    assert with_replays([], replace(known_of(name), borrowed=True)) == []
+    assert with_replays([], replace(known_of(name), of_other_profile=True)) == []
 
 
 def test_a_bundled_list_does_not_hide_a_second_fault():

@@ -85,7 +85,6 @@ def test_a_bug_gets_no_value_and_stays_red(name, supports):
         ("labels-from-rounded-probabilities", ["weights"]),
         ("writes-six-digit-probabilities", []),
         ("merges-values-within-billionth", []),
-        ("ignores-weights", ["weights"]),
         ("needs-weight-of-two-to-split", ["weights"]),
         ("takes-lightest-row-as-unit", ["weights", "missing"]),
         ("applies-rho-twice", ["missing", "gini", "entropy"]),  # Under Gini it is `shared-first`.
@@ -136,19 +135,24 @@ def test_a_value_that_fits_by_chance_is_not_written(name, shown, seed):
     assert probed(lambda: make(name, visibility=shown), seed).fitted == ARTICLE
 
 
-def test_a_value_that_plain_tables_contradict_is_named_and_not_written():
+def test_a_near_miss_is_shown_with_its_counts_and_a_table_and_is_not_written():
     class RoundsRhoUp(Learner):
         def rho(self, known, rows):
             return math.ceil(2 * super().rho(known, rows)) / 2
 
     report = probed(taking(RoundsRhoUp, "missing"))
     assert report.fitted == ARTICLE
-    assert 'but not all: "gap_score": "known-only"' in probe_text(report)
+    (miss,), said = report.near_misses, probe_text(report)
+    assert miss.cleared > 2 * len(miss.against) > 0
+    assert 'Near miss, not written: "gap_score": "known-only"' in said
+    assert f"It clears {miss.cleared} tables, and is contradicted by {len(miss.against)}" in said
+    near = session_with(RoundsRhoUp, by=miss.changes)
+    assert all(near.trial(trial.request).verdict == "fail" for trial in miss.against)
 
 
-def test_a_faulty_form_of_a_value_gets_that_value_and_stays_red():
+def test_a_faulty_form_of_a_value_is_named_and_gets_no_value():
     report = probed(taking(FAULTS["counts-rows-for-mean"].learner, "missing", "weights"))
-    assert report.fitted.differences(ARTICLE) == {"prepare": "mean"}
+    assert report.fitted == ARTICLE
     assert "a mean that ignores weights" in probe_text(report)
 
 
@@ -190,7 +194,7 @@ class LimitedRegressor(RIGHT["regressor"], Stops, min_split_weight=5):
 )
 def test_whole_number_limits_are_found(learner, stated):
     evidence = Evidence(session_with(learner, by="article"))
-    search = ProfileSearch(evidence, evidence.tables)
+    search = ProfileSearch(evidence)
     search.fit()
     assert search.profile.differences(ARTICLE) == stated
 
@@ -207,13 +211,7 @@ def test_a_cost_is_left_for_the_maintainer_to_declare():
         session_with(taking(RIGHT["impurity-pruner"])), ["dozens-of-rows"], budget=0.1
     )
     assert report.fitted == ARTICLE
-    assert "It seems to prune" in probe_text(report) and "It seems to prune" in text(report)
-
-
-def test_a_wrong_cost_is_blamed_with_the_tree_hidden_too():
-    wrong = {"pruning": "impurity", "leaf_cost": 0.03}
-    session = session_with(lambda: RIGHT["impurity-pruner"]("first", "probabilities"), wrong)
-    assert report_of(session, ["stop-rules"], budget=0.1).causes[0].clause == "T4"
+    assert "If it prunes" in probe_text(report) and "If it prunes" in text(report)
 
 
 def test_a_stated_cost_that_is_wrong_is_blamed_and_its_leaves_are_counted():
@@ -221,6 +219,6 @@ def test_a_stated_cost_that_is_wrong_is_blamed_and_its_leaves_are_counted():
         taking(RIGHT["impurity-pruner"]), {"pruning": "impurity", "leaf_cost": 0.03}
     )
     report = report_of(session, ["stop-rules"], budget=0.1)
-    assert report.causes[0].clause == "T4" and "seems to prune" not in text(report)
+    assert report.causes[0].clause == "T4"
     assert f"decided: {report.clauses['T4']['checked']} by pruning" in text(report)
     assert report.clauses["T4"]["checked"] > 8

@@ -1,6 +1,7 @@
 """The judge and the invariants under Hypothesis, as another project would use them."""
 
 import ast
+import random
 import re
 import subprocess
 import sys
@@ -16,7 +17,7 @@ from judging import session_for
 from reference_tree import InputError
 from test_adapters import STUDENT
 from test_invariants import CATCHES
-from tree_conformance import assert_conforms, property_tests, strategies
+from tree_conformance import assert_conforms, conformance_tests, property_tests, strategies
 from tree_conformance.checks.invariants.listed import INVARIANTS
 from tree_conformance.dialects.settings import AXES
 from tree_conformance.protocol.shorthand import request_from, shorthand_of
@@ -75,7 +76,8 @@ def test_three_lines_give_a_shrunk_failure_that_is_replayed(tmp_path):
         for _ in range(2)
     )
     assert "1 failed, 1 passed" in first and "as if a value equal to the threshold" in first
-    assert re.search(r"x0 +class\n(E +\S+ +[ab]\n){2}E +\w+ ", first)
+    assert re.search(r"x0 +class\n(E +\S+ +[ab]\n){2}E *\n", first)
+    assert first.count("but its tree must give") == 1 and "Request(" not in first
     assert "during reuse phase" in second and "during reuse phase" not in first
 
 
@@ -111,6 +113,29 @@ def test_a_profile_may_be_a_file(tmp_path):
     (path := tmp_path / "profile.json").write_text('{"gap_score": "known-only"}')
     for named in (path, str(path)):
         assert assert_conforms([*SERVE, "forgets-rho"], GAP, named) == "pass"
+    path.write_text("{}")
+    with pytest.raises(AssertionError, match="rho were left out"):
+        assert_conforms([*SERVE, "forgets-rho"], GAP, path)
+
+
+def test_the_callers_random_numbers_are_left_alone():
+    class Draws:
+        def fit(self, X, y):
+            drawn.append((random.random(), np.random.random()))
+
+        def predict(self, X):
+            return [0] * len(X)
+
+    drawn, before = [], (random.getstate(), np.random.get_state()[1].tolist())
+    for _ in range(2):
+        assert_conforms(Draws, {"rows": [[1]], "labels": ["a"]})
+    assert (random.getstate(), np.random.get_state()[1].tolist()) == before
+    assert drawn[-1] == drawn[-2]
+
+
+def test_only_may_be_one_string():
+    (check,) = conformance_tests("reference", only="case/one-ro*").pytestmark[0].args[1]
+    assert check.id == "case/one-row"
 
 
 def test_an_option_may_stand_beside_the_rows():

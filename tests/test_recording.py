@@ -48,8 +48,8 @@ def test_a_free_decision_is_watched(visibility):
     report = replayed(lambda: Stumps("first", visibility), known)
     (cause,) = report.causes
     assert (report.status, cause.kind) == (1, "changed")
-    assert cause.trial.bulk == min(failure.trial.bulk for failure in cause.failures)
-    assert "Changed since it was recorded" in text(report) and " now " in cause.message
+    assert cause.trial.size == min(failure.trial.size for failure in cause.failures)
+    assert "Changed since it was recorded" in text(report) and " now " in cause.trial.in_short
 
 
 @pytest.mark.parametrize("visibility", ["tree", "probabilities", "labels"])
@@ -74,7 +74,7 @@ def test_a_feature_that_is_no_longer_declared_is_a_change():
             return hello | {"supports": [word for word in hello["supports"] if word != "weights"]}
 
     (cause,) = replayed(Weightless, recorded(Pruner)).causes
-    assert cause.kind == "changed" and "no longer does (needs weights)" in cause.message
+    assert cause.kind == "changed" and "no longer does (needs weights)" in cause.trial.in_short
 
 
 def test_a_class_is_held_to_the_defaults_that_the_adapter_overrides(tmp_path):

@@ -4,8 +4,18 @@ import re
 
 import pytest
 
-from judging import fails, report_of, report_on, session_with
+from judging import (
+    Generated,
+    Sampling,
+    fails,
+    report_of,
+    report_on,
+    request_from,
+    run,
+    session_with,
+)
 from learners import FAULTS
+from learners.beyond import RIGHT
 from learners.learner import Learner
 from reference_tree import Attribute, InputError
 from tree_conformance.adapters.python_class import ClassAdapter
@@ -91,10 +101,11 @@ def test_each_of_several_causes_is_true_of_its_own_table(visibility):
     assert len(report.causes) >= 2
     for cause in report.causes:
         found = session.trial(cause.trial.request).judgement.findings
-        assert found and (cause.trial.finding in found or cause.message.startswith("even if "))
-        if cause.as_if and not cause.message.startswith("even if "):
-            explained = Behaviour(session.profile).given([cause.explanation])
+        assert found and (cause.trial.finding in found or "other causes" in cause.trial.in_short)
+        if cause.as_if:
+            explained = Behaviour(session.profile).given(cause.rules)
             assert not explained.fails(session.trial(cause.trial.request))
+            assert not any(explained.fails(t) for t in report.trials if t.verdict == "pass")
         if cause.as_if and re.search(r"\bgap", cause.as_if):
             assert "missing" in cause.trial.request.needs()
         assert cause.clause not in not_judged(report)
@@ -139,3 +150,52 @@ def test_a_learner_that_draws_its_columns_is_told_of_the_value_for_that():
 
     report = report_of(session_with(OneColumn), ["perfect-split"], budget=2)
     assert '"candidates": "random"' in text(report)
+
+
+class Unclamped(RIGHT["pessimistic-pruner"]):
+    """Its estimate for one error may be below zero, on a leaf that weighs less than 1."""
+
+    def added_errors(self, n, e):
+        return n - e if e + 0.5 >= n and e >= 1 else super().added_errors(n, e)
+
+
+@pytest.mark.proof
+def test_a_bug_in_pruning_is_headed_by_the_audits_finding_and_no_profile_is_suggested():
+    report = report_of(session_with(Unclamped), ["lone-gaps", "many-classes", "weights"])
+    assert {(cause.clause, cause.as_if) for cause in report.causes} == {("T4", None)}
+    assert report.meant is None
+
+
+@pytest.mark.proof
+@pytest.mark.parametrize("shown", ["tree", "probabilities"])
+def test_a_pruned_table_with_one_cut_is_not_blamed_on_the_criterion(shown):
+    table = request_from({"rows": [[8], [4], [4], [8]], "labels": list("abac")})
+    session = session_with(lambda: RIGHT["pessimistic-pruner"]("first", shown), by="article")
+    report = run(session, [Generated("generated/one", (), "", 1, lambda *_: table)], Sampling())
+    (cause,) = report.causes
+    assert cause.clause in ("D4", None) and cause.excusing == ["stopping"]
+    assert "criterion" not in text(report)
+
+
+@pytest.mark.proof
+def test_a_bug_under_absolute_error_with_weights_is_headed_by_that_loss():
+    class Unweighed(RIGHT["regressor"]):
+        def best_split(self, node, rows):
+            if self.criterion != "absolute_error" or len({row.weight for row in rows}) < 2:
+                return super().best_split(node, rows)
+            return None
+
+    session = session_with(lambda: Unweighed("first", "probabilities"))
+    report = report_of(session, ["absolute-error"], budget=0.5)
+    assert {cause.clause for cause in report.causes} == {"R2"}
+    assert "only with absolute error and weights" in text(report) and "prune" not in text(report)
+
+
+def test_a_class_that_answers_nan_is_not_told_of_an_adapter():
+    class Nan(Majority):
+        def predict_proba(self, X):
+            return [[float("nan")] for _ in X] if X[0][0] > 2**50 else super().predict_proba(X)
+
+    report = report_of(class_session(Nan), ["huge-and-tiny"], budget=0.3)
+    assert [c.clause for c in report.causes if "NaN" in c.trial.in_short] == ["P1"]
+    assert "NaN" in text(report) and "adapter" not in text(report)

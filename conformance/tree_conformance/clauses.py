@@ -1,8 +1,22 @@
 """The spec's clauses by id, in the article's order, for reports."""
 
-from typing import Final
+from typing import Final, Literal
 
-OF_THE_ARTICLE: Final = {
+# fmt: off
+Clause = Literal[
+    "C1", "C2", "C3", "C4", "C5", "C6", "C7",
+    "M1", "M2", "M3", "M4", "M5", "M6",
+    "S1", "S2", "S3", "S4", "S5",
+    "F1", "F2", "F3", "F4", "F5",
+    "D1", "D2", "D3", "D4", "D5", "D6", "D7", "D8", "D9", "D10", "D11", "D12", "D13",
+    "A1", "A2", "A3", "A4",
+    "P1",
+    "T1", "T2", "T3", "T4",
+    "R1", "R2", "R3", "R4",
+]
+# fmt: on
+
+OF_THE_ARTICLE: Final[dict[Clause, str]] = {
     "C1": "An attribute is continuous or discrete",
     "C2": "Candidate thresholds are midpoints",
     "C3": "A value at or below the threshold takes the first branch",
@@ -45,7 +59,7 @@ OF_THE_ARTICLE: Final = {
     "A4": "Bulk prediction sums in float64",
     "P1": "A valid request gets an answer",
 }
-BEYOND: Final = {
+BEYOND: Final[dict[Clause, str]] = {
     "T1": "A node under min_split_weight is a leaf",
     "T2": "A split gains min_gain",
     "T3": "A leaf budget is spent best first",
@@ -57,3 +71,9 @@ BEYOND: Final = {
 }
 """These bind only a learner that declares them."""
 CLAUSES: Final = OF_THE_ARTICLE | BEYOND
+
+
+def clauses_in(ids: str) -> tuple[Clause, ...]:
+    """The clauses whose ids stand in a text, such as "C2 C3". Any other word is an error."""
+    known: dict[str, Clause] = {clause: clause for clause in CLAUSES}
+    return tuple(known[word] for word in ids.split())

@@ -1,10 +1,14 @@
 """What can stop a judgement, by whose fault it is. Bad input is `reference_tree.InputError`."""
 
+from typing import Literal
+
+from .clauses import Clause
+
 
 class AdapterError(Exception):
     """The adapter broke the protocol. That fails one table, and the run goes on."""
 
-    fault = "protocol"
+    fault: Literal["protocol", "crash", "hang"] = "protocol"
 
 
 class Crashed(AdapterError):
@@ -40,4 +44,7 @@ class TooLarge(Undecided):
 
 
 class Excused(Exception):
-    """A free decision, or a tie, may have decided an answer. The argument is its clause."""
+    """A free decision, or a tie, may have decided an answer."""
+
+    def __init__(self, clause: Clause) -> None:
+        self.clause = clause

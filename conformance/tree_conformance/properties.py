@@ -1,29 +1,31 @@
 """The judge and the invariants as Hypothesis tests."""
 
+import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 from unittest import SkipTest
 
 import hypothesis
 from hypothesis import strategies as st
 
-from .checks.check import Check, Search, Skip
+from .checks.check import Check, Sampling, Skip
 from .checks.invariants.kinds import Independence, Invariant
 from .checks.invariants.listed import INVARIANTS
 from .checks.session import Session
 from .checks.trial import Trial
+from .dialects.own import load_rules
 from .generate.scope import Scope
 from .generate.shrinkable import CHANCE, shrinkable_tables
 from .protocol.request import Printer, Request
 from .protocol.shorthand import request_from
 from .reports.causes import cause_lines
-from .reports.table import table_lines
 from .strategies import requests
 from .subject import File, Named, Subject, target_of
 
-_subjects: dict[object, Subject] = {}
+_subjects: dict[object, tuple[list[bytes | None], Subject]] = {}
 
 
 class _Given(Check):
@@ -33,7 +35,7 @@ class _Given(Check):
         self.id, self.clauses, self.about = "given/table", (), "The table that the test gave."
         self.trial, self.by = trial, by
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         yield self.trial
 
     def retry(self, session: Session, request: Request) -> Trial | None:
@@ -49,12 +51,22 @@ class _Explained:
     shrink: bool
 
     def __str__(self) -> str:
-        report = self.subject.run(self.check, Search(shrink=self.shrink), None)
+        report = self.subject.run(self.check, Sampling(shrink=self.shrink), None)
         lines = [line for cause in report.causes for line in cause_lines(report, cause, False)]
         return "\n".join(lines) or self.check.trial.in_short
 
     def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
         printer.text(str(self))
+
+
+@dataclass
+class _Drawn:
+    """A table that Hypothesis does not print, since a failure shows its own, smaller one."""
+
+    table: Request
+
+    def _repr_pretty_(self, printer: Printer, cycle: bool) -> None:
+        printer.text(f"<a table of {len(self.table.rows)} rows>")
 
 
 def _assert_holds(subject: Subject, trial: Trial, by: Check) -> str:
@@ -70,16 +82,28 @@ def _assert_holds(subject: Subject, trial: Trial, by: Check) -> str:
         raise AssertionError(str(explained))
     # Explaining takes a second or two, so it is left for the table that Hypothesis ends with.
     hypothesis.note(explained)
-    raise AssertionError("\n".join([sifted.in_short, *table_lines(trial.request)]))
+    raise AssertionError("the table fails; the cause is shown below, on a smaller one if possible")
+
+
+def _content(named: object) -> bytes | None:
+    """What a file holds now, if this names one."""
+    is_file = isinstance(named, str | Path) and os.path.isfile(named)
+    return Path(str(named)).read_bytes() if is_file else None
 
 
 def _subject(
-    target: Named, profile: object, arguments: Mapping[str, object] | None, *files: File
+    target: Named, profile: object, arguments: Mapping[str, object] | None, rules: File, known: File
 ) -> Subject:
-    key = (target if isinstance(target, type) else repr(target), repr((profile, arguments, files)))
+    """The same subject for the same arguments, for as long as their files stay as they are."""
+    given = (profile, arguments, rules, known)
+    key = (target if isinstance(target, type) else repr(target), repr(given))
+    contents = list(map(_content, given))
+    if key in _subjects and _subjects[key][0] != contents:
+        _subjects.pop(key)[1].target.close()
     if key not in _subjects:
-        _subjects[key] = Subject(target_of(target, arguments), profile, *files)
-    return _subjects[key]
+        subject = Subject(target_of(target, arguments), profile, load_rules(rules), known)
+        _subjects[key] = contents, subject
+    return _subjects[key][1]
 
 
 def assert_conforms(
@@ -129,9 +153,9 @@ def _strategy(subject: Subject, invariant: Invariant | None) -> st.SearchStrateg
 def _test(
     subject: Subject, invariant: Invariant | None, whose: str, settings: hypothesis.settings
 ) -> Callable[..., None]:
-    def test(self: object, table: Request) -> None:
+    def test(self: object, drawn: _Drawn) -> None:
         __tracebackhide__ = True
-        session = subject.evidence.session
+        session, table = subject.evidence.session, drawn.table
         if invariant:
             invariant.prepare(session, table)
         trial = invariant.attempt(session, table) if invariant else session.trial(table)
@@ -145,12 +169,15 @@ def _test(
     # Hypothesis files a test's examples under its source and signature, and these share a source.
     test.__annotations__["self"] = f"{name} of {whose}"
     return settings(
-        hypothesis.given(table=st.deferred(lambda: _strategy(subject, invariant)))(test)
+        hypothesis.given(drawn=st.deferred(lambda: _strategy(subject, invariant)).map(_Drawn))(test)
     )
 
 
 def _suited(given: hypothesis.settings) -> hypothesis.settings:
-    """A learner may take long to start. The phase `explain` would blame a line of the judge."""
+    """Settings without a deadline, since a learner may take long to start.
+
+    The phase `explain` is left out too, as it would blame a line of the judge.
+    """
     return hypothesis.settings(
         given,
         deadline=None,

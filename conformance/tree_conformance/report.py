@@ -4,13 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import chain
 from typing import Final
 
-from .checks.check import Check, Result, Search
-from .checks.trial import UNCHANGED, Trial
-from .clauses import CLAUSES
+from .checks.check import Check, Result, Sampling
+from .checks.trial import Compared, SetAside, Trial, Verdict
+from .clauses import CLAUSES, Clause
 from .diagnose.causes import Cause
+from .diagnose.stages import NearMiss
 from .dialects.profile import Profile
+from .dialects.settings import ANY
 from .generate.traits import REQUEST_TRAITS, request_traits
 from .known.entries import KnownFailures
 from .protocol.reply import Hello
@@ -19,6 +22,7 @@ from .protocol.request import REGRESSION, Request
 EXCUSES: Final = ("free", "known", "refused", "undecided")
 
 _ENOUGH_TO_TELL: Final = 5
+"""With fewer tables of a feature, that most were refused may be chance."""
 _OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
 _SPEAK_OF: Final = {
     "weights": ("D1", "D10", "D11"),
@@ -28,7 +32,10 @@ _SPEAK_OF: Final = {
 
 
 def _is_complete_under(loss: str, request: Request) -> bool:
-    """A learner may take gaps under some of its criteria alone."""
+    """Whether a table uses a loss, and has no gap.
+
+    A learner may take gaps under some losses only.
+    """
     return loss in request.needs() and "missing" not in request.needs()
 
 
@@ -60,15 +67,14 @@ class Commands:
 class Report:
     hello: Hello
     profile: Profile
-    search: Search
+    sampling: Sampling
     known: KnownFailures = KnownFailures()
     commands: Commands = Commands()
     results: list[Result] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)
     fitted: Profile | None = None
     """The profile with the built-in values that the search found to fit."""
-    refuted: dict[str, object] = field(default_factory=dict)
-    """By axis, a built-in value that came near, and is not in that profile."""
+    near_misses: list[NearMiss] = field(default_factory=list)
     stopped: str | None = None
     """Why the run could not go on."""
     stopped_on: Request | None = None
@@ -82,15 +88,15 @@ class Report:
     is_class: bool = False
     rules: str = ""
     """What it was judged by, in words."""
-    by_profile: bool = True
-    """False for a copy, of which most clauses do not speak."""
+    binding: list[Clause] = field(default_factory=list)
+    """The clauses that bind the target."""
 
     @property
-    def tables(self) -> Counter[str]:
+    def tables(self) -> Counter[Verdict]:
         return Counter(trial.verdict for trial in self.trials)
 
     @property
-    def verdicts(self) -> Counter[str]:
+    def verdicts(self) -> Counter[Verdict]:
         return Counter(result.verdict for result in self.results)
 
     @property
@@ -109,27 +115,30 @@ class Report:
         return {trait: counts[trait] for trait in REQUEST_TRAITS if counts[trait]}
 
     @cached_property
-    def clauses(self) -> dict[str, Counter[str]]:
+    def clauses(self) -> dict[Clause, Counter[str]]:
         """By clause, how many decisions were "checked", and how many each of `EXCUSES` let off."""
-        tally: dict[str, Counter[str]] = defaultdict(Counter)
-        moot = {c for word in _SPEAK_OF.keys() - self.hello.supports for c in _SPEAK_OF[word]}
+        tally: dict[Clause, Counter[str]] = defaultdict(Counter)
+        inapplicable = {
+            c for word in _SPEAK_OF.keys() - self.hello.supports for c in _SPEAK_OF[word]
+        }
         for result in self.results:
             for trial in result.trials:
                 for what, counts in _decisions(result.check, trial).items():
-                    for clause in counts.keys() - moot:
+                    for clause in counts.keys() - inapplicable:
                         tally[clause][what] += counts[clause]
         return tally
 
     @property
     def _judged(self) -> list[Trial]:
-        """Without what only an invariant compared, or could not compare."""
-        return [t for t in self.trials if not (t.compared or t.moot)]
+        """The trials, without those that were set aside or that failed an invariant."""
+        kept = (t for t in self.trials if not isinstance(t, SetAside))
+        return [t for t in kept if not (isinstance(t, Compared) and t.verdict != "pass")]
 
     @cached_property
     def unjudged(self) -> str | None:
         """Why too little was judged for the run to count as a success, if that is so."""
         trials = self._judged
-        if not any(trial.verdict in ("pass", "known failure", UNCHANGED) for trial in trials):
+        if not any(trial.verdict in ("pass", "known failure", "unchanged") for trial in trials):
             excused = any(trial.verdict == "excused" for trial in trials)
             return "free decisions excuse every table" if excused else "nothing could be checked"
         open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
@@ -164,39 +173,42 @@ class Report:
 
     @property
     def excusing(self) -> Profile | None:
-        """The same, with each decision free that no known rule fits."""
+        """The profile to suggest with each decision free that a cause is known to lie in."""
         profile = self.fitted or self.profile
         for cause in self.causes:
-            if cause.kind == "unexplained" and cause.explanation:
-                profile = profile.but(cause.explanation.changes)
+            if len(cause.excusing) == 1:
+                profile = profile.but({cause.excusing[0]: ANY})
         return None if profile == self.profile else profile
 
     @property
     def lacks_recording(self) -> bool:
         """Whether it let tables off, and nothing watches them."""
-        if self.known.recording and not self.known.borrowed:
+        if self.known.recording and not self.known.of_other_profile:
             return False
         return any(
-            trial.known
-            or trial.judgement.undecided
+            trial.judgement.known
+            or trial.verdict == "undecided"
             or trial.judgement.coverage.free.keys() - {"D2"}
             for trial in self.trials
         )
 
 
-def _decisions(check: Check, trial: Trial) -> dict[str, Counter[str]]:
-    """A check's main clause counts once where the judge has no decision to count under it."""
+def _decisions(check: Check, trial: Trial) -> dict[str, Counter[Clause]]:
+    """A table's decisions, by what became of them and by clause.
+
+    A check's main clause counts once where the judge has no decision to count under it.
+    """
     coverage, main = trial.judgement.coverage, Counter(check.clauses[:1])
-    if trial.moot or trial.verdict == UNCHANGED:
+    if isinstance(trial, SetAside) or trial.verdict == "unchanged":
         return {}
     if trial.verdict in ("skipped", "undecided"):
         return {"refused" if trial.verdict == "skipped" else "undecided": main}
-    known = Counter(finding.clause for finding in trial.hidden)
+    known = Counter(f.clause for f in {*chain(*trial.judgement.known.values())})
     own = Counter(
         clause for clause in main if clause in _OF_WHOLE_TABLES and clause not in coverage.checked
     )
-    if trial.known:
-        return {"checked": coverage.checked - known, "free": coverage.free, "known": known | own}
+    if trial.judgement.known:
+        return {"checked": coverage.checked - known, "free": coverage.free, "known": known + own}
     if coverage.free.keys() - {"D2"}:
         return {"checked": coverage.checked, "free": coverage.free + own}
     return {"checked": coverage.checked + own, "free": coverage.free}

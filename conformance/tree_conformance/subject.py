@@ -1,4 +1,4 @@
-"""A learner that a test names, and how it is to be judged."""
+"""What a command or a test names, and how it is to be judged."""
 
 import atexit
 import json
@@ -10,13 +10,16 @@ from pathlib import Path
 from reference_tree.errors import InputError
 
 from .adapters.python_class import ClassAdapter
-from .checks.check import Check, Search
-from .copies.via.session import session_with
+from .checks.catalogue import all_checks
+from .checks.check import Check, Sampling
+from .checks.session import Session
+from .diagnose.diagnosis import Diagnosis
 from .diagnose.evidence import Evidence
-from .dialects.own import load_rules
+from .diagnose.grouping import Grouping
 from .dialects.profile import PROFILES, Profile, read_profile
 from .dialects.settings import Setting
 from .known.files import list_in_force, read_json
+from .known.replays import with_replays
 from .protocol.targets import Target
 from .report import Commands, Report
 from .running import run
@@ -42,7 +45,7 @@ def _spelt_out(given: str) -> object:
 
 
 def profile_of(given: object, own: tuple[Setting, ...]) -> Profile | None:
-    """From a name, a dict, JSON, or a file of JSON."""
+    """A profile from a name, a dict, JSON, or a file of JSON."""
     if given is None:
         return None
     if isinstance(given, Path):
@@ -53,22 +56,54 @@ def profile_of(given: object, own: tuple[Setting, ...]) -> Profile | None:
 
 
 class Subject:
-    """The learner is started when it is first needed, and runs until Python exits."""
+    """A target, and all that it is judged by. A subclass serves another kind of target."""
 
-    def __init__(self, target: Target, profile: object, rules: File, known_failures: File) -> None:
-        self.target, self.own = target, load_rules(rules)
-        self.profile = profile_of(profile, self.own)
-        self.known = list_in_force(known_failures, target.known_failures, profile is not None)
+    grouping: type[Grouping] = Diagnosis
+
+    def __init__(
+        self,
+        target: Target,
+        profile: object,
+        own: tuple[Setting, ...],
+        known: File,
+        bundled: bool = True,
+    ) -> None:
+        """Without a `known` list, a bundled target has its own, unless `bundled` is false."""
+        self.target, self.own, self.profile = target, own, profile_of(profile, own)
+        listed = target.known_failures if bundled else None
+        self.known = list_in_force(known, listed, profile is not None)
+
+    def own_checks(self) -> list[Check]:
+        return all_checks()
+
+    def checks(self, only: Sequence[str]) -> list[Check]:
+        """Its own checks and its list's, as far as `only` picks them."""
+        return with_replays(self.own_checks(), self.known, only)
+
+    def start(self) -> Session:
+        return Session(self.target, self.profile, self.own)
 
     @cached_property
     def evidence(self) -> Evidence:
-        atexit.register(self.target.close)
-        return Evidence(session_with(self.target, self.profile, self.own))
+        """For tests.
 
-    def run(self, check: Check, search: Search, rerun: str | None) -> Report:
-        commands = Commands(lambda check: rerun)
-        session = self.evidence.session
-        report = run(session, [check], search, self.known, commands, evidence=self.evidence)
+        The learner is started when it is first needed, and runs until Python exits.
+        """
+        atexit.register(self.target.close)
+        return Evidence(self.start())
+
+    def run(self, check: Check, sampling: Sampling, rerun: str | None) -> Report:
+        """Run one check as a test, and leave the learner running."""
+        session, commands = self.evidence.session, Commands(lambda check: rerun)
+        report = run(
+            session,
+            [check],
+            sampling,
+            self.known,
+            commands,
+            evidence=self.evidence,
+            grouping=self.grouping,
+        )
         if report.interrupted:
             raise KeyboardInterrupt
         return report

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 from reference_tree.errors import InputError
 
-from .checks.catalogue import all_checks
-from .checks.check import Check, Search
+from .checks.check import Check, Sampling
 from .copies.model.aliases import Converter
-from .copies.via.checks import copy_checks
+from .copies.via.subject import CopySubject
 from .copies.via.target import CopyTarget
-from .known.replays import with_replays
+from .dialects.own import load_rules
 from .protocol.process import command_line
 from .reports.text import text
 from .subject import File, Named, Subject, target_of
@@ -26,7 +25,7 @@ def conformance_tests(
     *,
     profile: object = None,
     known_failures: File = None,
-    only: Sequence[str] = (),
+    only: str | Sequence[str] = (),
     seed: int = 0,
     budget: float = 1,
     arguments: Mapping[str, object] | None = None,
@@ -45,13 +44,13 @@ def conformance_tests(
     if via and (profile or rules or arguments):
         raise InputError("via goes by the model's own answers: no profile, rules or arguments")
     adapter = _copy_target(target, via) if via else target_of(target, arguments)
-    subject = Subject(adapter, profile, rules, known_failures)
-    checks = with_replays(copy_checks(str(target)) if via else all_checks(), subject.known, only)
+    subject = (CopySubject if via else Subject)(adapter, profile, load_rules(rules), known_failures)
+    checks = subject.checks([only] if isinstance(only, str) else only)
 
     @pytest.mark.parametrize("check", checks, ids=[check.id for check in checks])
     def test(check: Check, request: pytest.FixtureRequest) -> None:
         rerun = command_line(["pytest", request.node.nodeid])
-        report = subject.run(check, Search(seed, budget), rerun)
+        report = subject.run(check, Sampling(seed, budget), rerun)
         if report.stopped or report.verdicts["fail"] or report.refuses:
             pytest.fail(text(report), pytrace=False)
         result = report.results[0]

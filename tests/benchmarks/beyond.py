@@ -16,7 +16,7 @@ from judging import fails, report_of, session_with
 from learners import TIES
 from learners.beyond import RIGHT, WRONG
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.checks.session import Session
 from tree_conformance.known.files import read_known_failures
 from tree_conformance.protocol.targets import Target
@@ -37,7 +37,7 @@ def catches(seeds):
         sessions = (
             (name, session_of(learner, "random", shown)) for name, learner in faults.items()
         )
-        missed = [name for name, one in sessions if not fails(one, all_checks(), Search(seed))]
+        missed = [name for name, one in sessions if not fails(one, all_checks(), Sampling(seed))]
         print(f"{shown}, seed {seed}: {len(faults) - len(missed)} of {len(faults)}", *missed)
 
 
@@ -47,7 +47,7 @@ def alarms(seeds):
     for turn, (_, name, shown) in enumerate(product(seeds, RIGHT, SHOWN)):
         report = report_of(session_of(RIGHT[name], list(TIES)[turn % 3], shown), seed=turn)
         for cause in report.causes:
-            print("ALARM", name, shown, turn, cause.message, flush=True)
+            print("ALARM", name, shown, turn, cause.trial.in_short, flush=True)
         tables += report.tables
     print(dict(tables))
 
@@ -58,7 +58,7 @@ def seconds_of_run(name, seed, with_targets):
     with Target.named(name) as target:
         session = Session(target)
         session.scope = session.scope if with_targets else session.scope.kinds[0]
-        run(session, all_checks(), Search(seed), read_known_failures(target.known_failures))
+        run(session, all_checks(), Sampling(seed), read_known_failures(target.known_failures))
     return sum(os.times()[:4]) - start
 
 

@@ -24,7 +24,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import tree_conformance
 from tree_conformance import CopyDiffers, check_copy
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.copies.via.checks import copy_checks
 from tree_conformance.copies.via.session import CopySession
 from tree_conformance.copies.via.target import CopyTarget
@@ -222,7 +222,7 @@ def record(*names):
         known = KnownFailures(read_known_failures(path).entries)
         with CopyTarget.via_converter(source, via) as target:
             session = CopySession(target)
-            report = run(session, with_replays(copy_checks(source), known), Search(), known)
+            report = run(session, with_replays(copy_checks(source), known), Sampling(), known)
             if report.status:
                 sys.exit(text(report))
             path.write_text(known_failures_text(draft(session, report, RECORDED_TABLES)), "utf-8")

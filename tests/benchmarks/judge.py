@@ -21,7 +21,7 @@ sys.path[0] = str(Path(__file__).parent.parent)
 from judging import drafted, fails, probed, report_on, session_for
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES, make
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.dialects.profile import ARTICLE
 
 SERVE = Path(__file__).parent.parent / "learners" / "serve.py"
@@ -34,7 +34,7 @@ def showing(names, visibility):
 
 def catch(name, visibility, seed):
     """Whether generated tables catch a fault, and whether anything does."""
-    session, search = session_for(name, visibility=visibility), Search(seed, shrink=False)
+    session, search = session_for(name, visibility=visibility), Sampling(seed, shrink=False)
     drawn = fails(session, all_checks(only=["generated/*", "invariant/*"]), search)
     return drawn, drawn or fails(session, all_checks(only=["case/*"]), search)
 

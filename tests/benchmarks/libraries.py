@@ -15,7 +15,7 @@ from pathlib import Path
 
 import tree_conformance
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.checks.session import Session
 from tree_conformance.checks.trial import VERDICTS
 from tree_conformance.clauses import BEYOND, CLAUSES
@@ -58,7 +58,7 @@ def run_of(name, python=None, only=()):
     """The default run: seed 0, with the target's known failures."""
     with Target.named(name, python) as target:
         known = known_of(name)
-        return run(Session(target), with_replays(all_checks(), known, only), Search(), known)
+        return run(Session(target), with_replays(all_checks(), known, only), Sampling(), known)
 
 
 def require_green(report):
@@ -75,8 +75,7 @@ def broken_clauses(report):
     for result in report.results:
         own = result.check.clauses[:1] * result.check.id.startswith(("case/", "invariant/"))
         for trial in result.trials:
-            for name in trial.known:
-                found = entries[name].described(trial.hidden, trial.request)
+            for name, found in trial.judgement.known.items():
                 broken[name].update(own, (finding.clause for finding in found))
     return broken
 
@@ -179,7 +178,9 @@ def record(*names):
             continue
         with Target.named(name) as target:
             session = Session(target)
-            report = require_green(run(session, with_replays(all_checks(), known), Search(), known))
+            report = require_green(
+                run(session, with_replays(all_checks(), known), Sampling(), known)
+            )
             guarded = draft(session, report, BUNDLED_TABLES)
         target.known_failures.write_text(known_failures_text(guarded), "utf-8")
 

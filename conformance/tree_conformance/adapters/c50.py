@@ -1,18 +1,11 @@
-"""Adapter for c50py's C5Classifier, unpruned and without C4.5's filters: `python c50.py`."""
+"""Adapter for c50py's C5Classifier, unpruned and without C4.5's filters."""
 
 from __future__ import annotations
 
-import json
-import math
-import sys
 from typing import Any
 
-try:
-    import c50py
-    import numpy as np
-except ImportError as error:
-    print(f"c50py is missing: install it with `pip install c50py` ({error})", file=sys.stderr)
-    sys.exit(2)
+import c50py
+import numpy as np
 
 Json = dict[str, Any]
 
@@ -35,14 +28,9 @@ HELLO = {
 MOST_VALUES = 16
 
 
-def number(value: float) -> float | str:
-    """JSON has no bare infinity or NaN."""
-    return float(value) if math.isfinite(value) else str(value)
-
-
-def per_class(seen: dict[int, float], request: Json) -> list[float | str]:
+def per_class(seen: dict[int, float], request: Json) -> list[float]:
     """The library lists only the classes it saw; the reply lists them all."""
-    return [number(seen.get(code, 0)) for code in range(len(request["classes"]))]
+    return [seen.get(code, 0) for code in range(len(request["classes"]))]
 
 
 def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
@@ -57,7 +45,7 @@ def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
 
 def branches(node: Any, attribute: Json) -> Json:
     if node.split_type == "numeric":
-        return {"threshold": number(node.threshold)}
+        return {"threshold": node.threshold}
     # The library stores the first group, and sends every other value to the second child.
     first = [value for code, value in enumerate(attribute["values"]) if code in node.threshold]
     return {"values": [first, [value for value in attribute["values"] if value not in first]]}
@@ -108,17 +96,3 @@ def fit(request: Json) -> Json:
         "probabilities": [per_class(dict(zip(model.classes_, row)), request) for row in shares],
         "nodes": describe(model.tree_, request),
     }
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
-        try:
-            request = json.loads(line)
-            reply = HELLO if request["op"] == "hello" else fit(request)
-        except Exception as error:
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main()

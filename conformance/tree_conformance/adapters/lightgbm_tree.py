@@ -1,4 +1,4 @@
-"""Adapter for one tree of LightGBM, 4.0 or later: `python lightgbm_tree.py`.
+"""Adapter for one tree of LightGBM, 4.0 or later.
 
 It fits squared error to labels 0 and 1, with no shrinkage and a bin for every value. A leaf's value
 is then the second class's share, and a split's fall in loss is proportional to Gini's gain.
@@ -7,17 +7,10 @@ Targets are fitted about their mean, as LightGBM does by default.
 
 from __future__ import annotations
 
-import json
-import math
-import sys
 from typing import Any
 
-try:
-    import lightgbm
-    import numpy as np
-except ImportError as error:
-    print(f"lightgbm is missing: install it with `pip install lightgbm` ({error})", file=sys.stderr)
-    sys.exit(2)
+import lightgbm
+import numpy as np
 
 Json = dict[str, Any]
 
@@ -101,13 +94,8 @@ def read_booster(booster: Any) -> tuple[list[Json], dict[str, str]]:
     return list(map(read_tree, trees)), head
 
 
-def number(value: float) -> float | str:
-    """JSON has no bare infinity or NaN."""
-    return float(value) if math.isfinite(value) else str(value)
-
-
-def per_class(share: float, weight: float = 1) -> list[float | str]:
-    return [number(weight * (1 - share)), number(weight * share)]
+def per_class(share: float, weight: float = 1) -> list[float]:
+    return [weight * (1 - share), weight * share]
 
 
 def describe(i: int, tree: Json, request: Json) -> Json:
@@ -115,11 +103,11 @@ def describe(i: int, tree: Json, request: Json) -> Json:
     if tree["low"][i] < 0:
         value, weight = tree["value"][i, 0], tree["weight"][i]
         if "targets" in request:
-            return {"weight": number(weight), "prediction": number(value)} if i else {}
+            return {"weight": weight, "prediction": value} if i else {}
         return {"weights": per_class(value, weight)} if i else {}
     return {
         "attribute": request["attributes"][tree["column"][i]]["name"],
-        "threshold": number(tree["threshold"][i]),
+        "threshold": tree["threshold"][i],
         "children": [int(tree["low"][i]), int(tree["high"][i])],
         "missing_to": 0 if tree["gap_low"][i] else 1,
     }
@@ -148,23 +136,9 @@ def fit(request: Json) -> Json:
     tree = read_booster(booster)[0][0]
     nodes = [describe(i, tree, request) for i in range(len(tree["low"]))]
     if "targets" in request:
-        return {"predictions": list(map(number, values)), "nodes": nodes}
+        return {"predictions": values, "nodes": nodes}
     return {
         "labels": [request["classes"][share > 0.5] for share in values],
         "probabilities": list(map(per_class, values)),
         "nodes": nodes,
     }
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
-        try:
-            request = json.loads(line)
-            reply = HELLO if request["op"] == "hello" else fit(request)
-        except Exception as error:
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main()

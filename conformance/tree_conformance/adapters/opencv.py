@@ -1,22 +1,13 @@
-"""Adapter for OpenCV 4's ml.DTrees, unpruned: `python opencv.py`."""
+"""Adapter for OpenCV 4's ml.DTrees, unpruned."""
 
 from __future__ import annotations
 
 import json
-import sys
 from typing import Any
 
-try:
-    import cv2
-    import numpy as np
-    from cv2 import ml
-except ImportError as error:
-    print(
-        "OpenCV's ml module is missing: install it with `pip install 'opencv-python-headless<5'`",
-        f"({error})",
-        file=sys.stderr,
-    )
-    sys.exit(2)
+import cv2
+import numpy as np
+from cv2 import ml
 
 Json = dict[str, Any]
 
@@ -30,6 +21,7 @@ HELLO = {
 GAP = float(np.finfo(np.float32).max)
 """TrainData::missingValue()."""
 GAP_CATEGORY = -1
+# The library's own limit.
 MOST_DEPTH = 25
 # With more values and over two classes, the library clusters the values first.
 MOST_VALUES = 15
@@ -119,17 +111,3 @@ def fit(request: Json) -> Json:
         "labels": [request["classes"][int(code)] for code in codes],
         "nodes": describe(saved(model), request),
     }
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
-        try:
-            request = json.loads(line)
-            reply = HELLO if request["op"] == "hello" else fit(request)
-        except Exception as error:
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,23 +1,18 @@
-"""Adapter for Orange's TreeLearner: `python orange_tree.py`, with `binary` to group values."""
+"""Adapter for Orange's TreeLearner. The argument `binary` has it group values."""
 
 from __future__ import annotations
 
-import json
 import sys
 from typing import Any
 
-try:
-    import numpy as np
-    import Orange
-    from Orange.classification import TreeLearner
-    from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
-except ImportError as error:
-    print(f"Orange is missing: install it with `pip install Orange3` ({error})", file=sys.stderr)
-    sys.exit(2)
+import numpy as np
+import Orange
+from Orange.classification import TreeLearner
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
 
 Json = dict[str, Any]
 
-BINARY = sys.argv[1:] == ["binary"]
+BINARY = "binary" in sys.argv
 NAME = "orange-binary" if BINARY else "orange"
 HELLO = {
     "protocol": 1,
@@ -55,7 +50,7 @@ def encode(rows: list[list[Any]], declared: list[list[str] | None]) -> Any:
 
 def branches(node: Any, attribute: Json) -> Json:
     if attribute["kind"] == "continuous":
-        return {"threshold": float(node.threshold)}
+        return {"threshold": node.threshold}
     values = attribute["values"]
     taken = getattr(node, "mapping", range(len(values)))
     made = (branch for branch, child in enumerate(node.children) if child)
@@ -66,7 +61,7 @@ def describe(root: Any, request: Json) -> list[Json]:
     """A branch that is under the leaf limit holds None, and is left out."""
     queue, nodes = [root], []
     for node in queue:
-        entry: Json = {"weights": [float(weight) for weight in node.value]}
+        entry: Json = {"weights": list(node.value)}
         if children := [child for child in node.children if child]:
             attribute = request["attributes"][node.attr_idx]
             entry |= {"attribute": attribute["name"], **branches(node, attribute)}
@@ -94,20 +89,6 @@ def fit(request: Json) -> Json:
     labels, shares = model(queries, model.ValueProbs) if len(queries) else ([], [])
     return {
         "labels": [classes[int(code)] for code in labels],
-        "probabilities": [row.tolist() for row in shares],
+        "probabilities": list(map(list, shares)),
         "nodes": describe(model.root, request),
     }
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
-        try:
-            request = json.loads(line)
-            reply = HELLO if request["op"] == "hello" else fit(request)
-        except Exception as error:
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main()

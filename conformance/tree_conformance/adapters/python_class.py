@@ -14,7 +14,8 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from functools import reduce
 from numbers import Real
 from typing import Any
@@ -23,6 +24,7 @@ Json = dict[str, Any]
 
 # Stands for no limit, since a class whose default is a number may not take None.
 _DEEP = 10**6
+# Enough to get from a library's own helper back to `fit`.
 _FRAMES_SHOWN = 6
 _OPTIONS = ("criterion", "max_depth", "min_leaf_weight")
 _LOSSES = ("squared_error", "absolute_error", "poisson")
@@ -46,6 +48,21 @@ def _crash(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__, limit=-_FRAMES_SHOWN)
     shown = "".join(traceback.format_list([f for f in frames if f.filename != __file__]))
     return f"{type(error).__name__}: {error}\nTraceback (most recent call last):\n{shown}"
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """Seed the global generators, so that a learner which draws on them replies alike twice.
+
+    Their states are put back afterwards, since in a test they are the caller's too.
+    """
+    with ExitStack() as stack:
+        stack.callback(random.setstate, random.getstate())
+        random.seed(0)
+        if of_numpy := sys.modules.get("numpy.random"):
+            stack.callback(of_numpy.set_state, of_numpy.get_state())
+            of_numpy.seed(0)
+        yield
 
 
 class _Unreadable(Exception):
@@ -89,6 +106,7 @@ def _is_regressor(model: Any) -> bool:
 class ClassAdapter:
     """A gap is NaN, and the classes that occur are numbered from 0."""
 
+    @_seeded()
     def __init__(self, learner: Any, arguments: Mapping[str, Any] | None = None) -> None:
         if not hasattr(learner, "fit"):
             raise TypeError(f"{learner!r} has no method fit")
@@ -109,7 +127,7 @@ class ClassAdapter:
             raise TypeError(f"{learner!r} has no method predict or predict_proba")
 
     def _criteria(self) -> list[str]:
-        """Those of the article's that it takes. A booster's `criterion` means something else."""
+        """The article's criteria that it takes. A booster's `criterion` means something else."""
         if "criterion" not in self.takes:
             return []
         taken = [name for name in ("gini", "entropy") if self._fits(criterion=name)]
@@ -117,7 +135,10 @@ class ClassAdapter:
         return taken if taken or self._fits() else ["gini", "entropy"]
 
     def _losses(self) -> list[str]:
-        """Those that it can be asked for. One that it ignores answers as a made-up name does."""
+        """The losses that it can be asked for.
+
+        One that it ignores answers as a made-up name does.
+        """
         if "criterion" not in self.takes:
             return []
         ignored = self._tried(criterion="no such criterion")
@@ -125,7 +146,7 @@ class ClassAdapter:
         return [name for name in _LOSSES if answers[name] not in (None, ignored)]
 
     def _fails_on_gaps_only_under(self, criterion: str) -> bool:
-        """As scikit-learn's regressor did under absolute error, before 1.9."""
+        """Whether it takes gaps, but not under this criterion, as scikit-learn did before 1.9."""
         return self.regresses and not self._fits(None, criterion=criterion) and self._fits(None)
 
     def _own_loss(self) -> str:
@@ -135,7 +156,7 @@ class ClassAdapter:
         return name if name in _LOSSES else _OTHER_NAMES.get(name, "squared_error")
 
     def _defaults(self, request: Json) -> Json:
-        """The article's, in place of the class's own, unless its profile states those."""
+        """The article's defaults, in place of the class's own, unless its profile states those."""
         profile = getattr(self.learner, "profile", "article")
         stated = profile if isinstance(profile, Mapping) else {"base": profile}
         defaults: Json = {"random_state": 0, "max_depth": _DEEP}
@@ -150,7 +171,7 @@ class ClassAdapter:
         return {n: v for n, v in defaults.items() if n in self.takes and n not in stated}
 
     def _own_defaults(self) -> Json:
-        """No reply shows these, since the article's are passed in their place."""
+        """The class's own defaults. No reply shows them, since the article's are passed instead."""
         own = {name: self.takes[name].default for name in _OPTIONS if name in self.takes}
         return {n: str(v) for n, v in own.items() if v is None or isinstance(v, (str, Real))}
 
@@ -214,6 +235,7 @@ class ClassAdapter:
         }
         return [feature for feature in found if found[feature]]
 
+    @_seeded()
     def hello(self) -> Json:
         package = sys.modules.get(self.learner.__module__.partition(".")[0])
         supports = self._supports() if self.listed is None else list(self.listed)
@@ -245,11 +267,9 @@ class ClassAdapter:
             "queries": self._matrix(request["queries"]),
         }
 
+    @_seeded()
     def _fitted_answers(self, request: Json, inputs: Json) -> Json:
         """What each of its methods returns. Only the learner's own code runs here."""
-        # So that a learner which draws on these gives the same report twice.
-        for module in filter(None, (random, sys.modules.get("numpy.random"))):
-            module.seed(0)
         model, queries = self.learner(**self._keywords(request)), inputs.pop("queries")
         model.fit(inputs.pop("X"), inputs.pop("y"), **inputs)
         asks = self.asks if request["queries"] else []

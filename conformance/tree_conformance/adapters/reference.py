@@ -12,6 +12,7 @@ from reference_tree.fast.collector import collector_paused
 from reference_tree.files.model import nodes_to_json
 from reference_tree.shared.digits import numeral
 
+# Rows times candidates. It lets in the small tables, and keeps out those that would take seconds.
 MOST_LITERAL_WORK = 4_000
 SUPPORTS = "gini entropy missing discrete weights max_depth min_leaf_weight probabilities tree"
 

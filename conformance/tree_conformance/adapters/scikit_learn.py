@@ -1,22 +1,13 @@
-"""Adapter for scikit-learn's two decision trees, 1.3 or later: `python scikit_learn.py`."""
+"""Adapter for scikit-learn's two decision trees, 1.3 or later."""
 
 from __future__ import annotations
 
-import json
 import math
-import sys
 from typing import Any
 
-try:
-    import numpy as np
-    import sklearn
-    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
-except ImportError as error:
-    print(
-        f"scikit-learn is missing: install it with `pip install scikit-learn` ({error})",
-        file=sys.stderr,
-    )
-    sys.exit(2)
+import numpy as np
+import sklearn
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 Json = dict[str, Any]
 
@@ -45,15 +36,10 @@ RELEASE = tuple(map(int, sklearn.__version__.split(".")[:2]))
 STORES_SHARES = RELEASE >= (1, 4)
 
 
-def number(value: float) -> float | str:
-    """JSON has no bare infinity or NaN."""
-    return float(value) if math.isfinite(value) else str(value)
-
-
-def per_class(values: Any, model: Any, request: Json) -> list[float | str]:
+def per_class(values: Any, model: Any, request: Json) -> list[float]:
     """The library lists only the classes it saw; the reply lists them all."""
     seen = dict(zip(model.classes_, values))
-    return [number(seen.get(code, 0)) for code in range(len(request["classes"]))]
+    return [seen.get(code, 0) for code in range(len(request["classes"]))]
 
 
 def read_tree(tree: Any) -> Json:
@@ -73,7 +59,7 @@ def read_tree(tree: Any) -> Json:
 def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
     weight, impurity = tree["weight"], tree["impurity"]
     if "targets" in request:
-        node: Json = {"weight": weight[index], "prediction": number(tree["value"][index, 0])}
+        node: Json = {"weight": weight[index], "prediction": tree["value"][index, 0]}
     else:
         weights = tree["value"][index] * (weight[index] if STORES_SHARES else 1)
         node = {"weights": per_class(weights, model, request)}
@@ -82,11 +68,11 @@ def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
         return node
     return node | {
         "attribute": request["attributes"][tree["column"][index]]["name"],
-        "threshold": number(tree["threshold"][index]),
+        "threshold": tree["threshold"][index],
         "children": children,
         "missing_to": 0 if tree["gap_low"][index] else 1,
         # From the stored impurities, so that a stale one shows.
-        "gain": number(impurity[index] - weight[children] @ impurity[children] / weight[index]),
+        "gain": impurity[index] - weight[children] @ impurity[children] / weight[index],
     }
 
 
@@ -116,7 +102,7 @@ def classify(model: Any, queries: Any, request: Json) -> Json:
 
 
 def regress(model: Any, queries: Any) -> Json:
-    return {"predictions": list(map(number, model.predict(queries))) if len(queries) else []}
+    return {"predictions": list(model.predict(queries)) if len(queries) else []}
 
 
 def fit(request: Json) -> Json:
@@ -132,17 +118,3 @@ def fit(request: Json) -> Json:
     nodes = [describe(index, tree, model, request) for index in range(len(tree["low"]))]
     answers = regress(model, queries) if "targets" in request else classify(model, queries, request)
     return answers | {"nodes": nodes}
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
-        try:
-            request = json.loads(line)
-            reply = HELLO if request["op"] == "hello" else fit(request)
-        except Exception as error:
-            reply = {"error": f"{type(error).__name__}: {error}"}
-        print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -1,4 +1,4 @@
-"""Adapter for one tree of XGBoost, 1.5 or later: `python xgboost_tree.py`.
+"""Adapter for one tree of XGBoost, 1.5 or later.
 
 It fits squared error to labels 0 and 1, with no shrinkage and no penalty. A node's value is then
 the second class's share, and its fall in loss is proportional to Gini's gain.
@@ -9,26 +9,20 @@ With the argument `hist` it uses that method, with a bin for every value and a b
 from __future__ import annotations
 
 import json
-import math
 import re
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-try:
-    import numpy as np
-    import xgboost
-except ImportError as error:
-    print(
-        f"xgboost is missing: install it with `pip install xgboost-cpu` ({error})", file=sys.stderr
-    )
-    sys.exit(2)
+import numpy as np
+import xgboost
 
 Json = dict[str, Any]
 
-HIST = __name__ == "__main__" and sys.argv[1:] == ["hist"]
+HIST = "hist" in sys.argv
 NAME = "xgboost-hist" if HIST else "xgboost"
+# Few enough that the budget runs out on small tables.
 MOST_LEAVES = 8
 
 HELLO = {
@@ -101,13 +95,8 @@ def singles(numbers: list[float]) -> Any:
     return np.array(numbers, dtype=np.float32).astype(float)
 
 
-def number(value: float) -> float | str:
-    """JSON has no bare infinity or NaN."""
-    return float(value) if math.isfinite(value) else str(value)
-
-
-def per_class(share: float, weight: float = 1) -> list[float | str]:
-    return [number(weight * (1 - share)), number(weight * share)]
+def per_class(share: float, weight: float = 1) -> list[float]:
+    return [weight * (1 - share), weight * share]
 
 
 def base_score(request: Json) -> float:
@@ -122,17 +111,17 @@ def describe(tree: Json, request: Json) -> list[Json]:
     for i in order:
         value, weight = tree["value"][i, 0], tree["weight"][i]
         if "targets" in request:
-            node: Json = {"weight": number(weight), "prediction": number(base + value)}
+            node: Json = {"weight": weight, "prediction": base + value}
             gain = tree["fall"][i] / weight
         else:
             node, gain = {"weights": per_class(value, weight)}, 2 * tree["fall"][i] / weight
         if tree["low"][i] >= 0:
             node |= {
                 "attribute": request["attributes"][tree["column"][i]]["name"],
-                "threshold": number(tree["threshold"][i]),
+                "threshold": tree["threshold"][i],
                 "children": [len(order), len(order) + 1],
                 "missing_to": 0 if tree["gap_low"][i] else 1,
-                "gain": number(gain),
+                "gain": gain,
             }
             order += [tree["low"][i], tree["high"][i]]
         nodes.append(node)
@@ -165,29 +154,18 @@ def fit(request: Json) -> Json:
     with np.errstate(over="ignore"):
         if any(np.isinf(table.astype(np.float32)).any() for table in (rows, queries)):
             return {"refused": "a value is beyond the range of float32"}
-    booster = train(rows, request)
+    try:
+        booster = train(rows, request)
+    except xgboost.core.XGBoostError as error:
+        # The library's messages start with the time of day, and end with a stack trace.
+        said = re.sub(r"^\[[\d:]+\] ", "", str(error)).partition("\nStack trace")[0]
+        return {"error": f"XGBoostError: {said}"}
     values = booster.predict(xgboost.DMatrix(queries, nthread=1)).tolist() if len(queries) else []
     nodes = describe(read_booster(booster)[0][0], request)
     if "targets" in request:
-        return {"predictions": list(map(number, values)), "nodes": nodes}
+        return {"predictions": values, "nodes": nodes}
     return {
         "labels": [request["classes"][share > 0.5] for share in values],
         "probabilities": list(map(per_class, values)),
         "nodes": nodes,
     }
-
-
-def main() -> None:
-    for line in sys.stdin.buffer:
-        try:
-            request = json.loads(line)
-            reply = HELLO if request["op"] == "hello" else fit(request)
-        except Exception as error:
-            # The library's messages start with the time of day, and end with a stack trace.
-            said = re.sub(r"^\[[\d:]+\] ", "", str(error)).partition("\nStack trace")[0]
-            reply = {"error": f"{type(error).__name__}: {said}"}
-        print(json.dumps(reply), flush=True)
-
-
-if __name__ == "__main__":
-    main()

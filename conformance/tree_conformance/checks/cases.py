@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,14 +9,13 @@ from typing import Any
 from reference_tree.arithmetic import exact
 
 from ..dialects.profile import PROFILES
-from ..judge import words
-from ..judge.findings import Finding
-from ..judge.routing.answers import close
+from ..judge.findings import Fault, Finding, Judgement
 from ..protocol.reply import Reply
 from ..protocol.request import Request
-from .check import Check, Search, Skip
+from .check import Check, Sampling, Skip
+from .comparing import Difference, other_classes
 from .session import Session
-from .trial import Trial
+from .trial import Compared, Trial
 
 
 class Case(Check):
@@ -31,7 +29,7 @@ class Case(Check):
         self.id, self.clauses = f"case/{data['id']}", tuple(data["clauses"])
         self.about, self.profile = data["catches"], PROFILES[data["profile"]]
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         if self.profile.method not in ("fractional", session.profile.method):
             raise Skip(f"needs the profile {self.data['profile']}")
         if reason := session.scope.obstacle(self.request):
@@ -43,34 +41,27 @@ class Case(Check):
         return self._compared(session, trial) if trial and request == self.request else trial
 
     def _compared(self, session: Session, trial: Trial) -> Trial:
-        comparable = trial.answers if session.profile == self.profile else None
-        finding = comparable and self.compare(comparable)
-        if finding:
-            # What the judge found stays first: it is more exact, and known failures describe it.
-            findings = (*trial.judgement.findings, finding)
-            trial = replace(trial, judgement=replace(trial.judgement, findings=findings))
-        return trial
+        """What the judge finds is more exact, so the listed answers only have the last word."""
+        is_comparable = session.profile == self.profile and not trial.judgement.findings
+        if not (is_comparable and trial.answers and (finding := self.compare(trial.answers))):
+            return trial
+        judgement = Judgement((finding,), coverage=trial.judgement.coverage)
+        return Compared(self.request, (trial,), self.profile.__eq__, judgement=judgement)
 
-    def _wrong_queries(self, reply: Reply, answer: Mapping[str, Any]) -> list[tuple[int, str]]:
-        wrong, tolerance = [], self.profile.sums.tolerance
-        for q, (due, labels) in enumerate(zip(answer["probabilities"], answer["labels"])):
-            numbers = [float(exact(p)) for p in due]
-            if reply.probabilities and not close(reply.probabilities[q], numbers, tolerance):
-                got = words.figures(reply.probabilities[q])
-                wrong.append((q, f"expected {words.figures(numbers)}, got {got}"))
-            elif (label := self.request.classes[reply.labels[q]]) not in labels:
-                wrong.append((q, f"expected {' or '.join(labels)}, got {label}"))
-        return wrong
+    def _differences(self, reply: Reply, answer: Mapping[str, Any]) -> list[Difference]:
+        listed = [list(map(self.request.classes.index, names)) for names in answer["labels"]]
+        numbers = tuple(tuple(float(exact(p)) for p in due) for due in answer["probabilities"])
+        due, slack = Reply(tuple(tied[0] for tied in listed), numbers), self.profile.sums.tolerance
+        return list(other_classes(self.request, due, reply, slack, lambda q, a, b: b in listed[q]))
 
     def compare(self, reply: Reply) -> Finding | None:
         """How a reply differs from the nearest of the listed answers."""
-        wrong = min((self._wrong_queries(reply, a) for a in self.data["answers"]), key=len)
+        wrong = min((self._differences(reply, a) for a in self.data["answers"]), key=len)
         if not wrong:
             return None
-        query, difference = wrong[0]
-        message = f"query {words.cells(self.request.queries[query])}: {difference}"
-        fault = "probabilities" if reply.probabilities else "label"
-        return Finding(fault, self.clauses[0], message, by_case=True)
+        message = "query {}: expected {}, got {}".format(*wrong[0])
+        fault: Fault = "probabilities" if reply.probabilities else "label"
+        return Finding(fault, self.clauses[0], message)
 
 
 @cache

@@ -6,17 +6,20 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Final
 
+from ..budgets import BREAKS_PER_CHECK
+from ..clauses import Clause
 from ..generate.scope import Scope
 from ..protocol.request import Request
 from .session import Session
-from .trial import UNCHANGED, Trial
+from .trial import Broke, SetAside, Trial, Verdict
 
 Draw = Callable[[Random, Scope, int], Request]
-"""The last argument counts the tables drawn."""
+"""Draws a table. Its last argument says how many this check has drawn before."""
 
 _DRAWS: Final = 10
+"""Tries for a table that the learner takes. If ten in a row do not suit, hardly any would."""
 _CLASSES_PER_TARGETS: Final = 5
-_MOST_BREAKS: Final = 3
+"""A learner of both kinds shares most code between them, so few of its tables need targets."""
 
 
 class Skip(Exception):
@@ -28,8 +31,8 @@ class Stale(Exception):
 
 
 @dataclass(frozen=True)
-class Search:
-    """How generated checks search."""
+class Sampling:
+    """Which tables are generated, and how many."""
 
     seed: int = 0
     budget: float = 1
@@ -39,7 +42,7 @@ class Search:
 
 @dataclass
 class Result:
-    """Tables tried in shrinking are not counted."""
+    """What became of one check's tables. Those tried in shrinking are not among them."""
 
     check: "Check"
     trials: list[Trial] = field(default_factory=list)
@@ -49,18 +52,25 @@ class Result:
 
     @property
     def failures(self) -> list[Trial]:
-        """The smallest first."""
-        return sorted((t for t in self.trials if t.verdict == "fail"), key=lambda t: t.bulk)
+        """The tables that fail, the smallest first."""
+        return sorted((t for t in self.trials if t.verdict == "fail"), key=lambda t: t.size)
 
     @property
-    def tables(self) -> Counter[str]:
+    def tables(self) -> Counter[Verdict]:
         return Counter(trial.verdict for trial in self.trials)
 
     @property
-    def verdict(self) -> str:
-        precedence = ("fail", "known failure", "pass", UNCHANGED, "excused", "undecided")
-        verdict = "fail" if self.stale else next(filter(self.tables.get, precedence), "skipped")
-        return "pass" if verdict == UNCHANGED else verdict
+    def verdict(self) -> Verdict:
+        order: list[Verdict] = [
+            "fail",
+            "known failure",
+            "pass",
+            "unchanged",
+            "excused",
+            "undecided",
+        ]
+        verdict: Verdict = "fail" if self.stale else next(filter(self.tables.get, order), "skipped")
+        return "pass" if verdict == "unchanged" else verdict
 
     @property
     def message(self) -> str:
@@ -68,20 +78,24 @@ class Result:
         for failure in self.failures:
             return failure.in_short
         if self.verdict == "known failure":
-            return ", ".join(sorted({name for trial in self.trials for name in trial.known}))
+            return ", ".join(
+                sorted({name for trial in self.trials for name in trial.judgement.known})
+            )
         if self.verdict == "excused":
             return "free decisions leave nothing to check"
         if self.reason or self.verdict == "pass" or not self.trials:
             return self.reason
+        if isinstance(self.trials[0], SetAside):
+            return self.trials[0].reason
         judgement = self.trials[0].judgement
-        return judgement.undecided or f"refused: {judgement.refused}"
+        return str(judgement.undecided or f"refused: {judgement.refused}")
 
 
 class Check:
     """Something to try on a target."""
 
     id: str
-    clauses: tuple[str, ...]
+    clauses: tuple[Clause, ...]
     about: str
 
     @property
@@ -89,29 +103,31 @@ class Check:
         """Such as "generated", "invariant", "case" or "known"."""
         return self.id.partition("/")[0]
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
-        """Raises `Skip` if the check does not apply."""
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
+        """Try its tables, one at a time. Raises `Skip` if the check does not apply."""
         raise NotImplementedError
 
     def retry(self, session: Session, request: Request) -> Trial | None:
         """This check on another table, as when shrinking. None if it does not apply there."""
         return None if session.scope.obstacle(request) else session.trial(request)
 
-    def steps(self, session: Session, search: Search, result: Result) -> Iterator[Trial]:
+    def steps(self, session: Session, sampling: Sampling, result: Result) -> Iterator[Trial]:
         """The trials, one at a time. If there are none, `result` is told why."""
         breaks = 0
         try:
-            for trial in self.trials(session, search):
+            for trial in self.trials(session, sampling):
                 yield trial
                 # Each break restarts the adapter, which can take seconds.
-                if (breaks := breaks + (trial.reply is None)) == _MOST_BREAKS:
+                if (
+                    breaks := breaks + any(isinstance(t, Broke) for t in trial.parts)
+                ) == BREAKS_PER_CHECK:
                     break
         except (Skip, Stale) as reason:
             result.reason, result.stale = str(reason), isinstance(reason, Stale)
 
-    def run(self, session: Session, search: Search) -> Result:
+    def run(self, session: Session, sampling: Sampling) -> Result:
         result = Result(self)
-        result.trials += self.steps(session, search, result)
+        result.trials += self.steps(session, sampling, result)
         return result
 
     def unfit(self, scope: Scope) -> str | None:
@@ -124,11 +140,13 @@ class Check:
             raise Skip(self.unfit(scope.kinds[-1]))
         return fit
 
-    def drawn(self, session: Session, search: Search, count: int, draw: Draw) -> Iterator[Request]:
+    def drawn(
+        self, session: Session, sampling: Sampling, count: int, draw: Draw
+    ) -> Iterator[Request]:
         """Tables that can be sent. Each has its own seed, so it is the same whatever else runs."""
         sent, obstacle = 0, None
-        for scope, turn, seed in _turns(self.scopes(session.scope), count * search.budget):
-            rng = Random(f"{search.seed} {self.id} {seed}")
+        for scope, turn, seed in _turns(self.scopes(session.scope), count * sampling.budget):
+            rng = Random(f"{sampling.seed} {self.id} {seed}")
             for _ in range(_DRAWS):
                 if not (obstacle := session.scope.obstacle(request := draw(rng, scope, turn))):
                     sent += 1
@@ -139,7 +157,7 @@ class Check:
 
 
 def _turns(scopes: list[Scope], count: float) -> Iterator[tuple[Scope, int, str]]:
-    """A learner of both kinds shares most code between them, so few of its tables have targets."""
+    """For each table: its scope, its number within that scope, and the words that seed it."""
     for turn in range(max(1, round(count))):
         yield scopes[0], turn, str(turn)
         if len(scopes) > 1 and turn % _CLASSES_PER_TARGETS == 0:

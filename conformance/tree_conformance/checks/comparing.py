@@ -1,27 +1,67 @@
-"""Whether two replies to one table differ, once rounding and ties are allowed for."""
+"""Comparing two replies: a new one with a recorded one, a table's with its restatement's, or one
+with a case's listed answers.
+
+All three go query by query, through `other_classes` and `other_predictions`. They differ only in
+how much rounding they allow, and in how they know that two classes tie.
+
+A recording asks more: has the learner *changed*? Another machine may round otherwise, and another
+release may break a tie the other way, and neither is a change. So two trees are walked together, to
+the nodes where they part. If the judge finds both splits there to be among the best, that is a tie,
+and what lies below is not compared. Without trees, two replies that are both right with no decision
+left free can differ only by a tie.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from statistics import median_low
-from typing import Final
+from itertools import chain
 
+from .. import tolerances
 from ..dialects.profile import ARTICLE, Profile
+from ..errors import TooLarge
 from ..judge import judge, words
 from ..judge.findings import Judgement
-from ..judge.routing.answers import close
 from ..judge.table.node import Node
 from ..judge.table.problem import Problem
 from ..protocol.reply import Reply, ReportedNode
 from ..protocol.request import Request
 from ..protocol.splits import Groups, Question, Threshold
-
-_LEAST_SLACK: Final = 2e-6
-"""Float32's rounding, which a learner may have without declaring it."""
+from ..tolerances import close
 
 NodePair = tuple[int, int]
 """A node's position in the old tree, and in the new one."""
+Difference = tuple[str, str, str]
+"""In words: a query, its first answer, and its second."""
+Tied = Callable[[int, int, int], bool]
+"""Whether, for the query at this position, these two classes may tie."""
+
+
+def other_classes(
+    request: Request, first: Reply, second: Reply, slack: float, tied: Tied
+) -> Iterator[Difference]:
+    """The queries whose probabilities or labels differ, except by a tie between classes."""
+    for q, (a, b) in enumerate(zip(first.labels, second.labels)):
+        query, is_tie = request.queries[q], a != b and tied(q, a, b)
+        if first.probabilities and second.probabilities:
+            due, got = first.probabilities[q], second.probabilities[q]
+            # A leaf that gives its label all the probability shows how it broke a tie.
+            swapped = (got[{a: b, b: a}.get(k, k)] for k in range(len(got)))
+            if not (close(due, got, slack) or (is_tie and close(due, list(swapped), slack))):
+                yield words.cells(query), words.figures(due), words.figures(got)
+                continue
+        if a != b and not is_tie:
+            one, other = (f"the label {words.value(request.classes[k])}" for k in (a, b))
+            yield words.cells(query), one, other
+
+
+def other_predictions(
+    request: Request, first: Reply, second: Reply, differ: Callable[[float, float], bool]
+) -> Iterator[Difference]:
+    """The queries whose predictions differ."""
+    for query, a, b in zip(request.queries, first.predictions, second.predictions):
+        if differ(a, b):
+            yield words.cells(query), words.value(a), words.value(b)
 
 
 def _outcome(reply: Reply) -> str:
@@ -30,10 +70,12 @@ def _outcome(reply: Reply) -> str:
     return "an answer" if reply.refused is None else "a refusal"
 
 
-class _Pair:
+class _TwoReplies:
+    """An old reply and a new one, and the ways in which they differ."""
+
     def __init__(self, request: Request, old: Reply, new: Reply, profile: Profile) -> None:
         self.request, self.old, self.new, self.profile = request, old, new, profile
-        self.slack = max(2 * profile.tolerance, _LEAST_SLACK)
+        self.slack = tolerances.between_replies(profile.tolerance)
         self.partings: list[NodePair] = []
         """Where the two trees first ask different questions, or only one of them asks."""
         self.details: list[str] = []
@@ -54,8 +96,9 @@ class _Pair:
         for i, j in pairs:
             a, b = old[i], new[j]
             if a.weights and b.weights:
-                subtracted = 1e-13 * sum(old[0].weights or ())
-                if not close(a.weights, b.weights, self.slack * abs(sum(a.weights)) + subtracted):
+                whole = sum(old[0].weights or ())
+                slack = tolerances.between_weights(self.slack, sum(a.weights), whole)
+                if not close(a.weights, b.weights, slack):
                     was, now = words.figures(a.weights), words.figures(b.weights)
                     self.details.append(f"node {j} weighed {was}, and now weighs {now}")
                     continue
@@ -78,13 +121,11 @@ class _Pair:
         return Node.root(Problem(self.request, self.profile))
 
     def _moved(self, a: float | None, b: float | None) -> bool:
-        """Whether two predictions differ. Neither an offset nor an outlier excuses that."""
+        """Whether two predictions differ."""
         if a is None or b is None or a == b:
             return False
-        targets = self.request.targets
-        spread, rounding = max(targets) - min(targets), self._root.problem.target_rounding
-        typical = max(abs(a), abs(median_low(targets)))
-        return abs(a - b) > self.slack * min(spread, typical) + 2 * rounding
+        slack = tolerances.between_predictions(self.slack, a, self.request.targets)
+        return abs(a - b) > slack + 2 * self._root.problem.target_rounding
 
     def _same_gain(self, a: float, b: float) -> bool:
         if a == b or not self.request.regresses:
@@ -110,25 +151,17 @@ class _Pair:
                 yield f"{name} was filled with {words.value(a)}, and now with {words.value(b)}"
 
     def answers(self, tied_labels: bool) -> Iterator[str]:
-        """With `tied_labels`, a label may move between classes that its probabilities tie."""
-        old, new = self.old, self.new
-        for query, a, b in zip(self.request.queries, old.predictions, new.predictions):
-            if self._moved(a, b):
-                was, now = words.value(a), words.value(b)
-                yield f"query {words.cells(query)} got {was}, and now gets {now}"
-        for q, labels in enumerate(zip(old.labels, new.labels)):
-            query = self.request.queries[q]
-            if old.probabilities and new.probabilities:
-                before, after = old.probabilities[q], new.probabilities[q]
-                if not close(before, after, self.slack):
-                    was, now = words.figures(before), words.figures(after)
-                    yield f"query {words.cells(query)} got {was}, and now gets {now}"
-                    continue
-                if tied_labels and abs(after[labels[0]] - after[labels[1]]) <= self.slack:
-                    continue
-            if labels[0] != labels[1]:
-                was, now = (words.value(self.request.classes[k]) for k in labels)
-                yield f"query {words.cells(query)} was labelled {was}, and is now labelled {now}"
+        """The answers that differ. With `tied_labels`, a label may move between tied classes."""
+        request, shown = self.request, self.new.probabilities if self.old.probabilities else None
+
+        def tied(q: int, a: int, b: int) -> bool:
+            return bool(tied_labels and shown and abs(shown[q][a] - shown[q][b]) <= self.slack)
+
+        for difference in chain(
+            other_predictions(request, self.old, self.new, self._moved),
+            other_classes(request, self.old, self.new, self.slack, tied),
+        ):
+            yield "query {} got {}, and now gets {}".format(*difference)
 
 
 def _sets(split: Groups) -> set[frozenset[str]]:
@@ -136,19 +169,19 @@ def _sets(split: Groups) -> set[frozenset[str]]:
 
 
 def _children(node: ReportedNode) -> Sequence[int]:
-    """A discrete split's children may come in any order."""
+    """A node's children, sorted if its split is discrete, since those may come in any order."""
     if not isinstance(node.question, Groups):
         return node.children
     return [child for _, child in sorted(zip(map(sorted, node.question.groups), node.children))]
 
 
 def differs(request: Request, old: Reply, new: Reply, profile: Profile) -> bool:
-    """By more than rounding."""
+    """Whether two replies to one table differ by more than rounding. A tie counts."""
     if _outcome(old) != _outcome(new):
         return True
     if not (old.error is None and old.refused is None):
         return False
-    pair = _Pair(request, old, new, profile)
+    pair = _TwoReplies(request, old, new, profile)
     return any([*pair.partings, *pair.details, *pair.fills()]) or any(pair.answers(False))
 
 
@@ -157,19 +190,19 @@ def _with_nothing_free(profile: Profile) -> Profile:
 
 
 def _is_right(judgement: Judgement) -> bool:
-    """Or so near to right that rounding may have decided it."""
-    return not (judgement.findings or judgement.too_large)
+    """Whether a reply is right, or so near to right that rounding may have decided it."""
+    return not (judgement.findings or isinstance(judgement.undecided, TooLarge))
 
 
-def _both_right(pair: _Pair) -> bool:
-    """Two replies that need no free decision to be right can differ only by a tie or rounding."""
+def _both_right(pair: _TwoReplies) -> bool:
+    """Whether both replies are right with nothing free, and so differ only by a tie or rounding."""
     strict = _with_nothing_free(pair.profile)
     if strict.contradiction():
         return False
     return all(_is_right(judge(pair.request, reply, strict)) for reply in (pair.old, pair.new))
 
 
-def _untied(pair: _Pair) -> list[NodePair]:
+def _untied(pair: _TwoReplies) -> list[NodePair]:
     """The partings, but for those where each tree took one of the best splits."""
     if not pair.partings:
         return []
@@ -194,7 +227,7 @@ def change_in(request: Request, old: Reply, new: Reply, profile: Profile) -> str
         return f"it got {_outcome(old)}, and now gets {_outcome(new)}{said and ': '}{said}"
     if not differs(request, old, new, profile):
         return None
-    if _both_right(pair := _Pair(request, old, new, profile)):
+    if _both_right(pair := _TwoReplies(request, old, new, profile)):
         return None
     of_tree = [*map(pair.parting, _untied(pair)), *pair.details, *pair.fills()]
     if pair.partings and not of_tree:

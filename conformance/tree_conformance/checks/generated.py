@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from random import Random
-from typing import Final
+from typing import Any, Final
 
+from ..clauses import Clause, clauses_in
 from ..dialects.losses import LOSSES
 from ..generate import targets, variants
 from ..generate.lifelike import lifelike_table
@@ -14,34 +15,41 @@ from ..generate.stop_tables import stop_table
 from ..generate.tables import Shape, table, using
 from ..generate.variants import VARIANTS, Variant
 from ..protocol.request import REGRESSION, Request
-from .check import Check, Draw, Search
+from .check import Check, Draw, Sampling
 from .session import Session
 from .trial import Trial
 
 _TO_VARY: Final = Shape((4, 10), (1, 3), (2, 3), levels=(4, 8, 3))
+_OF_NAMES: Final = replace(
+    _TO_VARY, rows=(8, 14), columns=(1, 2), always=using("discrete"), values=(3, 4)
+)
+"""A value's name matters only if the tree splits on it."""
+_FEW_VALUES: Final = Shape((5, 10), (1, 2), (2, 3), levels=(2, 3), noise=(1,), values=(2, 3))
+"""So that light rows end in leaves of several classes."""
 _MOST_CELLS: Final = 10_000
+"""Two oddities of size multiply, and a larger table would take seconds of every run."""
 
 
 @dataclass(frozen=True)
 class Generated(Check):
     id: str
-    clauses: tuple[str, ...]
+    clauses: tuple[Clause, ...]
     about: str
     count: int
     draw: Draw
     needs: frozenset[str] = frozenset()
-    unless: frozenset[str] = frozenset()
-    """The words in `supports` that rule its tables out."""
+    unless: str | None = None
+    """A word in `supports` that rules its tables out."""
 
     def unfit(self, scope: Scope) -> str | None:
-        barring = sorted(self.unless.intersection(scope.supports))
-        return scope.lacks(self.needs) or (f"the target declares {barring[0]}" if barring else None)
+        barred = f"the target declares {self.unless}" if self.unless in scope.supports else None
+        return scope.lacks(self.needs) or barred
 
-    def tables(self, session: Session, search: Search) -> Iterator[Request]:
-        return self.drawn(session, search, self.count, self.draw)
+    def tables(self, session: Session, sampling: Sampling) -> Iterator[Request]:
+        return self.drawn(session, sampling, self.count, self.draw)
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
-        return map(session.trial, self.tables(session, search))
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
+        return map(session.trial, self.tables(session, sampling))
 
 
 class _OfStopRules(Generated):
@@ -49,58 +57,53 @@ class _OfStopRules(Generated):
         return None if scope.profile.stop_rules else "the profile states no stop rule or pruning"
 
 
+def generated(
+    name: str, clauses: str, about: str, count: int, draw: Draw, *needs: str
+) -> Generated:
+    """A check of so many tables, for the learners that support all that it `needs`."""
+    return Generated(f"generated/{name}", clauses_in(clauses), about, count, draw, using(*needs))
+
+
 def _check(name: str, clauses: str, about: str, count: int, shape: Shape) -> Generated:
     def draw(rng: Random, scope: Scope, turn: int) -> Request:
         return table(rng, scope, shape)
 
-    unless = using("two-classes-only") if shape.classes[0] > 2 else using()
-    return Generated(
-        f"generated/{name}", tuple(clauses.split()), about, count, draw, shape.always, unless
-    )
+    check = generated(name, clauses, about, count, draw, *shape.always)
+    return replace(check, unless="two-classes-only" if shape.classes[0] > 2 else None)
+
+
+def _varied(shape: Shape, variant: Variant) -> Draw:
+    return lambda rng, scope, turn: variant(rng, table(rng, scope, shape), scope, turn)
 
 
 def _awkward(name: str, clauses: str, about: str, count: int, variant: Variant) -> Generated:
     needs = using(*filter(None, [VARIANTS[variant]]))
-    shape = replace(_TO_VARY, always=needs)
-    if variant is variants.awkward_names:
-        # A value's name matters only if the tree splits on it.
-        shape = replace(
-            shape, rows=(8, 14), columns=(1, 2), always=using("discrete"), values=(3, 4)
-        )
-
-    def draw(rng: Random, scope: Scope, turn: int) -> Request:
-        return variant(rng, table(rng, scope, shape), scope, turn)
-
+    shape = _OF_NAMES if variant is variants.awkward_names else replace(_TO_VARY, always=needs)
     numeric = variant in (variants.offset, variants.scale, variants.extremes, variants.neighbours)
-    unless = using("discrete-only") if numeric else using()
-    return Generated(f"generated/{name}", tuple(clauses.split()), about, count, draw, needs, unless)
+    check = generated(name, clauses, about, count, _varied(shape, variant), *needs)
+    return replace(check, unless="discrete-only" if numeric else None)
 
 
 def _of_loss(loss: str) -> Generated:
     def draw(rng: Random, scope: Scope, turn: int) -> Request:
-        return table(rng, scope, replace(variants.in_turn(shapes, turn), depths=(1, 1, 2)))
+        return table(rng, scope, Shape((4, 20), (1, 3), depths=(1, 1, 2), **uses[turn % 3]))
 
     # A tree grown in full answers its rows alike by any criterion, so most are cut short.
-    shapes = [
-        Shape((4, 20), (1, 3), always=using(loss, "max_depth", "weights"), never=using("missing")),
-        Shape((4, 20), (1, 3), always=using(loss, "max_depth")),
-        Shape((4, 20), (1, 3), always=using(loss), never=using("missing")),
+    uses: list[dict[str, Any]] = [
+        {"always": using(loss, "max_depth", "weights"), "never": using("missing")},
+        {"always": using(loss, "max_depth")},
+        {"always": using(loss), "never": using("missing")},
     ]
-    name, clauses = loss.replace("_", "-"), (LOSSES[loss].departs[0], "R4")
-    return Generated(f"generated/{name}", clauses, f"Targets, under {loss}.", 42, draw, using(loss))
+    name, clauses = loss.replace("_", "-"), f"{LOSSES[loss].departs[0]} R4"
+    return generated(name, clauses, f"Targets, under {loss}.", 42, draw, loss)
 
 
 def _odd_targets(name: str, clauses: str, about: str, count: int, variant: Variant) -> Generated:
-    def draw(rng: Random, scope: Scope, turn: int) -> Request:
-        return variant(rng, table(rng, scope, Shape((3, 14), (1, 2))), scope, turn)
-
-    return Generated(
-        f"generated/{name}", tuple(clauses.split()), about, count, draw, using(TARGETS)
-    )
+    return generated(name, clauses, about, count, _varied(Shape((3, 14), (1, 2)), variant), TARGETS)
 
 
 def _two_variants(rng: Random, scope: Scope, turn: int) -> Request:
-    """Every feature that the learner takes is likely too, so that rare things meet."""
+    """A table with two oddities. Each feature is likely too, so that rare things meet."""
     usable = [
         variant for variant, needs in VARIANTS.items() if needs is None or needs in scope.supports
     ]
@@ -112,12 +115,6 @@ def _two_variants(rng: Random, scope: Scope, turn: int) -> Request:
             request = variant(rng, request, scope, rng.randrange(60))
         if request.size <= _MOST_CELLS:
             return request
-
-
-def _far_apart(rng: Random, scope: Scope, turn: int) -> Request:
-    """Few values, so that the light rows end in leaves of several classes."""
-    shape = Shape((5, 10), (1, 2), (2, 3), levels=(2, 3), noise=(1,), values=(2, 3))
-    return variants.far_apart_weights(rng, table(rng, scope, shape), scope, turn)
 
 
 _STRIPES: Final = Shape(
@@ -148,13 +145,13 @@ GENERATED: Final = (
         140,
         Shape((4, 16), (2, 4), always=using("missing")),
     ),
-    Generated(
-        "generated/lone-gaps",
-        ("M1", "F3"),
+    generated(
+        "lone-gaps",
+        "M1 F3",
         "Gaps in one column alone, at each place among two to seventeen.",
         2 * len(PLACES),
         lone_gaps_table,
-        using("missing"),
+        "missing",
     ),
     _check(
         "discrete",
@@ -278,13 +275,13 @@ GENERATED: Final = (
             always=using("weights"),
         ),
     ),
-    Generated(
-        "generated/far-apart-weights",
-        ("D1", "F5"),
+    generated(
+        "far-apart-weights",
+        "D1 F5",
         "Inexact weights from 1e9 to 1e18 times apart, where subtracting loses the light rows.",
         25,
-        _far_apart,
-        using("weights"),
+        _varied(_FEW_VALUES, variants.far_apart_weights),
+        "weights",
     ),
     _check(
         "deep-trees",
@@ -352,12 +349,10 @@ GENERATED: Final = (
     ),
     _awkward("idle-columns", "C7", "Up to a thousand constant columns.", 10, variants.more_columns),
     _awkward("long-batches", "D13", "Up to four thousand queries.", 8, variants.more_queries),
-    Generated(
-        "generated/two-oddities", ("P1",), "Two of those oddities in one table.", 66, _two_variants
-    ),
-    Generated(
-        "generated/lifelike",
-        ("C7", "D12"),
+    generated("two-oddities", "P1", "Two of those oddities in one table.", 66, _two_variants),
+    generated(
+        "lifelike",
+        "C7 D12",
         "Over a thousand rows, with decimals, timestamps and skewed weights.",
         3,
         lifelike_table,

@@ -10,11 +10,12 @@ from reference_tree.table import Table
 from ..engine import RankedTable
 from ..judge.audit import Watcher
 from ..protocol.request import REGRESSION, Cell, Cells, Request, plain
-from .check import Check, Search
+from .check import Check, Sampling
 from .session import Session
 from .trial import Trial
 
 _BLANKED_QUERIES: Final = 200
+"""Enough to meet a gap at most nodes near the root. Each may follow every path of a large tree."""
 
 
 def _column(table: RankedTable, j: int) -> list[Cell]:
@@ -33,7 +34,10 @@ def _as_targets(classes: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def request_for(table: Table, options: Mapping[str, Any], gaps: bool) -> Request:
-    """The queries are the training rows and, with `gaps`, some that have a cell blanked."""
+    """A user's table as a request.
+
+    It asks about its rows and, with `gaps`, some with a cell blank.
+    """
     if not table.attributes:
         raise InputError("the table has no attribute to split on")
     ranked, width = RankedTable.of(table), len(table.attributes)
@@ -59,7 +63,7 @@ class OwnTable(Check):
         self.id, self.clauses, self.about = "audit/table", (), "The tree grown on the given table."
         self.table, self.options, self.watcher = table, options, watcher
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         usual = {"criterion": session.scope.losses[0]} if session.scope.regresses else {}
         options = {**usual, **self.options}
         request = request_for(self.table, options, "missing" in session.hello.supports)

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from math import inf
-from typing import Final
 
 from reference_tree.errors import InputError
 
+from .. import budgets
 from ..dialects.profile import Profile, read_profile
 from ..dialects.settings import Setting
 from ..errors import AdapterError, CannotRun, Hung
@@ -15,25 +15,21 @@ from ..generate.scope import Scope
 from ..judge import judge
 from ..judge.audit import Watcher
 from ..judge.findings import Finding, Judgement
-from ..protocol.reply import read_reply
+from ..protocol.reply import Reply, read_reply
 from ..protocol.request import Request
 from ..protocol.targets import Target
 from .comparing import change_in, differs
-from .hangs import Hangs
-from .trial import Trial
+from .trial import Answered, Broke, Replayed, SetAside, Trial
 
 Stored = Mapping[str, object]
 """A reply as a recording holds it."""
 
-_BREAKS_BEFORE_GIVING_UP: Final = 10
-_HANGS_BEFORE_GIVING_UP: Final = 3
-
 
 class Session:
-    """`profile` overrides the one that the adapter declares. `own` are a rules file's values."""
+    """One learner, and the profile that it is judged by.
 
-    explains = True
-    """Whether its failures are departures from a profile, which another profile may explain."""
+    `profile` overrides the one that the adapter declares. `own` are a rules file's values.
+    """
 
     def __init__(
         self, target: Target, profile: Profile | None = None, own: tuple[Setting, ...] = ()
@@ -47,10 +43,13 @@ class Session:
         self.last: Request | None = None
         self.on_request: Callable[[], None] = lambda: None
         self.longest_wait = inf
-        """A time limit cannot spare more for one table. That is no fault of the learner's."""
+        """The most that a time limit can spare for one table.
+
+        To exceed it is no fault of the learner's.
+        """
         self.slowest = 0.0
         """The seconds that its slowest reply took."""
-        self.hangs, self._answered, self._breaks = Hangs(), False, 0
+        self.hangs, self._answered, self._breaks = budgets.Hangs(), False, 0
 
     @property
     def rules(self) -> str:
@@ -63,22 +62,22 @@ class Session:
         self.last = None
 
     def ask(self, request: Request) -> Trial:
-        """A reply that is not yet judged, unless there was none."""
+        """Send a table, unless others like it have hung. A reply is not yet judged."""
         if reason := self.hangs.obstacle(request):
-            return Trial.set_aside(request, reason)
+            return SetAside(request, "withheld", reason)
         trial = self.send(request, min(self.target.timeout, self.longest_wait))
         if trial.family != Hung.fault:
             self.hangs.note_answer(request)
             return trial
         self.hangs.note_hang(request)
         if self.longest_wait < self.target.timeout:
-            return Trial.set_aside(request, "the time limit left too little time for a reply")
-        if not self._answered and len(self.hangs) >= _HANGS_BEFORE_GIVING_UP:
+            return SetAside(request, "withheld", "the time limit left too little time for a reply")
+        if not self._answered and len(self.hangs) >= budgets.HANGS_UNANSWERED:
             raise CannotRun(f"no request was answered, since {trial.finding.message}")
         return trial
 
     def send(self, request: Request, timeout: float) -> Trial:
-        """As `ask`, whatever tables have hung before."""
+        """Send a table, whatever tables have hung before."""
         self.on_request()
         self.target.hello()
         earlier, self.last, start = self.last, request, time.monotonic()
@@ -86,45 +85,46 @@ class Session:
             reply = self.target.ask(request, timeout)
         except AdapterError as error:
             self._breaks += 1
-            if not self._answered and self._breaks >= _BREAKS_BEFORE_GIVING_UP:
+            if not self._answered and self._breaks >= budgets.BREAKS_UNANSWERED:
                 raise CannotRun(f"no request was answered, since {error}") from None
             broken = Judgement((Finding(error.fault, "P1", str(error)),))
-            return Trial(request, None, broken, earlier=earlier)
+            return Broke(request, judgement=broken, earlier=earlier)
         self._answered, self.slowest = True, max(self.slowest, time.monotonic() - start)
-        return Trial(request, reply, Judgement(), earlier=earlier)
+        return Answered(request, reply, earlier=earlier)
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
-        if asked.reply is None:
+        if not isinstance(asked, Answered):
             return asked
         return replace(asked, judgement=judge(asked.request, asked.reply, self.profile, watcher))
 
     def trial(self, request: Request) -> Trial:
         return self.judged(self.ask(request))
 
-    def stored(self, trial: Trial) -> Stored:
+    def stored(self, trial: Answered) -> Stored:
         """What a recording keeps of a reply. A traceback would hold this machine's paths."""
-        assert trial.reply
         if trial.reply.error is not None:
             return {"error": trial.reply.error.partition(":")[0].partition("\n")[0][:60]}
         keys = ("refused", "labels", "probabilities", "predictions", "nodes", "fills")
         return {key: trial.reply.message[key] for key in keys if key in trial.reply.message}
 
-    def differs(self, before: Stored, asked: Trial) -> bool:
-        """Whether two replies to one table differ by more than rounding. A tie counts."""
-        if asked.reply is None:
-            return True
-        return differs(asked.request, read_reply(before, asked.request), asked.reply, self.profile)
+    def recorded(self, before: Stored, request: Request) -> Reply:
+        """A reply that a recording holds, read as one that has just come."""
+        try:
+            return read_reply(before, request)
+        except AdapterError as error:
+            raise InputError(f"a recorded reply is damaged: {error}") from None
 
-    def held_to(self, before: Stored, asked: Trial) -> Trial:
-        """A reply beside the recorded one. It is judged only if it has changed."""
-        if asked.reply is None:
-            return replace(asked, change="it got a reply, and now gets none", guarded=True)
-        request, old = asked.request, read_reply(before, asked.request)
-        if not (change := change_in(request, old, asked.reply, self.profile)):
-            return asked
-        if not judge(request, old, self.profile).passed:
-            return replace(asked, change=change)
-        return replace(self.judged(asked), change=change, guarded=True)
+    def differs(self, before: Stored, asked: Answered) -> bool:
+        """Whether two replies to one table differ by more than rounding. A tie counts."""
+        old = self.recorded(before, asked.request)
+        return differs(asked.request, old, asked.reply, self.profile)
+
+    def held_to(self, before: Stored, asked: Answered) -> Replayed:
+        """A reply beside the recorded one."""
+        request, old = asked.request, self.recorded(before, asked.request)
+        change = change_in(request, old, asked.reply, self.profile)
+        was_right = change and judge(request, old, self.profile).passed
+        return Replayed(request, self.judged(asked) if was_right else asked, change)
 
     def again(self, trials: Sequence[Trial]) -> list[Trial]:
         """A fresh learner's replies to the same tables, which it is sent the last first."""
@@ -133,5 +133,8 @@ class Session:
 
     def alike(self, first: Sequence[Trial], second: Sequence[Trial]) -> bool:
         """Whether two rounds of replies to the same tables differ by no more than rounding."""
-        pairs = ((a, b) for a, b in zip(first, second) if a.reply and not (a.moot or b.moot))
-        return not any(self.differs(self.stored(a), b) for a, b in pairs)
+        return not any(
+            not isinstance(b, Answered) or self.differs(self.stored(a), b)
+            for a, b in zip(first, second)
+            if isinstance(a, Answered) and not isinstance(b, SetAside)
+        )

@@ -1,22 +1,44 @@
-"""One table, sent and judged."""
+"""What became of one table. There is a class for each thing that can happen to it.
+
+- `Answered`: The learner replied, and the judge looked at the reply.
+- `Broke`: The learner crashed or hung, or its adapter broke the protocol.
+- `Compared`: Its replies were held to an invariant, or to a case's listed answers.
+- `Replayed`: Its reply was held to the recorded one.
+- `SetAside`: The suite itself did not send it, or had nothing to compare.
+"""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Final
+from dataclasses import dataclass, field, replace
+from typing import Final, Literal, TypeVar
 
 from ..dialects.profile import Profile
-from ..judge.findings import FAULTS, Finding, Judgement
+from ..errors import Undecided
+from ..judge.findings import Fault, Finding, Judgement
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 
-VERDICTS: Final = ("pass", "fail", "known failure", "excused", "undecided", "skipped")
-UNCHANGED: Final = "unchanged"
-"""Of a recorded table, whose reply is held to what it was, and so is not judged again."""
+Verdict = Literal["pass", "fail", "known failure", "excused", "undecided", "skipped", "unchanged"]
+VERDICTS: Final[tuple[Verdict, ...]] = (
+    "pass",
+    "fail",
+    "known failure",
+    "excused",
+    "undecided",
+    "skipped",
+)
+"""Those that a check can have too.
 
+"unchanged" is of a recorded table, which is not judged again.
+"""
+
+_UNJUDGED: Final = Judgement(undecided=Undecided("it was not judged"))
 _SOURCE_LINE: Final = re.compile(r"\w\.[a-z]{1,4}:\d+")
 _MAY_VARY: Final = re.compile(r"""'.*?'|".*?"|\(.*?\)|\[.*?\]|\S*[/\\]|(?<![\w:])[-+]?\d[\w.+-]*""")
 _TELLING_WORDS: Final = 5
+"""An error's type and the start of its sentence. What follows often names a value of the table."""
+
+T = TypeVar("T", bound="Trial")
 
 
 def fixed_parts(error: str) -> list[str]:
@@ -26,46 +48,19 @@ def fixed_parts(error: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    request: Request
-    reply: Reply | None
-    """None if the learner crashed or hung, or its adapter broke the protocol."""
-    judgement: Judgement
-    """Without the findings that known failures describe."""
-    known: tuple[str, ...] = ()
-    hidden: tuple[Finding, ...] = ()
-    """The findings that they describe."""
-    earlier: Request | None = None
-    """The request sent just before, which a learner that keeps state may depend on."""
-    compared: tuple["Trial", ...] = ()
-    """If an invariant failed: the replies that it compared, as the judge sees them."""
-    breaks_under: Callable[[Profile], bool] = lambda profile: True
-    """Whether those replies would break it under another profile too."""
-    flaky: bool = False
-    """Whether it failed in the run, but not when it was sent again to a fresh learner."""
-    moot: bool = False
-    """Whether it was skipped for a reason of the suite's own, which is no refusal."""
-    unsent: bool = False
-    """Whether that reason is one to tell, since the table was meant to be judged."""
-    replayed: bool = False
-    """Whether it comes from a recording."""
-    change: str | None = None
-    """How its reply differs from the recorded one."""
-    guarded: bool = False
-    """Whether it used to pass, so that no known failure excuses it."""
+    """What all the cases have in common."""
 
-    @classmethod
-    def set_aside(cls, request: Request, reason: str, unsent: bool = True) -> "Trial":
-        reply, judgement = Reply(refused=reason), Judgement(refused=reason)
-        return cls(request, reply, judgement, moot=True, unsent=unsent)
+    request: Request
+    judgement: Judgement = field(default=_UNJUDGED, kw_only=True)
+    earlier: Request | None = field(default=None, kw_only=True)
+    """The request sent just before, which a learner that keeps state may depend on."""
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> Verdict:
         judgement = self.judgement
-        if judgement.findings or self.change:
+        if judgement.findings:
             return "fail"
-        if self.replayed:
-            return UNCHANGED
-        if self.known:
+        if judgement.known:
             return "known failure"
         if not judgement.passed:
             return "undecided" if judgement.undecided else "skipped"
@@ -73,44 +68,115 @@ class Trial:
 
     @property
     def answers(self) -> Reply | None:
-        """The reply, unless it was an error or a refusal."""
-        reply = self.reply
-        return reply if reply and reply.error is None and reply.refused is None else None
+        """The reply, if there is one that is neither an error nor a refusal."""
+        return None
+
+    @property
+    def parts(self) -> "tuple[Trial, ...]":
+        """The requests that were sent for it, each with what the judge made of its reply."""
+        return (self,)
 
     @property
     def finding(self) -> Finding:
         """The first of a failed table's findings."""
         return self.judgement.findings[0]
 
-    @property
-    def in_short(self) -> str:
-        """Why a table failed: in its check's own terms if it has any, such as expected and got."""
-        if self.change:
-            return f"changed since it was recorded: {self.change}"
-        own = [finding for finding in self.judgement.findings if finding.node is None]
-        return (own[-1] if own else self.finding).message
+    def with_findings(self: T, *findings: Finding) -> T:
+        return replace(self, judgement=replace(self.judgement, findings=findings))
 
     @property
-    def family(self) -> str | None:
-        return FAULTS[self.finding.fault] if self.judgement.findings else None
+    def in_short(self) -> str:
+        """Why a table failed."""
+        return self.finding.message
+
+    @property
+    def family(self) -> Fault | None:
+        return self.finding.family if self.judgement.findings else None
 
     @property
     def invariant(self) -> str | None:
         """The name of the invariant that it breaks, if it breaks one."""
-        findings = (*self.judgement.findings, *self.hidden)
-        return dict(findings[0].keys).get("invariant") if findings else None
+        return dict(self.finding.keys).get("invariant") if self.judgement.findings else None
 
     @property
     def signature(self) -> object:
         """What stays the same while a failure is shrunk, and tells two faults apart."""
-        if self.reply and self.reply.error is not None and not self.compared:
-            said = self.reply.error.partition("\n")[0]
-            wording = re.findall(r"[A-Za-z]+", " ".join(fixed_parts(said)))
-            return *wording[:_TELLING_WORDS], *_SOURCE_LINE.findall(said)[:1]
         return self.family
 
     @property
-    def bulk(self) -> int:
+    def size(self) -> int:
         """How much there is to read in its table."""
         request = self.request
         return len(request.rows) * (len(request.attributes) + 1) + len(request.classes)
+
+
+@dataclass(frozen=True, eq=False)
+class Answered(Trial):
+    """The learner replied: with answers, an error or a refusal."""
+
+    reply: Reply
+
+    @property
+    def answers(self) -> Reply | None:
+        return self.reply if self.reply.error is None and self.reply.refused is None else None
+
+    @property
+    def signature(self) -> object:
+        if self.reply.error is None:
+            return self.family
+        said = self.reply.error.partition("\n")[0]
+        wording = re.findall(r"[A-Za-z]+", " ".join(fixed_parts(said)))
+        return *wording[:_TELLING_WORDS], *_SOURCE_LINE.findall(said)[:1]
+
+
+class Broke(Trial):
+    """No reply came that could be read. Its one finding says why."""
+
+
+@dataclass(frozen=True, eq=False)
+class Compared(Trial):
+    """Replies were held to something other than the judge."""
+
+    replies: tuple[Trial, ...]
+    """They are judged only if the comparison fails, to tell which cause that goes with."""
+    fails_under: Callable[[Profile], bool]
+    """Whether the same replies would fail it under another profile."""
+
+    @property
+    def parts(self) -> tuple[Trial, ...]:
+        return self.replies
+
+
+@dataclass(frozen=True, eq=False)
+class Replayed(Trial):
+    """A recorded table was sent again. No known failure excuses a change."""
+
+    now: Trial
+    """It is judged only if it has changed from a reply that was right."""
+    change: str | None
+    """How the reply differs from the recorded one."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return "fail" if self.change else "unchanged"
+
+    @property
+    def parts(self) -> tuple[Trial, ...]:
+        return (self.now,)
+
+    @property
+    def in_short(self) -> str:
+        return f"changed since it was recorded: {self.change}"
+
+
+@dataclass(frozen=True, eq=False)
+class SetAside(Trial):
+    """It was not judged, for a reason of the suite's own. That is no refusal by the learner."""
+
+    why: Literal["inapplicable", "withheld"]
+    """The check says nothing of this table; or it was meant to be judged, and was not sent."""
+    reason: str
+
+    @property
+    def verdict(self) -> Verdict:
+        return "skipped"

@@ -19,20 +19,17 @@ from reference_tree.terminal.console import Progress, tell
 from reference_tree.working.text import columns
 
 from .. import probing, running
+from ..budgets import BEFORE_RECORDING
 from ..checks import export as exporting
-from ..checks.catalogue import all_checks
-from ..checks.check import Check, Search
+from ..checks.check import Check, Sampling
 from ..checks.own_table import OwnTable
 from ..checks.session import Session
-from ..copies.via.checks import copy_checks
-from ..copies.via.session import session_with
+from ..copies.via.subject import CopySubject
 from ..copies.via.target import CopyTarget
 from ..dialects.own import blaming, load_rules
 from ..dialects.profile import read_profile
 from ..known.drafting import draft
-from ..known.entries import KnownFailures
-from ..known.files import known_failures_text, list_in_force
-from ..known.replays import with_replays
+from ..known.files import known_failures_text
 from ..protocol.process import command_line
 from ..protocol.request import plain
 from ..protocol.targets import TIMEOUT, Target
@@ -41,9 +38,8 @@ from ..reports.machine import as_json, as_junit
 from ..reports.page import as_html
 from ..reports.probe import declaration, probe_text
 from ..reports.text import text
-from ..subject import profile_of
+from ..subject import Subject
 
-_SHARE_BEFORE_RECORDING: Final = 0.5
 _FORMATS: Final[dict[str, Callable[[Report], str]]] = {
     "json": as_json,
     "junit": as_junit,
@@ -78,9 +74,10 @@ def _target(args: Namespace) -> Target:
     return Target.named(args.target, args.python, args.timeout)
 
 
-def _known(args: Namespace, target: Target | None) -> KnownFailures:
-    bundled = target.known_failures if target and not args.no_known_failures else None
-    return list_in_force(args.known_failures, bundled, bool(args.profile))
+def _subject(args: Namespace) -> Subject:
+    kind = Subject if getattr(args, "via", None) is None else CopySubject
+    bundled = not args.no_known_failures
+    return kind(_target(args), args.profile, args.own, args.known_failures, bundled)
 
 
 def _inputs(args: Namespace) -> list[str]:
@@ -95,7 +92,7 @@ def _check_output(args: Namespace, path: str, *inputs: str) -> None:
 
 
 def _check_outputs(args: Namespace, other: str | None) -> None:
-    """`other` is one more file that the command reads or writes."""
+    """Refuse reports that would overwrite a file in use. `other` is one more such file."""
     reports = [path for name in _FORMATS if (path := getattr(args, name))]
     paths = [*reports, *filter(None, [other])]
     if len(set(map(os.path.realpath, paths))) < len(paths):
@@ -105,7 +102,7 @@ def _check_outputs(args: Namespace, other: str | None) -> None:
 
 
 def _check_writable(path: str) -> None:
-    """Only trying tells. What is written at the end goes through a new file in the same folder."""
+    """Refuse a path that cannot be written, by trying to make a new file in its folder."""
     if os.path.exists(path) and not os.access(path, os.W_OK):
         raise InputError(f"{path} may not be written")
     if os.path.isfile(path) or not os.path.exists(path):
@@ -118,7 +115,7 @@ def _check_writable(path: str) -> None:
 
 
 def _finish(args: Namespace, report: Report) -> int:
-    """The verdict comes first, so that a full disk cannot lose it."""
+    """Print the report, and then write its files, so that a full disk cannot lose the verdict."""
     try:
         print(text(report, args.verbose), end="", flush=True)
     finally:
@@ -161,10 +158,6 @@ def _check_listing(args: Namespace, listing: str) -> None:
         raise InputError(f"{listing} exists; to add to it, give it as --known-failures too")
 
 
-def _checks(args: Namespace, known: KnownFailures) -> list[Check]:
-    return with_replays(copy_checks(args.target) if args.via else all_checks(), known, args.only)
-
-
 def _watched(session: Session, progress: Progress) -> Callable[[str], None]:
     """Show each table that is sent. Returns the way to say what it is for."""
     stages, sent = [""], count(1)
@@ -188,21 +181,28 @@ def _write_list(session: Session, report: Report, path: str) -> None:
 
 def run(args: Namespace) -> int:
     if args.list:
-        target = _target(args) if args.target or args.via else None
-        return _list(_checks(args, _known(args, target)))
+        args.target = args.target or (None if args.via or args.command else "reference")
+        return _list(_subject(args).checks(args.only))
     start, listing = time.monotonic(), args.write_known_failures
-    target, profile = _target(args), profile_of(args.profile, args.own)
-    known = _known(args, target)
-    checks = _checks(args, known)
+    subject = _subject(args)
+    target, checks = subject.target, subject.checks(args.only)
     _check_outputs(args, listing)
     if listing:
         _check_listing(args, listing)
     with target, Progress(logged=True) as progress:
-        session = session_with(target, profile, args.own)
+        session = subject.start()
         running.limit_time(session, args.time_limit, start)
-        stage, search = _watched(session, progress), Search(args.seed, args.budget)
-        with target.for_share_of_time(_SHARE_BEFORE_RECORDING if listing else 1):
-            report = running.run(session, checks, search, known, _commands(args), stage)
+        stage, sampling = _watched(session, progress), Sampling(args.seed, args.budget)
+        with target.for_share_of_time(BEFORE_RECORDING if listing else 1):
+            report = running.run(
+                session,
+                checks,
+                sampling,
+                subject.known,
+                _commands(args),
+                stage,
+                grouping=subject.grouping,
+            )
         status = _finish(args, report)
         if listing and status < 2:
             stage("drafting the list")
@@ -211,23 +211,20 @@ def run(args: Namespace) -> int:
 
 
 def audit(args: Namespace) -> int:
-    target, profile = _target(args), profile_of(args.profile, args.own)
-    known = _known(args, target)
+    subject = _subject(args)
     _check_outputs(args, args.data)
     grown = options_from(Namespace(**vars(args) | {"criterion": "gini", "missing": "fractional"}))
     limit = None if grown.min_leaf_weight is None else plain(grown.min_leaf_weight)
     options = {"criterion": args.criterion, "max_depth": grown.max_depth, "min_leaf_weight": limit}
     table = table_from(args)
-    with target, Progress(logged=True) as progress:
+    with subject.target, Progress(logged=True) as progress:
         check = OwnTable(
             table,
             {name: value for name, value in options.items() if value is not None},
             lambda done, total: progress(f"auditing node {done:,} of {total:,}"),
         )
-        session = Session(target, profile, args.own)
-        report = running.run(
-            session, [check], Search(shrink=False), known, Commands(lambda check: args.line)
-        )
+        sampling, commands = Sampling(shrink=False), Commands(lambda check: args.line)
+        report = running.run(subject.start(), [check], sampling, subject.known, commands)
     for trial in report.trials:
         if (reply := trial.answers) is not None:
             shown = f"{plural(len(reply.nodes), 'node')} and " if reply.nodes else ""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Final
 
-from ..checks.trial import Trial
+from ..checks.trial import Answered, Compared, Trial
+from ..clauses import Clause
 from ..dialects.profile import LAWS_ALONE, Profile
-from ..dialects.settings import ANY
 from ..judge import judge
 from ..judge.findings import Judgement
 from ..judge.table.problem import out_of_scope
@@ -15,35 +15,28 @@ from ..protocol.request import Request
 from .misreadings import Misreading
 
 MOST_PLAIN_CELLS: Final = 400
+"""A table of this size is judged in a few milliseconds, so it can be tried under many profiles."""
 
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
     """A learner acts as if its profile were another, or as if it had been sent another request."""
 
-    clause: str
+    clause: Clause | None
     as_if: str
     changes: Mapping[str, object] = field(default_factory=dict)
     misreading: Misreading | None = None
 
-    @property
-    def frees(self) -> bool:
-        """A free decision only excuses a reply. It does not reproduce it."""
-        return ANY in self.changes.values()
-
     def is_declarable(self, profile: Profile) -> bool:
+        """Whether a profile may state it, as it may no mistake or misreading."""
         settings = [profile.setting(axis, name) for axis, name in self.changes.items()]
         return bool(settings) and not any(setting.mistake for setting in settings)
-
-    def as_meant(self, profile: Profile) -> "Explanation":
-        """A value as it is. Of a mistake, only the value that it is a faulty form of, if any."""
-        settings = [profile.setting(axis, name) for axis, name in self.changes.items()]
-        meant = [one.meant for one in settings if one.mistake] or [*settings]
-        return Explanation(self.clause, self.as_if, {v.axis.name: v.name for v in meant if v})
 
 
 @dataclass(frozen=True)
 class Behaviour:
+    """A theory of a learner, under which its replies can be judged again."""
+
     profile: Profile
     misreadings: tuple[Misreading, ...] = ()
 
@@ -56,7 +49,10 @@ class Behaviour:
         return Behaviour(profile, misreadings)
 
     def judge(self, request: Request, reply: Reply, thorough: bool = False) -> Judgement | None:
-        """None if, so read, the request is not one that could have been sent."""
+        """Judge a reply as one of such a learner.
+
+        None if it could not have been sent the request.
+        """
         for misreading in self.misreadings:
             request = misreading.misread(request)
         if self.profile.contradiction() or out_of_scope(request, self.profile):
@@ -65,27 +61,31 @@ class Behaviour:
 
     def fails(self, trial: Trial) -> bool | None:
         """Whether a trial would still fail. None if the profile would keep it from being sent."""
-        if trial.compared:
-            return self._breaks_invariant(trial)
+        if isinstance(trial, Compared):
+            return self._fails_comparison(trial)
         if out_of_scope(trial.request, self.profile):
             return None
-        if trial.reply is None or (trial.judgement.findings and trial.finding.by_case):
+        if not isinstance(trial, Answered):
             return True
         judgement = self.judge(trial.request, trial.reply)
         return judgement is None or bool(judgement.findings)
 
     def left_of(self, trial: Trial) -> Trial | None:
         """A failed trial with the findings that this behaviour leaves, if it leaves any."""
-        if trial.compared or not trial.answers or trial.finding.by_case:
+        if not trial.answers:
             return trial if self.fails(trial) else None
         judgement = self.judge(trial.request, trial.answers, thorough=True)
         return replace(trial, judgement=judgement) if judgement and judgement.findings else None
 
-    def _breaks_invariant(self, trial: Trial) -> bool:
-        """The judge cannot say, but the failure goes with what it found in the same replies."""
-        if not trial.breaks_under(self.profile):
+    def _fails_comparison(self, trial: Compared) -> bool:
+        """Whether an invariant would still fail.
+
+        A mistake may break one without waiving it. Then the failure goes with what the judge finds
+        in the same replies.
+        """
+        if not trial.fails_under(self.profile):
             return False
-        wrong = [one for one in trial.compared if one.judgement.findings]
+        wrong = [one for one in trial.replies if one.judgement.findings]
         mistaken = self.misreadings or any(setting.mistake for setting in self.profile)
         if not wrong or (trial.invariant not in LAWS_ALONE.waives and not mistaken):
             return True
@@ -93,9 +93,7 @@ class Behaviour:
 
 
 def reproduces(before: Behaviour, after: Behaviour, trial: Trial) -> bool:
-    """Whether a reply passes outright: nothing more is excused than before."""
-    if trial.compared:
-        return not after.fails(trial)
+    """Whether a reply passes outright under `after`: nothing more is excused than `before`."""
     judgement = trial.answers and after.judge(trial.request, trial.answers)
     if not (judgement and judgement.passed and trial.answers):
         return False

@@ -17,7 +17,9 @@ Edit = Callable[[Request], Request]
 Pass = Callable[[Request], Iterator[Edit]]
 
 FEW_ROWS: Final = 12
+"""Edits of pairs of rows, or of single cells, are too many to try on a larger table."""
 _FEW_QUERIES: Final = 60
+"""A small generated table has about so many. More are there to test the batch itself."""
 
 
 def _without(count: int) -> Iterator[list[int]]:
@@ -42,7 +44,10 @@ def _queries(request: Request) -> Iterator[Edit]:
 
 
 def _long_batch(request: Request) -> Iterator[Edit]:
-    """The other queries stay until the end, since a smaller table may show its fault to any."""
+    """Fewer queries, if there are very many.
+
+    A smaller table may show its fault to any of the rest.
+    """
     if len(request.queries) > _FEW_QUERIES:
         yield lambda r: replace(r, queries=tuple(dict.fromkeys(r.queries)))
         yield from _queries(request)
@@ -114,7 +119,9 @@ def _recoded(request: Request, columns: Sequence[int], code: Callable[[int, Any]
 
 
 def numbered(request: Request) -> Request:
-    """With each column's training values 4, 8, 12 and so on, and queries in like places."""
+    """The table with each column's training values 4, 8, 12 and so on, and queries in
+    like places.
+    """
     columns = [j for j, attribute in enumerate(request.attributes) if attribute.continuous]
     levels: dict[int, list[Any]] = {
         j: sorted({row[j] for row in request.rows} - {None}) for j in columns
@@ -131,17 +138,12 @@ def numbered(request: Request) -> Request:
 
 
 def _numbered_around_zero(request: Request) -> Request:
-    """As `numbered`, but with 0 where it was, for a fault that needs a sign."""
+    """The table in plain numbers, with 0 where it was, for a fault that needs a sign."""
     zero = tuple(0 if attribute.continuous else None for attribute in request.attributes)
     plain = numbered(request.with_queries([*request.queries, zero]))
     shift: Any = plain.queries[-1]
     columns = [j for j, cell in enumerate(zero) if cell is not None]
     return _recoded(plain.with_queries(plain.queries[:-1]), columns, lambda j, x: x - shift[j])
-
-
-def mirrored(request: Request, j: int) -> Request:
-    """With a continuous column's order reversed."""
-    return _recoded(request, [j], lambda _, x: -x)
 
 
 def _as_numbers(j: int, request: Request) -> Request:
@@ -170,7 +172,7 @@ def _retargeted(change: Callable[[float], float], request: Request) -> Request:
 
 
 def _targets(request: Request) -> Iterator[Edit]:
-    """Each edit brings them nearer to 0, 1, 2 and so on, so that none undoes another."""
+    """Plainer targets. Each edit brings them nearer to 0, 1, 2, so that none undoes another."""
     order = sorted(set(request.targets))
     if not order or order == list(range(len(order))):
         return
@@ -233,7 +235,7 @@ def _cells(request: Request) -> Iterator[Edit]:
 
 
 def _query_cells(request: Request) -> Iterator[Edit]:
-    """A gap, an unseen value or a number between the rows' stays only if it matters."""
+    """A row's value in place of a query's gap, unseen value or number between the rows'."""
     for q, query in enumerate(request.queries[:4] if len(request.attributes) <= FEW_ROWS else ()):
         for j, column in enumerate(zip(*request.rows)):
             known = list(dict.fromkeys(cell for cell in column if cell is not None))
@@ -242,7 +244,7 @@ def _query_cells(request: Request) -> Iterator[Edit]:
 
 
 def _plain_queries(request: Request) -> Iterator[Edit]:
-    """Training rows are the plainest queries, and of those the complete ones."""
+    """The training rows as the queries, the complete ones if possible, since those are plainest."""
     rows = tuple(dict.fromkeys(request.rows))[:_FEW_QUERIES]
     if not set(request.queries) <= set(rows) or any(None in query for query in request.queries):
         if complete := tuple(row for row in rows if None not in row):

@@ -11,6 +11,7 @@ from itertools import zip_longest
 from random import Random
 from typing import Final
 
+from ..budgets import SMALL_TABLES
 from ..checks.session import Session
 from ..checks.trial import Trial
 from ..errors import OutOfTime
@@ -19,7 +20,7 @@ from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
 from .limits import depths_of_chain, measured_limits
-from .witnesses import CONTROLS, WITNESSES, gini_or_entropy
+from .witnesses import WITNESSES, gini_or_entropy
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
 _LIMITED: Final = using("weights", "min_leaf_weight")
@@ -36,7 +37,9 @@ _SHAPES: Final = (
 )
 """Small, so that each decision can be told from the others."""
 _TABLES_PER_SHAPE: Final = 20
+"""A wrong value that shows on one table in five then goes unseen about once in a hundred."""
 _MOST_QUERIES: Final = 16
+"""Each table is judged under hundreds of profiles. The last queries meet thresholds and gaps."""
 
 
 class Evidence:
@@ -48,9 +51,9 @@ class Evidence:
         self._outcomes: dict[Behaviour, dict[Trial, bool | None]] = {}
 
     def _answered(self, requests: Iterable[Request]) -> list[Trial]:
-        """As many as there is time for."""
+        """The learner's answers to these tables, as many as there is time for."""
         found = []
-        with suppress(OutOfTime), self.session.target.for_share_of_time(0.7):
+        with suppress(OutOfTime), self.session.target.for_share_of_time(SMALL_TABLES):
             for request in map(self.session.scope.of_its_kind, requests):
                 if not self.session.scope.obstacle(request):
                     if request.key not in self._asked:
@@ -73,7 +76,7 @@ class Evidence:
 
     @cached_property
     def tables(self) -> list[Trial]:
-        """They are long enough to be split, whatever those limits."""
+        """The answered tables. They are long enough to be split under the measured `limits`."""
         rng, scope = Random("evidence"), self.session.scope.kinds[0]
         scope = replace(scope, profile=scope.profile.but(self.limits))
         shapes = [shape for shape in _SHAPES if shape.always <= {*scope.supports}]
@@ -82,7 +85,7 @@ class Evidence:
         return self._answered([*gini_or_entropy(), *shortened])
 
     def outcomes(self, behaviour: Behaviour, trials: Iterable[Trial]) -> Iterator[bool | None]:
-        """`Behaviour.fails` of each, remembered."""
+        """Whether each trial fails under a behaviour, or None if it would not be sent."""
         known = self._outcomes.setdefault(behaviour, {})
         for trial in trials:
             if trial not in known:
@@ -94,17 +97,16 @@ class Evidence:
         return bool(next(self.outcomes(behaviour, [trial])))
 
     def shows_intent(self, one: Explanation, without: Behaviour) -> bool:
-        """Whether values that have witnesses are needed on most of those of some kind."""
+        """Whether the learner makes use of a lenient value, as `witnesses` tells.
+
+        True of others.
+        """
         values, given = [v for v in one.changes.items() if v in WITNESSES], without.given([one])
         for value in values:
-            kinds = WITNESSES[value](without.profile)
-            controls = CONTROLS[value](without.profile) if value in CONTROLS else ()
-            for kind, control in zip_longest(kinds, controls):
-                trials = self._answered(kind)
+            for witnesses, controls in zip_longest(*(f(without.profile) for f in WITNESSES[value])):
+                trials = self._answered(witnesses)
                 needing = [t for t in trials if self.fails(without, t) and not self.fails(given, t)]
-                if 2 * len(needing) > len(trials) and self._is_right_on(control or (), without):
+                is_used = 2 * len(needing) > len(trials)
+                if is_used and not any(self.outcomes(without, self._answered(controls or ()))):
                     return True
         return not values
-
-    def _is_right_on(self, requests: Iterable[Request], behaviour: Behaviour) -> bool:
-        return not any(self.outcomes(behaviour, self._answered(requests)))

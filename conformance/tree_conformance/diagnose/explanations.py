@@ -1,12 +1,12 @@
-"""What may explain a failure: a misreading, values on some axes, or a free decision."""
+"""What may explain a failure: a misreading of the request, or values on some axes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Final
 
 from ..checks.trial import Trial
-from ..dialects.gap_training import TrainingRule
+from ..clauses import Clause
 from ..dialects.profile import AXIS_NAMES, Profile
-from ..dialects.settings import ANY, AXES, Setting
+from ..dialects.settings import AXES, Setting
 from .behaviour import Explanation
 from .evidence import Evidence
 from .misreadings import MISREADINGS
@@ -18,28 +18,19 @@ _UNCHECKABLE: Final = {("candidates", "random"), ("zero_weight", "undefined")}
 """These excuse as `any` does, so only a person may state them."""
 _COSTS: Final = ("pruning", "leaf_cost", "confidence")
 """These are the maintainer's to declare: some cost fits any one leaf."""
-INSEPARABLE: Final = ("gap_training", "gap_score")
+_INSEPARABLE: Final = ("gap_training", "gap_score")
 _TOGETHER: Final[list[Changes]] = [
     {"gap_training": "evenly", "gap_query": "evenly"},
     {"gap_training": "copied", "gap_query": "known-shares"},
 ]
 """Mistakes that seldom show apart."""
-_FREEDOMS: Final[tuple[tuple[str, ...], ...]] = (
-    *zip(("zero_weight", "absent_value", "unseen_gap", "gap_query", "equality", "threshold")),
-    *zip(("leaf", "max_depth", "zero_gain", "stopping", "min_leaf_weight")),
-    *zip(("gap_training", "gap_score", "discrete", "criterion")),
-    ("criterion", "stopping"),
-    ("gap_score", "gap_training", "gap_query"),
-    ("candidates",),
-)
-"""Axes to set free, from those that excuse least to those that excuse most."""
 
 
-def _clause_of(setting: Setting, profile: Profile) -> str:
-    """The clause of a profile's own method that a value departs from. A tolerance has none."""
+def _clause_of(setting: Setting, profile: Profile) -> Clause:
+    """The clause of a profile's own method that a value departs from."""
     axis = setting.axis.name
-    if axis in ARITHMETIC and axis != "precision":
-        return ""
+    if axis in ARITHMETIC:
+        return "D12"
     if axis == "prepare" and profile.prepare.method:
         return profile.prepare.clauses[0]
     if axis in ("gap_training", "gap_query") and profile.gap_training.has_surrogates:
@@ -54,7 +45,7 @@ def by_values(changes: Changes, profile: Profile) -> Explanation:
 
 def apart(changes: Changes, profile: Profile) -> list[Explanation]:
     """An explanation for each axis, but for two whose values hold only together."""
-    joined = {axis: changes[axis] for axis in INSEPARABLE if axis in changes}
+    joined = {axis: changes[axis] for axis in _INSEPARABLE if axis in changes}
     if len(joined) < 2 or not profile.but(changes).gap_training.learns_side:
         joined = {}
     others = [{axis: name} for axis, name in changes.items() if axis not in joined]
@@ -68,19 +59,13 @@ def _depths(evidence: Evidence, tables: Sequence[Trial]) -> Sequence[int]:
     return [max(depths)] if depths else evidence.depths
 
 
-def _shows_surrogates(trial: Trial) -> bool:
-    return any(node.surrogates for node in (trial.reply and trial.reply.nodes) or ())
-
-
 def checkable_values(
     axis: str, profile: Profile, evidence: Evidence, tables: Sequence[Trial]
 ) -> list[Setting]:
-    """The run's own and the built-in ones. Those that only allow more come last."""
+    """An axis's values that a table can put to the test. Those that only allow more come last."""
     values = [*(v for v in profile.own if v.axis.name == axis), *AXES[axis].values.values()]
     if axis == "max_depth":
         values += [profile.setting(axis, depth) for depth in _depths(evidence, tables) if depth]
-    if axis == "gap_training" and any(map(_shows_surrogates, tables)):
-        values = [v for v in values if isinstance(v, TrainingRule) and v.has_surrogates]
     kept = (v for v in dict.fromkeys(values) if not (v.free or (axis, v.name) in _UNCHECKABLE))
     return sorted(kept, key=lambda value: value.lenient)
 
@@ -98,12 +83,3 @@ def rules(
             if value.mistake or not ((axis, value.name) in WITNESSES or odd_numbers):
                 yield by_values({axis: value.name}, profile)
     yield from (by_values(changes, profile) for changes in _TOGETHER)
-
-
-def freeing(axes: Sequence[str], profile: Profile) -> Explanation:
-    return by_values(dict.fromkeys(axes, ANY), profile)
-
-
-def freedoms(profile: Profile) -> list[Explanation]:
-    """The narrowest first."""
-    return [freeing(axes, profile) for axes in _FREEDOMS]

@@ -8,24 +8,30 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Final
 
+from ..budgets import brief_wait
 from ..checks.check import Check, Result
-from ..checks.session import Session
-from ..checks.trial import Trial
+from ..checks.trial import Answered, Trial
 from ..errors import Hung
-from ..judge.findings import FAULTS, Finding
+from ..judge.findings import Finding
 from ..protocol.request import Request
 from .causes import Cause, Failure, failures_in
+from .evidence import Evidence
+from .search import ProfileSearch
 from .shrinking import Attempt, shrink
 
 MOST_CAUSES: Final = 10
+"""Each takes a shrinking. Nobody acts on more before running again."""
 
 _RESENT: Final = 12
+"""Enough to see a learner that keeps state, which shows on nearly every table."""
+_MOST_RESENT_CELLS: Final = 2000
+"""State shows on a small table as well as on a slow one."""
 _OWN_COMPLAINTS: Final = frozenset({"pure", "zero-gain"})
 """A node that shrinking makes such a one shows another fault than the one that is being shrunk."""
 
 
 def _is_like(finding: Finding, first: Finding) -> bool:
-    same_kind = FAULTS[finding.fault] == FAULTS[first.fault] and finding.keys == first.keys
+    same_kind = finding.family == first.family and finding.keys == first.keys
     return same_kind and finding.traits & _OWN_COMPLAINTS <= first.traits
 
 
@@ -34,17 +40,19 @@ def like(trial: Trial | None, start: Trial) -> Trial | None:
     findings = trial.judgement.findings if trial else ()
     if not (trial and (found := next((f for f in findings if _is_like(f, start.finding)), None))):
         return None
-    ordered = (found, *(finding for finding in findings if finding is not found))
-    trial = replace(trial, judgement=replace(trial.judgement, findings=ordered))
+    trial = trial.with_findings(found, *(finding for finding in findings if finding is not found))
     return trial if trial.signature == start.signature else None
 
 
 class Grouping:
-    """By what each failure's own finding says. That is all there is to say of a copy's."""
+    """What any way of gathering failures needs. A subclass says which belong together."""
 
-    def __init__(self, session: Session, results: Sequence[Result], shrinks: bool) -> None:
-        self.session, self.shrinks, self.results = session, shrinks, results
+    def __init__(self, evidence: Evidence, results: Sequence[Result], shrinks: bool) -> None:
+        self.evidence, self.session = evidence, evidence.session
+        self.results, self.shrinks = results, shrinks
+        self.search = ProfileSearch(evidence, results)
         self.left = failures_in(results)
+        """The failures that belong to no cause yet."""
         self.causes: list[Cause] = []
 
     @cached_property
@@ -52,25 +60,26 @@ class Grouping:
         """Whether a fresh learner fails some of these tables in just the same way."""
         if any(failure.trial.invariant == "earlier-request" for failure in self.left):
             return False
-        answered = [
-            f.trial for f in failures_in(self.results) if f.trial.reply and not f.trial.compared
-        ]
-        some = [t for t in answered[:: 1 + len(answered) // _RESENT] if t.request.size < 2000]
+        answered = [f.trial for f in failures_in(self.results) if isinstance(f.trial, Answered)]
+        spaced = answered[:: 1 + len(answered) // _RESENT]
+        some = [trial for trial in spaced if trial.request.size < _MOST_RESENT_CELLS]
         return bool(some) and self.session.alike(some, self.session.again(some))
 
     def retrying(self, check: Check, start: Trial) -> Attempt:
+        """The way to try another table as this check would."""
         if start.family != Hung.fault:
             return lambda request: check.retry(self.session, request)
 
         def briefly(request: Request) -> Trial | None:
-            """Each hang would take the whole time-out, so a few seconds stand for it."""
+            """Try a table with a short wait, since each hang would take the whole time-out."""
             session = self.session
-            wait = min(session.target.timeout, max(1, 10 * session.slowest))
+            wait = min(session.target.timeout, brief_wait(session.slowest))
             return None if session.scope.obstacle(request) else session.send(request, wait)
 
         return briefly
 
-    def shrunk(self, start: Trial, attempt: Callable[[Request], Trial | None]) -> Trial:
+    def shrunk(self, start: Trial, attempt: Attempt) -> Trial | None:
+        """The smallest table that fails alike. None if a fresh learner passes the table."""
         if not self.shrinks:
             return replace(start, earlier=None)
         return shrink(self.session, start, attempt, self._steady)
@@ -80,20 +89,9 @@ class Grouping:
         cause.failures += [failure for failure in self.left if failure in taken]
         self.left = [failure for failure in self.left if failure not in taken]
 
-    def _take(self, seed: Failure) -> None:
-        retry, start = self.retrying(seed.check, seed.trial), seed.trial
-        trial = self.shrunk(start, lambda request: like(retry(request), start))
-        self.causes.append(cause := Cause(trial, trial.finding.clause, "copy", seed.check))
-        kind = (trial.finding.clause, trial.signature)
-        alike = {f for f in self.left if (f.trial.finding.clause, f.trial.signature) == kind}
-        # Wrong answers have many reasons, so each model's stand apart unless most checks show them.
-        if trial.family == "answers" and 2 * len({f.check for f in alike}) <= len(self.results):
-            alike = {f for f in alike if f.trial.finding.keys == trial.finding.keys}
-        self.set_aside(cause, lambda failure: failure is seed or failure in alike)
-
     def run(self) -> None:
-        while self.left and len(self.causes) < MOST_CAUSES:
-            self._take(self.left[0])
+        """Move failures from `left` to `causes`. Time or Ctrl-C may end it at any moment."""
+        raise NotImplementedError
 
     def found(self) -> list[Cause]:
         """The causes, the largest first. What was not looked into is gathered by family."""

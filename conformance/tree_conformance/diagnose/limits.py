@@ -16,8 +16,9 @@ from ..protocol.request import Request
 Ask = Callable[[Request], Reply | None]
 
 _MOST_ROWS: Final = 256
+"""Past law 4's 200 rows, and past any library's default limit."""
 _STRIPES: Final = 72
-"""A larger budget of leaves is not found."""
+"""Over twice the commonest budgets, of 31 and 32 leaves. A larger one is not found."""
 
 
 def _stripes(sizes: Sequence[int]) -> Request:
@@ -28,7 +29,7 @@ def _stripes(sizes: Sequence[int]) -> Request:
 
 
 def _leaves(reply: Reply | None) -> int:
-    """Without the tree, each run of equal answers counts as a leaf."""
+    """How many leaves a reply shows. Without the tree, each run of equal answers counts as one."""
     if reply and reply.nodes:
         return sum(not node.children for node in reply.nodes)
     return len(list(groupby(reply.numbers or reply.labels))) if reply else 0
@@ -47,7 +48,7 @@ def _sizes_to_split(ask: Ask) -> tuple[int, int]:
 
 
 def _leaf_budget(ask: Ask, size: int) -> int | None:
-    """A budget stops trees of any shape at one count. A depth limit or a cost does not."""
+    """The count at which trees of any shape stop, if any. A depth limit or a cost gives none."""
     chain = ask(_stripes([size] * _STRIPES))
     if not (chain and (chain.nodes or chain.numbers) and 2 < (count := _leaves(chain)) < _STRIPES):
         return None
@@ -65,7 +66,10 @@ def depths_of_chain(ask: Ask) -> list[int]:
 
 
 def measured_limits(ask: Ask) -> dict[str, int]:
-    """By axis. A node of twice the leaf limit needs no rule of its own."""
+    """The limits that were seen, by axis.
+
+    A node of twice the leaf limit needs no rule of its own.
+    """
     node, side = _sizes_to_split(ask)
     limits = {"min_leaf_weight": side} if side > 1 else {}
     if node > 2 * side:

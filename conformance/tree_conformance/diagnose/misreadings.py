@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Final
 
+from ..clauses import Clause
 from ..protocol.request import Cell, Request
 
 Misread = Callable[[Request], Request]
@@ -19,7 +20,7 @@ class Misreading:
 
     key: str
     """Known-failure lists store it."""
-    clause: str
+    clause: Clause
     says: str
     """The words that complete "as if ..."."""
     misread: Misread
@@ -53,6 +54,7 @@ def _option(name: str, change: Callable[[float], float | None]) -> Misread:
 
 
 def _just_above(limit: float) -> float:
+    """A limit raised by more than rounding, and by less than any step between generated weights."""
     return limit * (1 + 2**-36)
 
 

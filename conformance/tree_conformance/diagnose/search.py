@@ -1,190 +1,205 @@
-"""The search for what a learner does, which `run` and `probe` share.
+"""The profile search: what does a learner do, if not what its profile says?
 
-`fit` sets the built-in values that small, ordinary tables bear out. Each failure that is left is
-shrunk, and `explain` looks for one more rule that reproduces it: a rare value, a mistake or a
-misreading. A free decision is taken on only to look past it. A value that then proves to have stood
-in for a bug is withdrawn.
+`run` uses the answer to say "as if ...", and `probe` writes it to a file. The answer is a list of
+*rules*: built-in values, known mistakes, and misreadings of a request. Replies are stored, so
+trying a rule means judging them again, and costs the learner nothing.
+
+There is one standard for a rule: **no table may contradict it.** A table does so if it passes
+without the rule and fails with it. A bug can come very close to a real rule, and no share of the
+tables tells the two apart, so none is tried. What comes close is kept as a near miss, for a person.
+
+Rules are found in three ways:
+
+1. `fit` goes through the axes on small, ordinary tables (`stages.py`).
+2. A value that only allows more, such as a tolerance, could never be contradicted. `fit` takes it
+   only if tables made for the purpose show that the learner uses it (`witnesses.py`).
+3. `explain` is given a shrunk table that still fails, and tries every single rule on it. That finds
+   rare values, mistakes and misreadings.
+
+Each time, the rules are then held to every table that passed in the run, odd and large ones too.
+
+A free decision is no rule: it excuses a reply without reproducing it. `excusing` says which ones
+would, and the search never adopts any.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
+from ..checks.check import Result
 from ..checks.trial import Trial
+from ..clauses import Clause
 from ..dialects.profile import Profile
-from .behaviour import Behaviour, Explanation, reproduces
+from ..dialects.settings import ANY
+from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation, reproduces
+from .causes import plainness
 from .evidence import Evidence
-from .explanations import Changes, apart, by_values, freedoms, freeing, rules
-from .stages import FAR_FEWER, Stages, unfitted_axes
-from .standins import StandIns
-from .triggers import has_odd_numbers
+from .explanations import apart, by_values, rules
+from .needs import is_ordinary
+from .stages import STAGES, NearMiss, Stages
 from .witnesses import ARITHMETIC, WITNESSES
 
-_COST_OF_UPSET: Final = 10
-"""One table that a rule upsets outweighs so many that it clears: two faults seldom cancel out."""
-_NEARLY_AS_MANY: Final = 0.75
+_PER_CHECK: Final = 2
+"""Of the run's own tables, to fit on. They add its kinds of table, and double the work."""
+_DECISIONS: Final = (
+    "zero_weight",
+    "absent_value",
+    "unseen_gap",
+    "gap_query",
+    "equality",
+    "threshold",
+    "max_depth",
+    "zero_gain",
+    "stopping",
+    "pruning",
+    "min_leaf_weight",
+    "gap_training",
+    "gap_score",
+    "discrete",
+    "criterion",
+    "leaf",
+    "prepare",
+    "candidates",
+)
+"""The axes that may be advised as free, from those that excuse least to those that excuse most."""
+_WIDER: Final = {
+    "stopping": ("pruning", "min_leaf_weight", "candidates"),
+    "threshold": ("candidates",),
+    "criterion": ("candidates",),
+}
+"""Those that excuse all that another does. They are no rivals to it, unless no value fits them."""
+
+
+def _sample(results: Sequence[Result]) -> Iterator[Trial]:
+    """Of each generated check, its plainest tables that fail, and its plainest that pass."""
+    for result in results:
+        usable = [t for t in result.trials if t.answers and t.request.size <= MOST_PLAIN_CELLS]
+        for verdict in ("fail", "pass") if result.check.group == "generated" else ():
+            alike = sorted((t for t in usable if t.verdict == verdict), key=plainness)
+            yield from alike[:_PER_CHECK]
 
 
 class ProfileSearch:
-    def __init__(self, evidence: Evidence, tables: Iterable[Trial]) -> None:
-        self.evidence, self.start = evidence, Behaviour(evidence.session.profile)
-        self.tables = list(tables)
+    def __init__(self, evidence: Evidence, results: Sequence[Result] = ()) -> None:
+        self.evidence, self.results = evidence, results
+        self.start = Behaviour(evidence.session.profile)
+        """The run's own profile."""
         self.rules: list[Explanation] = []
-        self.freedoms: list[Explanation] = []
-        self.behaviour = self.start
+        self.near_misses: list[NearMiss] = []
+        self._tables: list[Trial] = []
+        """The small tables on which rules are tried."""
         self._loose = self.start
-        self._withdrawn: list[Changes] = []
-        self.refuted: dict[str, object] = {}
-        """By axis, a value that fits many tables, and that others contradict."""
+        """What the stages ended with. What no value fits is free in it, so most tables pass."""
+        self._unfitted: list[str] = []
+
+    def _given(self, found: Iterable[Explanation]) -> Behaviour:
+        """The start with these rules, less any that cannot hold without one that is not there."""
+        listed = list(found)
+        while (behaviour := self.start.given(listed)).profile.contradiction():
+            fewer = ([rule for rule in listed if rule is not one] for one in reversed(listed))
+            possible = (f for f in fewer if not self.start.given(f).profile.contradiction())
+            listed = next(possible, listed[:-1])
+        return behaviour
+
+    @property
+    def behaviour(self) -> Behaviour:
+        """What the learner does, as far as that has been found."""
+        return self._given(self.rules)
+
+    def without(self, one: Explanation) -> Behaviour:
+        """What the learner would do by all the rules but one."""
+        return self._given(rule for rule in self.rules if rule is not one)
 
     @property
     def profile(self) -> Profile:
-        """With the built-in values that fit, and neither a mistake nor a free decision."""
-        start = self.start.profile
-        profile = self._with(one.as_meant(start) for one in self.rules).profile
-        freed = {own.axis.name: usual.name for own, usual in zip(profile, start) if own.free}
-        return start if profile.but(freed).contradiction() else profile.but(freed)
+        """The profile to suggest: the values that were found, and no mistake or misreading."""
+        return self._given(r for r in self.rules if r.is_declarable(self.start.profile)).profile
 
-    def _with(self, explanations: Iterable[Explanation]) -> Behaviour:
-        """One that cannot hold without another that is not there leaves its axes free."""
-        listed, behaviour = list(explanations), self.start
-        if not (whole := behaviour.given(listed)).profile.contradiction():
-            return whole
-        for one in listed:
-            other = behaviour.given([one])
-            if other.profile.contradiction():
-                other = behaviour.given([freeing(list(one.changes), behaviour.profile)])
-            behaviour = behaviour if other.profile.contradiction() else other
-        return behaviour
-
-    def without(self, one: Explanation) -> Behaviour:
-        """Nor with a freedom on its own axes, under which it could not show."""
-        others = (o for o in (*self.rules, *self.freedoms) if o is not one)
-        return self._with(
-            o for o in others if one.frees or not o.changes.keys() & one.changes.keys()
-        )
-
-    def _parted(self, behaviour: Behaviour) -> tuple[list[Trial], list[Trial]]:
-        """The tables that fail, and those that do not."""
-        outcomes = list(zip(self.tables, self.evidence.outcomes(behaviour, self.tables)))
-        return [t for t, fails in outcomes if fails], [t for t, fails in outcomes if fails is False]
-
-    def cleared(self, before: Behaviour, after: Behaviour) -> int:
-        return [*self.evidence.outcomes(after, self._parted(before)[0])].count(False)
+    def _moved(self, before: Behaviour, after: Behaviour) -> Iterator[Trial]:
+        """The small tables that pass under one behaviour, and fail under another."""
+        outcomes = zip(self._tables, self.evidence.outcomes(before, self._tables))
+        return (t for t, fails in outcomes if fails is False and self.evidence.fails(after, t))
 
     def _adopt(self, new: Sequence[Explanation]) -> None:
+        """Add rules, each in place of any on the same axis."""
         axes = {axis for one in new for axis in one.changes}
         kept = [rule for rule in self.rules if not rule.changes.keys() & axes]
         self.rules = kept + [one for one in new if self.start.given([one]) != self.start]
-        self.behaviour = self._with([*self.rules, *self.freedoms])
+
+    def _confirm(self) -> None:
+        """Give up each rule that upsets a table which passed in the run."""
+        passed = [t for r in self.results for t in r.trials if t.answers and t.verdict == "pass"]
+        fails = self.evidence.fails
+        while self.rules:
+            behaviour = self.behaviour
+            if not (upset := [trial for trial in passed if fails(behaviour, trial)]):
+                return
+            blamed = (rule for rule in self.rules if not fails(self.without(rule), upset[0]))
+            rule = next(blamed, self.rules[-1])
+            if rule.is_declarable(self.start.profile):
+                cleared = len(list(self._moved(behaviour, self.without(rule))))
+                self.near_misses.append(NearMiss(rule.changes, cleared, upset))
+            self._tables.append(upset[0])  # So that `explain` does not find the rule again.
+            self.rules.remove(rule)
 
     def fit(self) -> None:
-        """Whenever it is stopped, `rules` holds what was found by then."""
-        ordinary = [t for t in self.tables if not has_odd_numbers(t.request)]
-        stages, found = Stages(self.evidence, ordinary, self.start.profile), {}
-        try:
-            for axis, name in stages.fit():
-                found[axis] = name
-        finally:
-            self._adopt(apart(found, self.start.profile))
-        self._loose = Behaviour(stages.profile)
-        self._fit_by_witnesses(stages.profile)
-        self._withdraw(self._stand_ins().harmful())
-
-    def _fit_by_witnesses(self, fitted: Profile) -> None:
-        """`fitted` leaves free what no value fits, so that a tolerance cannot stand in for that."""
+        """Find the built-in values. Whenever it is stopped, `rules` holds those found by then."""
         start = self.start.profile
-        before = Behaviour(fitted.but({axis: getattr(start, axis).name for axis in ARITHMETIC}))
+        self._tables += [*_sample(self.results), *self.evidence.tables]
+        stages = Stages(self.evidence, [t for t in self._tables if is_ordinary(t.request)], start)
+        self.near_misses, self._unfitted = stages.near_misses, stages.unfitted
+        try:
+            stages.fit()
+        finally:
+            self._adopt(apart(stages.found, start))
+        self._loose = Behaviour(stages.profile)
+        # What no value fits stays free here, so that a tolerance cannot make up for it.
+        before = Behaviour(stages.profile.but({a: getattr(start, a).name for a in ARITHMETIC}))
         for axis, name in WITNESSES:
-            one = by_values({axis: name}, start)
-            if self.evidence.shows_intent(one, before):
+            if self.evidence.shows_intent(one := by_values({axis: name}, start), before):
                 self._adopt([one])
                 before = before.given([one])
-
-    def _worth(self, other: Behaviour) -> int:
-        """The tables that it clears, less many for each that it upsets."""
-        failing, passing = self._parted(self.behaviour)
-        cost = 0
-        for upset in self.evidence.outcomes(other, passing):
-            if (cost := cost + _COST_OF_UPSET * bool(upset)) >= len(failing):
-                return 0
-        return self.cleared(self.behaviour, other) - cost
+        self._confirm()
 
     def _is_contradicted(self, one: Explanation) -> bool:
-        """Whether a value fits by chance. With few tables that pass, it has few to upset.
+        """Whether a small table contradicts a rule.
 
-        So it is also tried where all that no value fits is free, under which most tables pass.
+        Where few tables pass, few can. So it is also tried with all that no value fits left free.
         """
-        loose = self._loose.given(self.rules)
-        if not one.changes or (other := loose.given([one])).profile.contradiction():
-            return False
-        cleared = self.cleared(self.behaviour, self.behaviour.given([one]))
-        return FAR_FEWER * self.cleared(other, loose) > cleared
-
-    def _options(self, trial: Trial) -> Iterator[tuple[Explanation, Behaviour]]:
-        """Where `fit` found no value, one that suits a single table stands in for a bug."""
-        start, unfitted = self.start.profile, unfitted_axes(self._loose.profile)
-        for one in rules(start, self.evidence, self.tables, has_odd_numbers(trial.request)):
-            stands_in = one.changes.keys() & unfitted and one.is_declarable(start)
-            if stands_in or one.changes in self._withdrawn:
-                continue
-            other = self.behaviour.given([one, *self.freedoms])
-            is_new = other != self.behaviour and one.misreading not in self.behaviour.misreadings
-            if is_new and not other.profile.contradiction():
-                yield one, other
+        pairs = ((before, before.given([one])) for before in (self.behaviour, self._loose))
+        possible = (pair for pair in pairs if not pair[1].profile.contradiction())
+        return any(next(self._moved(*pair), None) for pair in possible)
 
     def explain(self, trial: Trial) -> bool:
-        """Adopt the rule that reproduces a shrunk table and does most for the others, if any."""
-        self.tables.append(trial)
-        best, most = None, (0, 0)
-        for one, other in self._options(trial):
-            if reproduces(self.behaviour, other, trial):
-                # Of two that do as much, the one that leaves the shorter profile is the likelier.
-                merit = self._worth(other), -len(other.profile.differences(self.start.profile))
-                if merit > most and not self._is_contradicted(one):
-                    best, most = one, merit
+        """Adopt the rule that reproduces a shrunk table and clears the most others, if any does."""
+        self._tables.append(trial)
+        before, start = self.behaviour, self.start.profile
+
+        def merit(one: Explanation) -> tuple[int, int]:
+            """Of two rules that clear as many, the one that leaves the shorter profile wins."""
+            after = before.given([one])
+            return len(list(self._moved(after, before))), -len(after.profile.differences(start))
+
+        tried = rules(start, self.evidence, self._tables, not is_ordinary(trial.request))
+        fitting = (one for one in tried if reproduces(before, before.given([one]), trial))
+        best = max((o for o in fitting if not self._is_contradicted(o)), key=merit, default=None)
         if best:
             self._adopt([best])
-            self._withdraw(self._stand_ins().needless_beside(best))
-        return best is not None
+            self._confirm()
+        return self.behaviour != before
 
-    def _withdraw(self, values: Sequence[Explanation]) -> None:
-        self._withdrawn += [one.changes for one in values]
-        self.rules = [rule for rule in self.rules if rule not in values]
-        self.behaviour = self._with([*self.rules, *self.freedoms])
+    def excusing(self, trial: Trial, given: Behaviour, clause: Clause | None) -> list[str]:
+        """The decisions that may be to blame for a table, each of which excuses it if it is free.
 
-    def _stand_ins(self) -> StandIns:
-        return StandIns(self.evidence, self.tables, self.start, self.rules)
-
-    def withdraw_for(self, freedom: Explanation) -> bool:
-        """Give up the values that a needed freedom shows up. Whether there were any."""
-        self._withdraw(values := self._stand_ins().refuted_by(freedom))
-        self.refuted |= {axis: name for one in values for axis, name in one.changes.items()}
-        return bool(values)
-
-    def narrowest_freedom(self, trial: Trial) -> Explanation | None:
-        """The least that clears a reply, and nearly as many tables as any freedom that does."""
-        behaviour, cleared = self.behaviour, dict[Explanation, int]()
-
-        def clears(one: Explanation) -> bool:
-            other = behaviour.given([one])
-            return not (other.profile.contradiction() or self.evidence.fails(other, trial))
-
-        for one in freedoms(self.start.profile):
-            # With free leaves and no tree next to nothing is judged, so a lone leaf must show it.
-            lone_leaf = len(set(trial.request.rows)) == 1 or trial.finding.located
-            last_resort = "candidates" in one.changes and cleared
-            if ("leaf" not in one.changes or lone_leaf) and not last_resort and clears(one):
-                cleared[one] = self.cleared(behaviour, behaviour.given([one]))
-        enough = _NEARLY_AS_MANY * max(cleared.values(), default=0)
-        least = next((one for one in cleared if cleared[one] >= enough), None)
-        # Freeing `prepare` excuses every table with a gap, so it is for a learner that prepares.
-        prepare = freeing(["prepare"], self.start.profile)
-        return (
-            prepare
-            if (behaviour.profile.prepare.method or not least) and clears(prepare)
-            else least
-        )
-
-    def look_past(self, freedom: Explanation) -> None:
-        self.freedoms.append(freedom)
-        self.behaviour = self._with([*self.rules, *self.freedoms])
+        With a `clause`, only those under it may be. Without, any may be but those
+        that the stages had checked before they met one that no value fits.
+        """
+        freed = {axis: given.given([by_values({axis: ANY}, given.profile)]) for axis in _DECISIONS}
+        axes = [axis for axis in freed if not self.evidence.fails(freed[axis], trial)]
+        axes = [a for a in axes if clause in (None, *given.profile.setting(a, ANY).clauses)]
+        checked: set[str] = set()
+        for stage in STAGES if self._unfitted and not clause else ():
+            checked |= {*stage} - {*self._unfitted}
+            if self._unfitted[0] in stage:
+                break
+        wider = {wide for axis in axes for wide in _WIDER.get(axis, ())}
+        return [axis for axis in axes if axis not in checked | (wider - {*self._unfitted})]

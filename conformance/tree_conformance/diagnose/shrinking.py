@@ -3,10 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Final
 
+from .. import budgets
 from ..checks.session import Session
-from ..checks.trial import Trial
+from ..checks.trial import Broke, Trial
 from ..errors import Hung
 from ..protocol.request import Request
 from .edits import ROUNDS, Edit, Pass
@@ -14,29 +14,23 @@ from .edits import ROUNDS, Edit, Pass
 Attempt = Callable[[Request], Trial | None]
 """The trial of a table, if it fails in the same way."""
 
-# An attempt on a large table counts as several.
-_ATTEMPTS: Final = 1200
-_CELLS_PER_ATTEMPT: Final = 400
-_ATTEMPTS_WITH_RESTARTS: Final = 60
-_ATTEMPTS_WITH_HANGS: Final = 24
-_MOST_SECONDS: Final = 120
-"""Only a very slow learner meets this. Otherwise the same failure always shrinks alike."""
-
 
 def _same_shape(a: Request, b: Request) -> bool:
     return (len(a.rows), a.attributes, a.classes) == (len(b.rows), b.attributes, b.classes)
 
 
 class _Shrinker:
-    """`earlier` is what the learner must be sent first, if it fails only after another request."""
+    """Keeps each edit under which the table still fails. `earlier` is what has to be sent first."""
 
     def __init__(self, session: Session, trial: Trial, attempt: Attempt) -> None:
         self.session, self.best, self.attempt = session, trial, attempt
         self.earlier: Request | None = None
-        self.left = _ATTEMPTS if trial.reply else _ATTEMPTS_WITH_RESTARTS
+        self.left = budgets.SHRINKING_ATTEMPTS
+        if isinstance(trial, Broke):
+            self.left = budgets.ATTEMPTS_WITH_RESTARTS
         if trial.family == Hung.fault:
-            self.left = _ATTEMPTS_WITH_HANGS
-        self.deadline, self.tried = time.monotonic() + _MOST_SECONDS, set[object]()
+            self.left = budgets.ATTEMPTS_WITH_HANGS
+        self.deadline, self.tried = time.monotonic() + budgets.SHRINKING_SECONDS, set[object]()
 
     def fails(self, request: Request, earlier: Request | None, fresh: bool) -> bool:
         if earlier and self.session.scope.obstacle(earlier):
@@ -45,7 +39,7 @@ class _Shrinker:
             self.session.restart()
         if earlier:
             self.session.ask(earlier)
-        self.left -= 1 + request.size // _CELLS_PER_ATTEMPT
+        self.left -= 1 + request.size // budgets.CELLS_PER_ATTEMPT
         if trial := self.attempt(request):
             self.best, self.earlier = replace(trial, earlier=earlier), earlier
         return trial is not None
@@ -72,12 +66,13 @@ class _Shrinker:
         for passes in ROUNDS:
             while sum(map(self._improves, passes)):
                 pass
-            self.left = max(self.left, _ATTEMPTS_WITH_HANGS)
+            self.left = max(self.left, budgets.ATTEMPTS_WITH_HANGS)
 
 
-def shrink(session: Session, trial: Trial, attempt: Attempt, steady: bool) -> Trial:
+def shrink(session: Session, trial: Trial, attempt: Attempt, steady: bool) -> Trial | None:
     """The smallest table found that fails alike when sent to a freshly started learner.
 
+    None if the table itself does not, even after the request that came before it in the run.
     A start can take seconds. A `steady` learner, whose replies go by the table alone, is spared it.
     """
     shrinker, fresh = _Shrinker(session, trial, attempt), not steady
@@ -88,8 +83,8 @@ def shrink(session: Session, trial: Trial, attempt: Attempt, steady: bool) -> Tr
             shrinker.best if steady or shrinker.fails(shrinker.best.request, None, fresh) else whole
         )
     if trial.earlier and shrinker.fails(trial.request, trial.earlier, fresh=True):
-        shrinker.left = _ATTEMPTS_WITH_RESTARTS
+        shrinker.left = budgets.ATTEMPTS_WITH_RESTARTS
         shrinker.run()
         return shrinker.best
     passes = trial.family != Hung.fault and not session.hangs.obstacle(trial.request)
-    return replace(trial, earlier=None, flaky=passes)
+    return None if passes else replace(trial, earlier=None)

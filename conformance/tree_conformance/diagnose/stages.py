@@ -1,13 +1,24 @@
 """Fitting built-in values to replies, a few axes at a time.
 
-Every decision starts free. Since a free decision excuses itself alone, a value can be put to the
-test while the later axes are still open, however many other differences there are.
+The profiles are far too many to try, and one wrong value makes nearly every table fail. So every
+decision starts free, and they are pinned down in stages. Since a free decision excuses itself
+alone, a stage's values can be put to the test while the later ones are still open, however many
+other differences there are.
+
+A table *contradicts* a setting of a stage if it passes while that stage is still free, and fails
+under the setting. Settings are tried from the fewest changes to the most, and the first that no
+table contradicts is taken. If there is none, part of the stage is left free, and the rest is tried
+again: no value is found for that part.
+
+A setting that only a few tables contradict is a *near miss*. It may be the learner's rule with a
+bug in it, or a bug that happens to resemble the rule, and tables cannot tell which. It is never
+adopted. The later stages do work under it, since they would see little beside a free decision.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, product
 from math import ceil
-from typing import Final
+from typing import Final, NamedTuple
 
 from ..checks.trial import Trial
 from ..dialects.profile import LAWS_ALONE, Profile
@@ -47,12 +58,28 @@ _FREED_IN_TURN: Final[dict[str, list[tuple[str, ...]]]] = {
 }
 """By a stage's first axis, what to leave free if no values fit, the least first."""
 _MOST_CHANGES: Final = 3
+"""Within one stage. No bundled library needs more, and each further one multiplies the settings."""
 _MOST_FREE_CELLS: Final = 48
+"""Under a free choice and with no tree, a larger table takes long to judge, and is mostly
+excused.
+"""
 _CELLS_PER_ROW: Final = 6
-"""So many more for each row that a node needs to be split."""
-FAR_FEWER: Final = 3
-"""A value still fits if it fails so many times less often than the profile's own. What is left is
-taken for a defect."""
+"""That limit grows by three columns, of a row and of a query, for each row that a split needs."""
+_FAR_FEWER: Final = 3
+"""A near miss fails so many times less often than the run's own value.
+
+Chance seldom does as well.
+"""
+
+
+class NearMiss(NamedTuple):
+    """Values that fit many tables, for a person to adopt or not."""
+
+    changes: Mapping[str, object]
+    cleared: int
+    """How many tables fail without them, and pass with them."""
+    against: list[Trial]
+    """The tables that contradict them."""
 
 
 class Stages:
@@ -63,24 +90,32 @@ class Stages:
         self.tables = sorted(tables, key=lambda trial: trial.request.size)
         open_ = [*(axis for stage in STAGES for axis in stage), *_LOOSE_MEANWHILE]
         self.profile = start.but({axis: getattr(LAWS_ALONE, axis).name for axis in open_})
+        """How things stand: the stages so far as they were fitted, and the rest free."""
+        self.found: dict[str, object] = {}
+        """By axis, the values that differ from the start's, and that no table contradicts."""
+        self.near_misses: list[NearMiss] = []
+        self.unfitted: list[str] = []
+        """The axes for which no value was found, in the order of the stages."""
 
     def _fails(self, profile: Profile, trial: Trial) -> bool:
         return self.evidence.fails(Behaviour(profile), trial)
 
     def _failing(self, profile: Profile, tables: Sequence[Trial]) -> Iterator[Trial]:
-        """Those that pass as things stand, and would not under this profile."""
+        """The tables that contradict a profile: they pass as things stand, and would not
+        under it.
+        """
         outcomes = zip(tables, self.evidence.outcomes(Behaviour(profile), tables))
         return (t for t, fails in outcomes if fails and not self._fails(self.profile, t))
 
     def _telling(self) -> list[Trial]:
+        """The tables that are worth judging as things stand."""
         profile = self.profile
         if not (
             profile.criterion.free or profile.candidates.anywhere or profile.min_leaf_weight.free
         ):
             return list(self.tables)
-        # Without its tree a larger table then takes long to judge, and is mostly excused.
-        most = _MOST_FREE_CELLS + _CELLS_PER_ROW * self.likeliest.min_split_weight.least
-        return [t for t in self.tables if (t.reply and t.reply.nodes) or t.request.size <= most]
+        most = _MOST_FREE_CELLS + _CELLS_PER_ROW * self.likeliest.min_split_weight.number
+        return [t for t in self.tables if (t.answers and t.answers.nodes) or t.request.size <= most]
 
     def _settings(self, stage: Sequence[str], free: Sequence[str]) -> Iterator[Profile]:
         """The ways to set a stage with these axes free, from the fewest changes to the most."""
@@ -101,30 +136,43 @@ class Stages:
                     if not (profile.contradiction() or _says_nothing(profile, changed)):
                         yield profile
 
-    def _best(self, stage: Sequence[str], free: Sequence[str]) -> Profile | None:
-        """The first setting that no table contradicts, or else one that far fewer do."""
-        tables, settings = self._telling(), list(self._settings(stage, free))
-        if not settings:
-            return None
-        # A table that passes under the start's own profile passes under any that is freer.
-        start, first = Behaviour(self.start), settings[0]
-        changes = first.differences(self.start)
+    def _suspects(self, first: Profile) -> list[Trial]:
+        """The tables that may contradict a stage's first setting.
+
+        One that passes under the run's own profile passes under any that is only freer.
+        """
+        start, changes = Behaviour(self.start), first.differences(self.start)
         unchanged = all(name == ANY for axis, name in changes.items() if axis != "epsilon")
-        suspects = [t for t in tables if not unchanged or self.evidence.fails(start, t)]
-        if (witness := next(self._failing(first, suspects), None)) is None:
-            return first
-        tables = [witness, *(trial for trial in tables if trial is not witness)]
-        # One table is enough to rule a setting out of the first search, which makes that quick.
-        if exact := self._fewest_against(settings, tables, 0):
-            return exact
-        against = list(self._failing(first, suspects))
-        tables = [*against, *(trial for trial in tables if trial not in against)]
-        return self._fewest_against(settings, tables, len(against) // FAR_FEWER)
+        return [t for t in self._telling() if not unchanged or self.evidence.fails(start, t)]
+
+    def _exact(self, stage: Sequence[str], free: Sequence[str]) -> Profile | None:
+        """The first setting, with these axes free, that no table contradicts."""
+        if not (settings := list(self._settings(stage, free))):
+            return None
+        if (witness := next(self._failing(settings[0], self._suspects(settings[0])), None)) is None:
+            return settings[0]
+        # One table is enough to rule a setting out, and this one is the likeliest to.
+        return self._fewest_against(settings, [*dict.fromkeys([witness, *self._telling()])], 0)
+
+    def _near(self, stage: Sequence[str]) -> Profile | None:
+        """The setting that the fewest tables contradict, if they are few."""
+        settings = list(self._settings(stage, ())) or [self.profile]
+        first, tables = settings[0], self._telling()
+        failing = list(self._failing(first, self._suspects(first)))
+        tables = [*dict.fromkeys([*failing, *tables])]
+        if not (near := self._fewest_against(settings, tables, len(failing) // _FAR_FEWER)):
+            return None
+        against = list(self._failing(near, tables))
+        changes = self._changes(near, stage)
+        self.near_misses.append(NearMiss(changes, len({*failing} - {*against}), against))
+        return near
 
     def _fewest_against(
         self, settings: Sequence[Profile], tables: Sequence[Trial], most: int
     ) -> Profile | None:
-        """Of the settings after the first, and if no more than so many tables are against it."""
+        """The least contradicted setting after the first, if at most so many tables are
+        against it.
+        """
         best = None
         for profile in settings[1:]:
             against = list(islice(self._failing(profile, tables), most + 1))
@@ -137,42 +185,38 @@ class Stages:
         return best
 
     def _is_meant(self, profile: Profile, first: Profile) -> bool:
-        changes = Explanation("", "", profile.differences(first))
+        """Whether the learner makes use of any lenient value by which two settings differ."""
+        changes = Explanation(None, "", profile.differences(first))
         return self.evidence.shows_intent(changes, Behaviour(first))
 
-    def _keep_start_if_mostly_right(self, stage: Sequence[str]) -> None:
-        """Left free for a rare defect's sake, its axes would hide what later stages look at."""
-        start, tables = next(self._settings(stage, ()), self.profile), self._telling()
-        if FAR_FEWER * len(list(self._failing(start, tables))) < len(tables):
-            self.profile = start
+    def _changes(self, profile: Profile, stage: Sequence[str]) -> dict[str, object]:
+        changes = profile.differences(self.start)
+        return {axis: changes[axis] for axis in stage if changes.get(axis, ANY) != ANY}
 
-    def fit(self) -> Iterator[tuple[str, object]]:
-        """Each axis on which a value other than the start's fits, as it is found."""
+    def _fit_stage(self, stage: Sequence[str]) -> None:
+        ways = (
+            (free, self._exact(stage, free)) for free in [(), *_FREED_IN_TURN.get(stage[0], [])]
+        )
+        free, exact = next(((free, exact) for free, exact in ways if exact), (stage, None))
+        self.unfitted += free
+        self.profile = (self._near(stage) if free else None) or exact or self.profile
+        if exact and not exact.differences(self.profile).keys() - {*free}:
+            self.found |= self._changes(exact, stage)
+
+    def fit(self) -> None:
+        """Whenever it is stopped, `found` holds what was found by then."""
         for stage in STAGES:
-            for free in [(), *_FREED_IN_TURN.get(stage[0], [])]:
-                if found := self._best(stage, free):
-                    self.profile = found
-                    break
-            else:
-                self._keep_start_if_mostly_right(stage)
-            changes = self.profile.differences(self.start)
-            yield from ((a, changes[a]) for a in stage if changes.get(a, ANY) != ANY)
+            self._fit_stage(stage)
 
 
 def _with_limits(start: Profile, measured: Mapping[str, int]) -> Profile:
-    """With the measured limits, but for those that it leaves free or that come to the same."""
+    """A profile with the measured limits, but for those that are free or come to the same."""
 
     def differs(axis: str) -> bool:
         own = getattr(start, axis)
         return not (own.free or (isinstance(own, Amount) and ceil(own.name) == measured[axis]))
 
     return start.but({axis: measured[axis] for axis in filter(differs, measured)})
-
-
-def unfitted_axes(fitted: Profile) -> set[str]:
-    """Those of the stages that no built-in values fit."""
-    stages = (stage for stage in STAGES if any(getattr(fitted, axis).free for axis in stage))
-    return {axis for stage in stages for axis in stage}
 
 
 def _says_nothing(profile: Profile, changed: Sequence[str]) -> bool:

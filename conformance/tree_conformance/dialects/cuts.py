@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from .settings import ANY, Freedom, Setting, Situation
+from .settings import ANY, Freedom, Setting, Situation, Waivers
 
 Levels = Sequence[Fraction]
 """An attribute's distinct values in the whole table, in order."""
@@ -21,11 +21,13 @@ class Candidates(Setting, axis="candidates", clause="C2"):
 
 
 class OfTheNode(Candidates):
-    name, says = "node", "cuts lay between the node's own values"
+    name = "node"
+    says = "cuts lay between the node's own values"
 
 
 class OfTheTable(Candidates):
-    name, says = "table", "cuts were found once, for the whole table"
+    name = "table"
+    says = "cuts were found once, for the whole table"
 
     def neighbours(self, low: Fraction, high: Fraction, levels: Levels) -> list[Levels]:
         inside = levels[bisect_right(levels, low) : bisect_left(levels, high)]
@@ -35,7 +37,8 @@ class OfTheTable(Candidates):
 class OfTheTableAndZero(OfTheTable):
     """As LightGBM has them: zero has a bin of its own, whose edges replace the nearest cuts."""
 
-    name, says = "table-and-zero", "cuts were found once for the whole table, and hugged zero"
+    name = "table-and-zero"
+    says = "cuts were found once for the whole table, and hugged zero"
     edge = Fraction(1.0000000180025095e-35)
 
     def neighbours(self, low: Fraction, high: Fraction, levels: Levels) -> list[Levels]:
@@ -46,8 +49,10 @@ class OfTheTableAndZero(OfTheTable):
 
 
 class AnyCandidates(Candidates):
-    name, says, anywhere = ANY, "it tried only some of the splits", True
-    waives: tuple[str, ...] = (
+    name = ANY
+    says = "it tried only some of the splits"
+    anywhere = True
+    waives: Waivers = (
         "best-split",
         "order-preserving-map",
         "weight-is-copies",
@@ -59,10 +64,15 @@ class AnyCandidates(Candidates):
 
 
 class RandomCandidates(AnyCandidates):
-    name, says = "random", "it tried splits at random"
+    name = "random"
+    says = "it tried splits at random"
     waives = (
         *AnyCandidates.waives,
-        *("perfect-split", "row-order", "column-order", "class-names", "weight-scale"),
+        "perfect-split",
+        "row-order",
+        "column-order",
+        "class-names",
+        "weight-scale",
         *(
             "constant-column",
             "all-missing-column",
@@ -80,32 +90,37 @@ class Placement(Setting, axis="threshold", clause="C2"):
 
 
 class Midpoint(Placement):
-    name, says = "midpoint", "the threshold were the midpoint"
+    name = "midpoint"
+    says = "the threshold were the midpoint"
 
 
 class LowerValue(Placement):
-    name, says = "lower-value", "the threshold were the lower of the two values"
+    name = "lower-value"
+    says = "the threshold were the lower of the two values"
 
     def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
         return low
 
 
 class TrainingValue(LowerValue):
-    name, says = "training-value", "the midpoint were lowered to a value of the training table"
+    name = "training-value"
+    says = "the midpoint were lowered to a value of the training table"
 
     def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
         return max(low, levels[max(0, bisect_right(levels, middle) - 1)])
 
 
 class UpperValue(Placement):
-    name, says = "upper-value", "the threshold were the higher of the two values"
+    name = "upper-value"
+    says = "the threshold were the higher of the two values"
 
     def place(self, low: Fraction, middle: Fraction, high: Fraction, levels: Levels) -> Fraction:
         return high
 
 
 class AnyPlacement(Placement):
-    name, says = ANY, "it placed thresholds elsewhere between the two values"
+    name = ANY
+    says = "it placed thresholds elsewhere between the two values"
 
 
 class Equality(Setting, axis="equality", clause="C3"):
@@ -114,13 +129,17 @@ class Equality(Setting, axis="equality", clause="C3"):
 
 
 class EqualGoesLow(Equality):
-    name, says = "low", "a value equal to the threshold took the first branch"
+    name = "low"
+    says = "a value equal to the threshold took the first branch"
 
 
 class EqualGoesHigh(Equality):
-    name, says = "high", "a value equal to the threshold took the second branch (`<` for `<=`)"
+    name = "high"
+    says = "a value equal to the threshold took the second branch (`<` for `<=`)"
     strict = True
 
 
 class AnyEquality(Equality):
-    name, says, waives = ANY, "a value equal to the threshold took either branch", ("best-split",)
+    name = ANY
+    says = "a value equal to the threshold took either branch"
+    waives = ("best-split",)

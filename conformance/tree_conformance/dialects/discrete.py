@@ -6,10 +6,12 @@ from typing import Final
 
 from ..engine import NodeRows
 from ..errors import TooLarge
+from ..tolerances import means_apart
 from .losses import Loss
 from .settings import ANY, Freedom, Setting, Situation
 
 MOST_GROUPED_VALUES: Final = 12
+"""They make 2,047 pairs of groups at every node, and each further value doubles that."""
 
 Grouping = tuple[list[list[int]], bool]
 """The values of each branch, by position, and whether the learner surely tries it."""
@@ -34,19 +36,24 @@ class Branching(Setting, axis="discrete", clause="D8"):
 
 
 class Multiway(Branching):
-    name, says = "multiway", "each value had a branch"
+    name = "multiway"
+    says = "each value had a branch"
 
 
 class MultiwayOverLimit(Branching):
     """As Orange has it."""
 
-    name, says = "multiway-over-limit", "only a value that reached the leaf limit had a branch"
-    drops_light, waives = True, ("best-split-by-value", "conserved-by-value")
+    name = "multiway-over-limit"
+    says = "only a value that reached the leaf limit had a branch"
+    drops_light = True
+    waives = ("best-split-by-value", "conserved-by-value")
     departs = ("D8", "D6")
 
 
 class TwoGroups(Branching):
-    name, says, grouped = "two-groups", "values were split into two groups", True
+    name = "two-groups"
+    says = "values were split into two groups"
+    grouped = True
     waives = ("best-split-by-value",)
 
     def groupings(
@@ -64,7 +71,8 @@ class TwoGroups(Branching):
 class SortedGroups(TwoGroups):
     """Sorting by class share or by mean target finds the best groups, but for the leaf limit."""
 
-    name, lenient = "sorted-groups", True
+    name = "sorted-groups"
+    lenient = True
     says = "values were split into two groups, sorted by mean, or by share if two classes"
 
     def key(self, last_class: int, whole: int) -> Fraction:
@@ -78,14 +86,15 @@ class SortedGroups(TwoGroups):
         tallies = list(map(node.tally, values))
         keys = [loss.answers(t)[0] if loss else self.key(t[last], sum(t)) for t in tallies]
         # A learner's own means are rounded, so it may put close ones in either order.
-        apart = 1e-12 * max(map(abs, loss.targets)) if loss else 0
+        apart = means_apart(loss.targets) if loss else 0
         for sides, _ in super().groupings(node, values, loss):
             a, b = ([keys[v] for v in side] for side in sides)
             yield sides, not in_order or max(min(b) - max(a), min(a) - max(b)) > apart
 
 
 class OneAgainstRest(TwoGroups):
-    name, says = "one-against-rest", "one value were split from the rest"
+    name = "one-against-rest"
+    says = "one value were split from the rest"
 
     def groupings(
         self, node: NodeRows, values: list[list[int]], loss: Loss | None
@@ -96,7 +105,8 @@ class OneAgainstRest(TwoGroups):
 
 
 class AnyBranching(Branching):
-    name, says = ANY, "it split discrete attributes in a way of its own"
+    name = ANY
+    says = "it split discrete attributes in a way of its own"
     waives = (*TwoGroups.waives, "conserved-by-value")
 
     def objection(self, groups: Listed) -> str | None:
@@ -117,11 +127,14 @@ class AbsentValue(Setting, axis="absent_value", clause="D9"):
 
 
 class AsMissing(AbsentValue):
-    name, says, may_list = "missing", "a value that the node never saw counted as missing", False
+    name = "missing"
+    says = "a value that the node never saw counted as missing"
+    may_list = False
 
 
 class EmptyLeaf(AbsentValue):
-    name, says = "empty-leaf", "a value that the node never saw got the node's own answer"
+    name = "empty-leaf"
+    says = "a value that the node never saw got the node's own answer"
     must_list = True
 
     def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
@@ -129,7 +142,8 @@ class EmptyLeaf(AbsentValue):
 
 
 class EitherGroup(AbsentValue):
-    name, says = "either-group", "values that the node never saw joined one of the two groups"
+    name = "either-group"
+    says = "values that the node never saw joined one of the two groups"
     lenient = True
 
     def placements(self, groups: Listed, absent: tuple[str, ...]) -> list[Listed]:
@@ -140,4 +154,5 @@ class EitherGroup(AbsentValue):
 
 
 class AnyAbsentValue(AbsentValue):
-    name, says = ANY, "a value that the node never saw went a way of its own"
+    name = ANY
+    says = "a value that the node never saw went a way of its own"

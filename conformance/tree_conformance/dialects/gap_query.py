@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .settings import ANY, Setting
+from ..clauses import Clause
+from .settings import ANY, Setting, Waivers
 
 Shares = Sequence[float] | None
 """The part of a query that each child takes. None if the node itself answers."""
@@ -32,7 +33,7 @@ class Fork:
 class QueryRule(Setting, axis="gap_query", clause="F4"):
     """A value of your own needs `name` and `shares`."""
 
-    waives: tuple[str, ...] = ("all-missing-query",)
+    waives: Waivers = ("all-missing-query",)
     asks_surrogates = False
     pools = False
     """Whether leaves count by their training weight, not by the weight of their paths."""
@@ -49,7 +50,9 @@ class QueryRule(Setting, axis="gap_query", clause="F4"):
 
 
 class MultiPath(QueryRule):
-    name, says, waives = "multi-path", "a query with a gap followed every path", ()
+    name = "multi-path"
+    says = "a query with a gap followed every path"
+    waives = ()
 
     def shares(self, fork: Fork) -> Shares:
         return fork.weights
@@ -58,25 +61,30 @@ class MultiPath(QueryRule):
 class ByKnownRows(QueryRule):
     """Under fractional training this is `multi-path`."""
 
-    name, says = "known-shares", "a query's paths were weighted by the rows that know the attribute"
+    name = "known-shares"
+    says = "a query's paths were weighted by the rows that know the attribute"
 
     def shares(self, fork: Fork) -> Shares:
         return fork.known
 
 
 class Pooled(MultiPath):
-    name, says, pools = "pooled", "the leaves' counts were pooled", True
+    name = "pooled"
+    says = "the leaves' counts were pooled"
+    pools = True
 
 
 class StopAtNode(QueryRule):
-    name, says = "stop", "a query with a gap stopped at the node"
+    name = "stop"
+    says = "a query with a gap stopped at the node"
 
     def shares(self, fork: Fork) -> Shares:
         return None
 
 
 class HeaviestChild(QueryRule):
-    name, says = "heaviest", "a query with a gap took the heaviest child"
+    name = "heaviest"
+    says = "a query with a gap took the heaviest child"
 
     def shares(self, fork: Fork) -> Shares:
         return fork.only(fork.heaviest[0])
@@ -86,31 +94,36 @@ class HeaviestChild(QueryRule):
 
 
 class FirstChild(QueryRule):
-    name, says = "first-child", "a query with a gap took the first child, or the low side"
+    name = "first-child"
+    says = "a query with a gap took the first child, or the low side"
 
     def shares(self, fork: Fork) -> Shares:
         return fork.only(0)
 
 
 class LastChild(QueryRule):
-    name, says = "last-child", "a query with a gap took the last child, or the high side"
+    name = "last-child"
+    says = "a query with a gap took the last child, or the high side"
 
     def shares(self, fork: Fork) -> Shares:
         return fork.only(len(fork.rows) - 1)
 
 
 class LikeTraining(QueryRule):
-    name, says = "surrogate", "a query with a gap were routed like a training row"
+    name = "surrogate"
+    says = "a query with a gap were routed like a training row"
     asks_surrogates = follows_training = True
-    departs: tuple[str, ...] = ("S5", "F4")
+    departs: tuple[Clause, ...] = ("S5", "F4")
 
     def shares(self, fork: Fork) -> Shares:
         return fork.only(fork.side)
 
 
 class StoredSide(QueryRule):
-    name, says = "stored-side", "a query with a gap took the side that rows with a gap took"
-    follows_training, departs = True, ("F4", "D10")
+    name = "stored-side"
+    says = "a query with a gap took the side that rows with a gap took"
+    follows_training = True
+    departs = ("F4", "D10")
 
     def shares(self, fork: Fork) -> Shares:
         most = max(range(len(fork.rows)), key=lambda child: (fork.rows[child], child))
@@ -118,13 +131,14 @@ class StoredSide(QueryRule):
 
 
 class AnyQueryRule(QueryRule):
-    name, says = ANY, "a query with a gap went a way of its own"
+    name = ANY
+    says = "a query with a gap went a way of its own"
 
 
 class UnseenGap(Setting, axis="unseen_gap", clause="F4"):
     """The side for a query's gap at a node where no training row had one."""
 
-    waives: tuple[str, ...] = ("all-missing-query",)
+    waives: Waivers = ("all-missing-query",)
     open_elsewhere = False
     """Whether any way is right where `child` names none."""
 
@@ -134,25 +148,30 @@ class UnseenGap(Setting, axis="unseen_gap", clause="F4"):
 
 
 class AsUsual(UnseenGap):
-    name, says, waives = "usual", "a gap that training never saw went like any other", ()
+    name = "usual"
+    says = "a gap that training never saw went like any other"
+    waives = ()
 
 
 class GoesLow(UnseenGap):
-    name, says = "low", "a gap that training never saw took the first child"
+    name = "low"
+    says = "a gap that training never saw took the first child"
 
     def child(self, size: int, of_zero: int | None) -> int | None:
         return 0
 
 
 class GoesHigh(UnseenGap):
-    name, says = "high", "a gap that training never saw took the last child"
+    name = "high"
+    says = "a gap that training never saw took the last child"
 
     def child(self, size: int, of_zero: int | None) -> int | None:
         return size - 1
 
 
 class CountsAsZero(UnseenGap):
-    name, says = "zero", "a gap in a column that had none were 0, and other unseen gaps went low"
+    name = "zero"
+    says = "a gap in a column that had none were 0, and other unseen gaps went low"
 
     def child(self, size: int, of_zero: int | None) -> int | None:
         return of_zero or 0
@@ -161,7 +180,9 @@ class CountsAsZero(UnseenGap):
 class ZeroOrEither(UnseenGap):
     """LightGBM scores such a split once for each side, and rounding breaks the tie."""
 
-    name, lenient, open_elsewhere = "zero-or-either", True, True
+    name = "zero-or-either"
+    lenient = True
+    open_elsewhere = True
     says = "a gap in a column that had none were 0, and other unseen gaps took either side"
 
     def child(self, size: int, of_zero: int | None) -> int | None:
@@ -177,4 +198,5 @@ class HighIfSeenElsewhere(UnseenGap):
 
 
 class AnyUnseenGap(UnseenGap):
-    name, says = ANY, "a gap that training never saw went a way of its own"
+    name = ANY
+    says = "a gap that training never saw went a way of its own"

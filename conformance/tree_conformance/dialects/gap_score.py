@@ -1,11 +1,11 @@
 """What rows with a gap do to a split's score."""
 
 from ..engine import Sweep
-from .settings import ANY, Freedom, Setting, Situation
+from .settings import ANY, Freedom, Setting, Situation, Waivers
 
 
 class GapScore(Setting, axis="gap_score", clause="F2"):
-    waives: tuple[str, ...] = ("best-split-with-gaps",)
+    waives: Waivers = ("best-split-with-gaps",)
     keeps_order = False
     """Whether `rate` gives back the gain that it is given."""
     tries_sides = False
@@ -23,11 +23,15 @@ def known_share(sweep: Sweep, branches: list[list[int]]) -> float:
 
 
 class Rho(GapScore):
-    name, says, waives, keeps_order = "rho", "gain were discounted by rho", (), True
+    name = "rho"
+    says = "gain were discounted by rho"
+    waives = ()
+    keeps_order = True
 
 
 class KnownOnly(GapScore):
-    name, says = "known-only", "rho were left out"
+    name = "known-only"
+    says = "rho were left out"
 
     def rate(
         self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
@@ -36,7 +40,8 @@ class KnownOnly(GapScore):
 
 
 class SharedFirst(GapScore):
-    name, says = "shared-first", "rows with a gap were shared out before scoring"
+    name = "shared-first"
+    says = "rows with a gap were shared out before scoring"
     departs = ("F1", "F2")
 
     def rate(
@@ -48,13 +53,17 @@ class SharedFirst(GapScore):
 
 
 class EachSide(GapScore):
-    name, says, departs = "each-side", "rows with a gap were tried on each side", ("F1", "F2")
+    name = "each-side"
+    says = "rows with a gap were tried on each side"
+    departs = ("F1", "F2")
     keeps_order = tries_sides = True
 
 
 class AnyGapScore(GapScore):
-    name, says = ANY, "it scored attributes with gaps in a way of its own"
-    departs, keeps_order = ("F2", "F1"), True
+    name = ANY
+    says = "it scored attributes with gaps in a way of its own"
+    departs = ("F2", "F1")
+    keeps_order = True
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.CHOICE | Freedom.STOP if at.has_gaps else Freedom.NONE

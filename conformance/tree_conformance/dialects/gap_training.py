@@ -7,6 +7,7 @@ from typing import Final
 
 from reference_tree.routing import Surrogate
 
+from ..clauses import Clause
 from ..engine import (
     Imitation,
     NodeRows,
@@ -18,10 +19,11 @@ from ..engine import (
     shares,
     value_imitation,
 )
-from .settings import ANY, Setting
+from .settings import ANY, Setting, Waivers
 
 _LEAST_ROWS: Final = 2
-_LOSES_ROWS: Final = ("conserved-with-gaps", "all-missing-query")
+"""rpart asks for so many rows on each side of a surrogate."""
+_LOSES_ROWS: Final[Waivers] = ("conserved-with-gaps", "all-missing-query")
 
 
 def heaviest_within(sizes: Sequence[int], slack: Fraction) -> list[int]:
@@ -31,7 +33,7 @@ def heaviest_within(sizes: Sequence[int], slack: Fraction) -> list[int]:
 
 
 class TrainingRule(Setting, axis="gap_training", clause="F3"):
-    waives: tuple[str, ...] = ()
+    waives: Waivers = ()
     shares_out = False
     learns_side = False
     has_surrogates = False
@@ -46,11 +48,14 @@ class TrainingRule(Setting, axis="gap_training", clause="F3"):
 
 
 class Fractional(TrainingRule):
-    name, says, shares_out = "fractional", "a row with a gap were shared among the branches", True
+    name = "fractional"
+    says = "a row with a gap were shared among the branches"
+    shares_out = True
 
 
 class SharedByRows(Fractional):
-    name, says = "fractional-by-rows", "a row with a gap were shared out by row count"
+    name = "fractional-by-rows"
+    says = "a row with a gap were shared out by row count"
     departs = ("D1", "F3")
 
     def shares(self, node: NodeRows, branches: Sequence[list[int]]) -> list[Ratio] | None:
@@ -58,15 +63,18 @@ class SharedByRows(Fractional):
 
 
 class ToHeaviest(TrainingRule):
-    name, says = "heaviest", "a row with a gap went whole to the heaviest branch"
+    name = "heaviest"
+    says = "a row with a gap went whole to the heaviest branch"
 
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return heaviest_within(sizes, slack)
 
 
 class BySurrogates(ToHeaviest):
-    name, says, has_surrogates = "surrogate", "a row with a gap followed surrogates", True
-    departs: tuple[str, ...] = ("S1", "F3")
+    name = "surrogate"
+    says = "a row with a gap followed surrogates"
+    has_surrogates = True
+    departs: tuple[Clause, ...] = ("S1", "F3")
 
     def side_limit(self, node: NodeRows, unit: Fraction) -> tuple[Callable[[int], int], int]:
         """What a row counts for on a side of a continuous surrogate, and how much a side needs."""
@@ -84,8 +92,10 @@ class BySurrogates(ToHeaviest):
 class BySurrogatesOfRows(BySurrogates):
     """As rpart has them."""
 
-    name, says = "surrogate-by-rows", "a row with a gap followed surrogates sized in rows"
-    departs, waives = ("S2", "F3", "S3", "S5"), _LOSES_ROWS
+    name = "surrogate-by-rows"
+    says = "a row with a gap followed surrogates sized in rows"
+    departs = ("S2", "F3", "S3", "S5")
+    waives = _LOSES_ROWS
 
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         tied = heaviest_within(sizes, slack)
@@ -119,33 +129,37 @@ class BySurrogatesOfRows(BySurrogates):
 
 
 class LearnedSide(TrainingRule):
-    name, says, learns_side = (
-        "learned-side",
-        "rows with a gap went to the side that scored best",
-        True,
-    )
+    name = "learned-side"
+    says = "rows with a gap went to the side that scored best"
+    learns_side = True
 
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return range(len(sizes))
 
 
 class ToFirst(TrainingRule):
-    name, says = "first-child", "a row with a gap went to the first child, or the low side"
+    name = "first-child"
+    says = "a row with a gap went to the first child, or the low side"
 
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return [0]
 
 
 class ToLast(TrainingRule):
-    name, says = "last-child", "a row with a gap went to the last child, or the high side"
+    name = "last-child"
+    says = "a row with a gap went to the last child, or the high side"
 
     def sides(self, sizes: Sequence[int], slack: Fraction) -> Sequence[int | None]:
         return [len(sizes) - 1]
 
 
 class Dropped(TrainingRule):
-    name, says, waives = "dropped", "a row with a gap went down no branch", _LOSES_ROWS
+    name = "dropped"
+    says = "a row with a gap went down no branch"
+    waives = _LOSES_ROWS
 
 
 class AnyTrainingRule(TrainingRule):
-    name, says, waives = ANY, "rows with a gap went a way of its own", Dropped.waives
+    name = ANY
+    says = "rows with a gap went a way of its own"
+    waives = Dropped.waives

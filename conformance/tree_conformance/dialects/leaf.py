@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from .settings import ANY, Setting
+from .settings import ANY, Setting, Waivers
 
 
 class LeafRule(Setting, axis="leaf", clause="F5"):
     """A value of your own needs `name` and `answer`."""
 
-    waives: tuple[str, ...] = (
+    waives: Waivers = (
         "all-missing-query",
         "weight-scale",
         "weight-is-copies",
@@ -22,11 +22,14 @@ class LeafRule(Setting, axis="leaf", clause="F5"):
 
 
 class ClassShares(LeafRule):
-    name, says, waives = "shares", "a leaf answered with its class shares", ()
+    name = "shares"
+    says = "a leaf answered with its class shares"
+    waives = ()
 
 
 class Laplace(LeafRule):
-    name, says = "laplace", "a leaf added 1 to each class's weight"
+    name = "laplace"
+    says = "a leaf added 1 to each class's weight"
     waives = ("all-missing-query", "weight-scale")
 
     def answer(self, weights: Sequence[float]) -> Sequence[float]:
@@ -34,5 +37,6 @@ class Laplace(LeafRule):
 
 
 class AnyLeafRule(LeafRule):
-    name, says = ANY, "a leaf answered by a rule of its own"
+    name = ANY
+    says = "a leaf answered by a rule of its own"
     waives = (*LeafRule.waives, "target-shift", "target-scale")

@@ -21,7 +21,8 @@ Span = tuple[float, float]
 class Loss(Score):
     """`targets` has the number of each class, in rising order."""
 
-    is_impurity, measure = True, "gain"
+    is_impurity = True
+    measure = "gain"
 
     def __init__(self, targets: Sequence[float]) -> None:
         self.targets = targets

@@ -15,12 +15,14 @@ from .score import Branches, Score
 
 
 class ErrorRate(Score):
-    name, says, departs = "error-rate", "splits were scored by the errors that they mend", ("C4",)
+    name = "error-rate"
+    says = "splits were scored by how far they lower the errors"
+    departs = ("C4",)
     mistake = True
 
     def score(self, branches: Branches) -> float:
-        mended = sum(map(max, branches)) - max(map(sum, zip(*branches)))
-        return mended / sum(map(sum, branches))
+        lowered = sum(map(max, branches)) - max(map(sum, zip(*branches)))
+        return lowered / sum(map(sum, branches))
 
 
 def _gini(weights: Sequence[float]) -> float:
@@ -29,18 +31,18 @@ def _gini(weights: Sequence[float]) -> float:
 
 
 class EvenBranches(Score):
-    name, says, mistake = (
-        "unweighted-branches",
-        "the branches' impurities were averaged evenly",
-        True,
-    )
+    name = "unweighted-branches"
+    says = "the branches' impurities were averaged evenly"
+    mistake = True
 
     def score(self, branches: Branches) -> float:
         return _gini(list(map(sum, zip(*branches)))) - sum(map(_gini, branches)) / len(branches)
 
 
 class RhoTwice(GapScore):
-    name, says, mistake = "rho-twice", "rho were applied twice", True
+    name = "rho-twice"
+    says = "rho were applied twice"
+    mistake = True
 
     def rate(
         self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
@@ -49,7 +51,10 @@ class RhoTwice(GapScore):
 
 
 class RhoByRows(GapScore):
-    name, says, mistake, departs = "rho-by-rows", "rho counted rows, not weight", True, ("D1",)
+    name = "rho-by-rows"
+    says = "rho counted rows, not weight"
+    mistake = True
+    departs = ("D1",)
 
     def rate(
         self, gain: float, sweep: Sweep, branches: list[list[int]], j: int
@@ -58,28 +63,35 @@ class RhoByRows(GapScore):
 
 
 class SharedEvenly(Fractional):
-    name, says, mistake = "evenly", "a row with a gap were shared out evenly", True
+    name = "evenly"
+    says = "a row with a gap were shared out evenly"
+    mistake = True
 
     def shares(self, node: NodeRows, branches: Sequence[list[int]]) -> list[Ratio] | None:
         return [(1, len(branches))] * len(branches)
 
 
 class CopiedWhole(Fractional):
-    name, says, mistake = "copied", "a row with a gap entered every branch at full weight", True
+    name = "copied"
+    says = "a row with a gap entered every branch at full weight"
+    mistake = True
 
     def shares(self, node: NodeRows, branches: Sequence[list[int]]) -> list[Ratio] | None:
         return [(1, 1)] * len(branches)
 
 
 class EvenPaths(QueryRule):
-    name, says, mistake = "evenly", "a query with a gap gave every path the same weight", True
+    name = "evenly"
+    says = "a query with a gap gave every path the same weight"
+    mistake = True
 
     def shares(self, fork: Fork) -> Shares:
         return [1 / len(fork.weights)] * len(fork.weights)
 
 
 class GroupsByCount(SortedGroups):
-    name, mistake = "groups-by-count", True
+    name = "groups-by-count"
+    mistake = True
     says = "values were sorted into two groups by one class's weight, not its share"
 
     def key(self, last_class: int, whole: int) -> Fraction:
@@ -87,7 +99,8 @@ class GroupsByCount(SortedGroups):
 
 
 class SurrogatesThenRows(LikeTraining):
-    name, mistake = "surrogate-then-rows", True
+    name = "surrogate-then-rows"
+    mistake = True
     says = "a query that no surrogate places took the child with more rows"
 
     def shares(self, fork: Fork) -> Shares:
@@ -96,7 +109,8 @@ class SurrogatesThenRows(LikeTraining):
 
 
 class RhoLostInGroups(GapScore):
-    name, mistake = "rho-lost-in-groups", True
+    name = "rho-lost-in-groups"
+    mistake = True
     says = "rho were left out for discrete attributes that declare three values or more"
 
     def rate(
@@ -107,18 +121,17 @@ class RhoLostInGroups(GapScore):
 
 
 class UnweightedMean(Mean):
-    name, says, mistake = (
-        "unweighted-mean",
-        "gaps were filled with a mean that ignores weights",
-        True,
-    )
+    name = "unweighted-mean"
+    says = "gaps were filled with a mean that ignores weights"
+    mistake = True
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         return filling.mean(values, [1] * len(values))
 
 
 class UnweightedMedian(Median):
-    name, mistake = "unweighted-median", True
+    name = "unweighted-median"
+    mistake = True
     says = "gaps were filled with a median that ignores weights"
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
@@ -126,7 +139,9 @@ class UnweightedMedian(Median):
 
 
 class LowerMedian(Median):
-    name, says, mistake = "lower-median", "an even median were the lower of its two values", True
+    name = "lower-median"
+    says = "an even median were the lower of its two values"
+    mistake = True
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         middle = filling.median(values, weights)
@@ -134,7 +149,9 @@ class LowerMedian(Median):
 
 
 class UpperMedian(Median):
-    name, says, mistake = "upper-median", "an even median were the higher of its two values", True
+    name = "upper-median"
+    says = "an even median were the higher of its two values"
+    mistake = True
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         middle = filling.median(values, weights)

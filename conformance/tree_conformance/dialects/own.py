@@ -1,4 +1,4 @@
-"""Loading a maintainer's own values. Nothing else in the suite runs a user's code."""
+"""Loading a maintainer's own values, from the file that `--rules` names."""
 
 import runpy
 import traceback

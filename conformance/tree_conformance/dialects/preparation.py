@@ -9,8 +9,9 @@ from reference_tree.arithmetic import exact
 from reference_tree.missing import filling
 from reference_tree.table import Row, Value
 
+from ..clauses import Clause
 from ..engine import NodeRows, RankedTable, filled, level_sizes, prepared
-from .settings import ANY, Amount, Setting
+from .settings import ANY, Amount, Setting, Waivers
 
 
 class Preparation(Setting, axis="prepare", clause="M1"):
@@ -36,12 +37,17 @@ class Preparation(Setting, axis="prepare", clause="M1"):
 
 
 class AsGiven(Preparation):
-    name, says = "none", "the table were used as given"
+    name = "none"
+    says = "the table were used as given"
 
 
 class Deletion(Preparation):
-    name, says, departs = "delete", "incomplete rows were left out", ("M2",)
-    method, keeps_gaps, waives = "delete", False, ("all-missing-column",)
+    name = "delete"
+    says = "incomplete rows were left out"
+    departs = ("M2",)
+    method = "delete"
+    keeps_gaps = False
+    waives = ("all-missing-column",)
 
     def usable(self, row: Sequence[object]) -> bool:
         return None not in row
@@ -53,8 +59,10 @@ class Deletion(Preparation):
 class Fill(Preparation):
     """A value of your own needs `name` and `fill`. Discrete gaps take the mode."""
 
-    method, keeps_gaps, departs = "mean", False, ("M4",)
-    waives: tuple[str, ...] = ("all-missing-query", "best-split-with-gaps", "all-missing-column")
+    method = "mean"
+    keeps_gaps = False
+    departs: tuple[Clause, ...] = ("M4",)
+    waives: Waivers = ("all-missing-query", "best-split-with-gaps", "all-missing-column")
     sums = True
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction | float:
@@ -87,7 +95,8 @@ class Fill(Preparation):
 
 
 class Mean(Fill):
-    name, says = "mean", "gaps were filled with the mean"
+    name = "mean"
+    says = "gaps were filled with the mean"
     waives = Fill.waives[:2]
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
@@ -95,8 +104,12 @@ class Mean(Fill):
 
 
 class Median(Fill):
-    name, says, departs = "median", "gaps were filled with the median", ("M5",)
-    method, sums, waives = "median", False, Fill.waives[:2]
+    name = "median"
+    says = "gaps were filled with the median"
+    departs = ("M5",)
+    method = "median"
+    sums = False
+    waives = Fill.waives[:2]
 
     def fill(self, values: list[Fraction], weights: list[Fraction]) -> Fraction:
         return filling.median(values, weights)
@@ -105,12 +118,12 @@ class Median(Fill):
 class Constant(Fill):
     """Discrete gaps stay gaps."""
 
-    name, says, departs = (
-        "constant",
-        "a gap were one number, 0 unless `fill_value` says otherwise",
-        ("M1",),
-    )
-    method, keeps_gaps, sums = "", True, False
+    name = "constant"
+    says = "a gap were one number, 0 unless `fill_value` says otherwise"
+    departs = ("M1",)
+    method = ""
+    keeps_gaps = True
+    sums = False
 
     def _continuous(self, root: NodeRows, j: int, constant: Value) -> Value:
         return constant
@@ -120,11 +133,9 @@ class Constant(Fill):
 
 
 class AnyPreparation(Preparation):
-    name, says, waives = (
-        ANY,
-        "it prepared gaps in a way of its own",
-        (*Fill.waives, "conserved-with-gaps"),
-    )
+    name = ANY
+    says = "it prepared gaps in a way of its own"
+    waives = (*Fill.waives, "conserved-with-gaps")
 
 
 class FillValue(Setting, axis="fill_value", clause="M1"):
@@ -132,11 +143,14 @@ class FillValue(Setting, axis="fill_value", clause="M1"):
 
 
 class FillOf(FillValue, Amount):
-    says, tried, least = "a gap were the number {}", (0, -1, -999, -9999), -1e300
+    says = "a gap were the number {}"
+    tried = (0, -1, -999, -9999)
+    least = -1e300
 
 
 class AnyFillValue(FillValue):
-    name, says = ANY, "a gap were some number"
+    name = ANY
+    says = "a gap were some number"
 
 
 class ZeroWeight(Setting, axis="zero_weight", clause="D11"):
@@ -145,15 +159,21 @@ class ZeroWeight(Setting, axis="zero_weight", clause="D11"):
 
 
 class Absent(ZeroWeight):
-    name, says = "absent", "a row of weight zero were absent"
+    name = "absent"
+    says = "a row of weight zero were absent"
 
 
 class Undefined(ZeroWeight):
-    name, says = "undefined", "rows of weight zero had some other effect"
-    sent, lenient, waives = False, True, ("zero-weight",)
+    name = "undefined"
+    says = "rows of weight zero had some other effect"
+    sent = False
+    lenient = True
+    waives = ("zero-weight",)
 
 
 class AnyZeroWeight(Undefined):
     """Such rows are still sent, since the laws hold of them too."""
 
-    name, says, sent = ANY, Undefined.says, True
+    name = ANY
+    says = Undefined.says
+    sent = True

@@ -9,7 +9,7 @@ from math import sqrt
 from statistics import NormalDist
 from typing import Protocol
 
-from .settings import ANY, Amount, FreesStop, Setting
+from .settings import ANY, Amount, FreesStop, Setting, Waivers
 from .stopping import BY_ROWS
 
 
@@ -71,37 +71,47 @@ class Collapse(CostRule, axis="collapse", clause="D4"):
 
 
 class KeepAll(Collapse):
-    name, says, prunes = "none", "every split were kept", False
+    name = "none"
+    says = "every split were kept"
+    prunes = False
 
 
 class ByTrainingErrors(Collapse):
-    name, says = "training-errors", "subtrees that mend no training error were collapsed"
-    margin, top_down, waives = 0.001, True, ("weight-scale", "target-scale")
+    name = "training-errors"
+    says = "subtrees that do not lower the training errors were collapsed"
+    margin = 0.001
+    top_down = True
+    waives = ("weight-scale", "target-scale")
 
     def cost(self, leaf: Leaf, terms: Terms) -> float:
         return leaf.errors
 
 
 class AnyCollapse(FreesStop, KeepAll):
-    name, says, waives = ANY, "subtrees were collapsed by a rule of its own", BY_ROWS
+    name = ANY
+    says = "subtrees were collapsed by a rule of its own"
+    waives = BY_ROWS
 
 
 class Pruning(CostRule, axis="pruning", clause="T4"):
     """A value of your own needs `name` and `cost`, and may have a `margin`."""
 
-    waives: tuple[str, ...] = ("perfect-split", *BY_ROWS, "class-order", "target-scale")
+    waives: Waivers = ("perfect-split", *BY_ROWS, "class-order", "target-scale")
     by_impurity = True
 
 
 class Unpruned(Pruning):
-    name, says, prunes = "none", "nothing were pruned", False
-    waives: tuple[str, ...] = ()
+    name = "none"
+    says = "nothing were pruned"
+    prunes = False
+    waives: Waivers = ()
 
 
 class ByImpurity(Pruning):
     """scikit-learn's, with `ccp_alpha` for `leaf_cost`."""
 
-    name, says = "impurity", "subtrees were pruned by their impurity and a cost per leaf"
+    name = "impurity"
+    says = "subtrees were pruned by their impurity and a cost per leaf"
     waives = ("perfect-split", "target-scale")
 
     def cost(self, leaf: Leaf, terms: Terms) -> float:
@@ -112,8 +122,9 @@ class ByImpurity(Pruning):
 
 
 class ByErrors(Pruning):
-    name, says = "errors", "subtrees were pruned by their errors and a cost per leaf"
-    waives: tuple[str, ...] = ("perfect-split",)
+    name = "errors"
+    says = "subtrees were pruned by their errors and a cost per leaf"
+    waives: Waivers = ("perfect-split",)
     by_impurity = False
 
     def cost(self, leaf: Leaf, terms: Terms) -> float:
@@ -126,7 +137,8 @@ class ByErrors(Pruning):
 class ByErrorsOrMore(ByErrors):
     """rpart's, with `cp` for `leaf_cost`. It stops growing on an estimate of what would pay."""
 
-    name, says = "errors-or-more", "subtrees were pruned by their errors, or sooner"
+    name = "errors-or-more"
+    says = "subtrees were pruned by their errors, or sooner"
     prunes_more = lenient = True
     # The estimate depends on which child is grown first.
     waives = ("perfect-split", "class-order", "target-scale")
@@ -135,22 +147,27 @@ class ByErrorsOrMore(ByErrors):
 class Pessimistic(Pruning):
     """C4.5's, as Weka's J48 has it."""
 
-    name, says = "pessimistic", "subtrees were pruned by C4.5's estimate of their errors"
-    waives: tuple[str, ...] = ("perfect-split", "weight-scale")
-    margin, by_impurity, of_classes = 0.1, False, True
+    name = "pessimistic"
+    says = "subtrees were pruned by C4.5's estimate of their errors"
+    waives: Waivers = ("perfect-split", "weight-scale")
+    margin = 0.1
+    by_impurity = False
+    of_classes = True
 
     def cost(self, leaf: Leaf, terms: Terms) -> float:
         return estimated_errors(leaf.weight, leaf.errors, terms.confidence) if leaf.weight else 0
 
 
 class PessimisticWithRaising(Pessimistic):
-    name, says = "pessimistic-raising", "subtrees were pruned and raised as C4.5 does"
+    name = "pessimistic-raising"
+    says = "subtrees were pruned and raised as C4.5 does"
     raises = lenient = True
     waives = (*Pessimistic.waives, "best-split", "order-preserving-map")
 
 
 class AnyPruning(FreesStop, Unpruned):
-    name, says = ANY, "subtrees were pruned by a rule of its own"
+    name = ANY
+    says = "subtrees were pruned by a rule of its own"
     waives = (*BY_ROWS, "target-scale")
 
 
@@ -178,7 +195,8 @@ class LeafCost(Setting, axis="leaf_cost", clause="T4"):
 
 
 class LeafCostOf(LeafCost, Amount):
-    says, tried = "a leaf cost {}", (0,)
+    says = "a leaf cost {}"
+    tried = (0,)
 
 
 class Confidence(Setting, axis="confidence", clause="T4"):
@@ -188,4 +206,7 @@ class Confidence(Setting, axis="confidence", clause="T4"):
 
 
 class ConfidenceOf(Confidence, Amount):
-    says, tried, least, most = "the confidence factor were {}", (0.25,), 1e-9, 0.5
+    says = "the confidence factor were {}"
+    tried = (0.25,)
+    least = 1e-9
+    most = 0.5

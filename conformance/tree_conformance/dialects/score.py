@@ -8,8 +8,9 @@ from operator import add
 from reference_tree import impurity
 from reference_tree.gain import gain
 
+from ..clauses import Clause
 from ..engine import EntropySweep, GiniSweep, NodeRows, RoughSweep, Scored, Sweep, admissible_cuts
-from .settings import ANY, Freedom, Setting, Situation
+from .settings import ANY, Freedom, Setting, Situation, Waivers
 
 Branches = Sequence[Sequence[float]]
 
@@ -17,7 +18,7 @@ Branches = Sequence[Sequence[float]]
 class Score(Setting, axis="criterion", clause="C6"):
     """A value of your own needs `name` and `score`."""
 
-    waives: tuple[str, ...] = (
+    waives: Waivers = (
         "weight-is-copies",
         "weight-scale",
         "class-order",
@@ -82,10 +83,13 @@ class _OneByOne(Sweep):
 
 
 class Gini(Score):
-    name, says = "gini", "splits were scored by Gini unless told otherwise"
-    waives: tuple[str, ...] = ()
-    departs: tuple[str, ...] = ("C4",)
-    measure, exact, is_impurity = "gain", "gini", True
+    name = "gini"
+    says = "splits were scored by Gini unless told otherwise"
+    waives: Waivers = ()
+    departs: tuple[Clause, ...] = ("C4",)
+    measure = "gain"
+    exact = "gini"
+    is_impurity = True
 
     def score(self, branches: Branches) -> float:
         return float(gain(branches, impurity.gini))
@@ -98,10 +102,13 @@ class Gini(Score):
 
 
 class Entropy(Score):
-    name, says = "entropy", "splits were scored by entropy unless told otherwise"
-    waives: tuple[str, ...] = ()
-    departs: tuple[str, ...] = ("C4",)
-    measure, exact, is_impurity = "gain", "entropy", True
+    name = "entropy"
+    says = "splits were scored by entropy unless told otherwise"
+    waives: Waivers = ()
+    departs: tuple[Clause, ...] = ("C4",)
+    measure = "gain"
+    exact = "entropy"
+    is_impurity = True
 
     def score(self, branches: Branches) -> float:
         return float(gain(branches, impurity.entropy))
@@ -111,20 +118,26 @@ class Entropy(Score):
 
 
 class GainRatio(Entropy):
-    name, says = "gain-ratio", "attributes were compared by gain ratio"
-    waives: tuple[str, ...] = ("best-split",)
-    departs: tuple[str, ...] = ("C6", "C7")
-    measure, ratio = "gain ratio", True
+    name = "gain-ratio"
+    says = "attributes were compared by gain ratio"
+    waives: Waivers = ("best-split",)
+    departs: tuple[Clause, ...] = ("C6", "C7")
+    measure = "gain ratio"
+    ratio = True
 
 
 class C45(GainRatio):
-    name, says = "c4.5", "attributes were compared by gain ratio, with C4.5's filters"
-    waives, departs = ("best-split", "weight-is-copies", "weight-scale"), ("C6", "C7", "D6", "D10")
+    name = "c4.5"
+    says = "attributes were compared by gain ratio, with C4.5's filters"
+    waives = ("best-split", "weight-is-copies", "weight-scale")
+    departs = ("C6", "C7", "D6", "D10")
     filtered = True
 
 
 class AnyScore(Gini):
-    name, says, departs = ANY, "it had a score of its own", ("C7", "C6")
+    name = ANY
+    says = "it had a score of its own"
+    departs = ("C7", "C6")
     waives = ("best-split", *Score.waives)
 
     def frees(self, at: Situation) -> Freedom:
@@ -137,15 +150,19 @@ class RatioPicks(Setting, axis="ratio_picks", clause="C7"):
 
 
 class RatioPicksAttribute(RatioPicks):
-    name, says = "attribute", "gain picked each attribute's split, and gain ratio the attribute"
+    name = "attribute"
+    says = "gain picked each attribute's split, and gain ratio the attribute"
 
 
 class RatioPicksSplit(RatioPicks):
-    name, says, cuts = "split", "gain ratio picked each attribute's split too", True
+    name = "split"
+    says = "gain ratio picked each attribute's split too"
+    cuts = True
 
 
 class AnyRatioPicks(RatioPicks):
-    name, says = ANY, "gain ratio picked splits in a way of its own"
+    name = ANY
+    says = "gain ratio picked splits in a way of its own"
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.CHOICE if at.ranks_by_ratio else Freedom.NONE
@@ -158,18 +175,21 @@ class SplitInformation(Setting, axis="split_information", clause="C6"):
 
 
 class WithGaps(SplitInformation):
-    name, says = "with-gaps", "split information counted the gaps as one more branch"
+    name = "with-gaps"
+    says = "split information counted the gaps as one more branch"
 
 
 class OfKnownRows(SplitInformation):
-    name, says = "known-only", "split information were that of the known rows"
+    name = "known-only"
+    says = "split information were that of the known rows"
 
     def sizes(self, branches: list[float], gaps: float) -> list[float]:
         return [size / sum(branches) for size in branches]
 
 
 class AnySplitInformation(SplitInformation):
-    name, says = ANY, "split information treated gaps in a way of its own"
+    name = ANY
+    says = "split information treated gaps in a way of its own"
 
     def frees(self, at: Situation) -> Freedom:
         return Freedom.CHOICE if at.ranks_by_ratio and at.has_gaps else Freedom.NONE
@@ -180,7 +200,7 @@ class _Filter(Setting):
 
     on = False
 
-    def __init_subclass__(cls, axis: str = "", clause: str = "") -> None:
+    def __init_subclass__(cls, axis: str = "", clause: Clause | None = None) -> None:
         super().__init_subclass__(axis, clause)
         if axis:
             here = {"__module__": __name__}

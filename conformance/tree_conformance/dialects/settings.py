@@ -6,14 +6,44 @@ all there is to that value: what it does, how reports word it, and which invaria
 
 from dataclasses import dataclass, field
 from enum import Flag, auto
-from typing import ClassVar, Final, Protocol
+from typing import ClassVar, Final, Literal, Protocol
 
 from reference_tree.errors import InputError
+
+from ..clauses import Clause
 
 ANY: Final = "any"
 
 Name = str | float | None
 """A value as a profile writes it."""
+
+Waiver = Literal[
+    # The invariants that some value sets aside.
+    "all-missing-column",
+    "all-missing-query",
+    "best-split",
+    "class-names",
+    "column-order",
+    "constant-column",
+    "earlier-request",
+    "order-preserving-map",
+    "perfect-split",
+    "row-order",
+    "target-scale",
+    "target-shift",
+    "weight-is-copies",
+    "weight-scale",
+    "zero-weight",
+    # Parts of one, which is then tried on fewer tables.
+    "best-split-by-value",
+    "best-split-with-gaps",
+    "class-order",
+    "column-order-below",
+    "conserved-by-value",
+    "conserved-with-gaps",
+    "limits",
+]
+Waivers = tuple[Waiver, ...]
 
 
 class Freedom(Flag):
@@ -45,7 +75,7 @@ class Axis:
     """One decision that a learner makes."""
 
     name: str
-    clause: str
+    clause: Clause
     values: dict[object, "Setting"] = field(default_factory=dict)
     """By name. The article's comes first, and numbers are those that `probe` tries."""
     amount: type["Amount"] | None = None
@@ -77,17 +107,19 @@ class Setting:
     name: Name
     says = ""
     """The words that complete "as if ..."."""
-    waives: tuple[str, ...] = ()
+    waives: Waivers = ()
     """The invariants that need not hold under it."""
-    departs: tuple[str, ...] = ()
+    departs: tuple[Clause, ...] = ()
     """The clauses that it departs from, the main one first, if not just its axis's."""
     lenient = False
     """Whether it allows all that a value before it does, and more."""
+    number: float = 0
+    """The value itself, if it is a number."""
     mistake = False
     """Whether it only describes a fault, so that no profile may state it."""
 
-    def __init_subclass__(cls, axis: str = "", clause: str = "") -> None:
-        if axis:
+    def __init_subclass__(cls, axis: str = "", clause: Clause | None = None) -> None:
+        if clause:
             cls.axis = AXES[axis] = Axis(axis, clause)
         if "name" in vars(cls):
             cls.says = vars(cls).get("says", f"its {cls.axis.name} were {cls.name}")
@@ -100,12 +132,7 @@ class Setting:
         return bool(self.name == ANY)
 
     @property
-    def meant(self) -> "Setting | None":
-        """The value that a mistake is derived from, if any."""
-        return next((v for v in self.axis.values.values() if type(v) is type(self).__base__), None)
-
-    @property
-    def clauses(self) -> tuple[str, ...]:
+    def clauses(self) -> tuple[Clause, ...]:
         return self.departs or (self.axis.clause,)
 
     @property
@@ -142,6 +169,8 @@ class Amount(Setting):
     least: float = 0
     most: float = 1e300
     whole = False
+    idle: float = 0
+    """Up to this number it changes nothing that an invariant relies on."""
     reason = ""
     """Why no larger number is allowed."""
 
@@ -154,7 +183,9 @@ class Amount(Setting):
         if not self.least <= number <= self.most or (self.whole and type(number) is not int):
             wanted = self.described()
             raise InputError(f"the profile's {self.axis.name} is {number!r:.40}; use {wanted}")
-        self.name, self.says = number, self.says.format(f"{number:g}")
+        self.name = self.number = number
+        self.says = self.says.format(f"{number:g}")
+        self.waives = self.waives if number > self.idle else ()
 
     @classmethod
     def described(cls) -> str:

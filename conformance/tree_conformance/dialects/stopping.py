@@ -7,16 +7,16 @@ from typing import Final
 from reference_tree.arithmetic import exact
 
 from ..engine import NodeRows
-from .settings import ANY, Amount, FreesStop, Setting
+from .settings import ANY, Amount, FreesStop, Setting, Waivers
 
-BY_ROWS: Final = ("weight-is-copies", "weight-scale")
+BY_ROWS: Final[Waivers] = ("weight-is-copies", "weight-scale")
 """The invariants that a rule sets aside if it may count rows, or compare a weight with a number."""
 
 
 class Stopping(Setting, axis="stopping", clause="D4"):
     """A value of your own needs `name` and `stops`."""
 
-    waives: tuple[str, ...] = (*BY_ROWS, "perfect-split", "target-scale", "target-shift")
+    waives: Waivers = (*BY_ROWS, "perfect-split", "target-scale", "target-shift")
     adds = True
     """Whether `stops` can be true."""
 
@@ -26,11 +26,16 @@ class Stopping(Setting, axis="stopping", clause="D4"):
 
 
 class WhenNothingGains(Stopping):
-    name, says, waives, adds = "no-gain", "it stopped only when nothing gained", (), False
+    name = "no-gain"
+    says = "it stopped only when nothing gained"
+    waives = ()
+    adds = False
 
 
 class AnyStopping(FreesStop, Stopping):
-    name, says, adds = ANY, "it stopped early by a rule of its own", False
+    name = ANY
+    says = "it stopped early by a rule of its own"
+    adds = False
     waives = (*BY_ROWS, "target-scale", "target-shift")
 
 
@@ -40,15 +45,20 @@ class ZeroGain(Setting, axis="zero_gain", clause="D4"):
 
 
 class StopAtZero(ZeroGain):
-    name, says = "stop", "a split had to gain something"
+    name = "stop"
+    says = "a split had to gain something"
 
 
 class SplitAtZero(ZeroGain):
-    name, says, splits, lenient = "split", "a split could gain nothing", True, True
+    name = "split"
+    says = "a split could gain nothing"
+    splits = True
+    lenient = True
 
 
 class AnyZeroGain(SplitAtZero):
-    name, says = ANY, "even a node of one class could be split"
+    name = ANY
+    says = "even a node of one class could be split"
 
 
 Ruler = tuple[Callable[[int], int], int]
@@ -63,19 +73,24 @@ class LimitCounts(Setting, axis="limit_counts", clause="D6"):
 
 
 class CountsWeight(LimitCounts):
-    name, says = "weight", "the leaf limit counted weight"
+    name = "weight"
+    says = "the leaf limit counted weight"
 
 
 class CountsRows(LimitCounts):
-    name, says, weight = "rows", "the leaf limit counted rows", False
-    departs, waives = ("D6", "D1", "D10"), ("limits",)
+    name = "rows"
+    says = "the leaf limit counted rows"
+    weight = False
+    departs = ("D6", "D1", "D10")
+    waives = ("limits",)
 
     def ruler(self, node: NodeRows) -> Ruler:
         return (lambda row: 1), 1
 
 
 class AnyLimitCounts(CountsRows):
-    name, says = ANY, "the leaf limit counted weight or rows"
+    name = ANY
+    says = "the leaf limit counted weight or rows"
 
     @property
     def readings(self) -> tuple[Setting, ...]:
@@ -89,22 +104,24 @@ class LeafLimit(Setting, axis="min_leaf_weight", clause="D7"):
 
 
 class TheUnit(LeafLimit):
-    name, says = "unit", "the default leaf limit were the unit"
+    name = "unit"
+    says = "the default leaf limit were the unit"
 
 
 class LimitOf(LeafLimit, Amount):
-    says, tried = "the default leaf limit were {}", (0, 1, 2, 3, 5)
-
-    def __init__(self, number: float) -> None:
-        super().__init__(number)
-        self.waives = (*BY_ROWS, "best-split") if number > 1 else ()
+    says = "the default leaf limit were {}"
+    tried = (0, 1, 2, 3, 5)
+    waives = (*BY_ROWS, "best-split")
+    idle = 1
 
     def limit(self, named: float | None, unit: Fraction) -> Fraction:
         return exact(self.name if named is None else named)
 
 
 class AnyLeafLimit(FreesStop, LeafLimit):
-    name, says, waives = ANY, "it had a leaf limit of its own", ("best-split", *BY_ROWS)
+    name = ANY
+    says = "it had a leaf limit of its own"
+    waives = ("best-split", *BY_ROWS)
     departs = ("D7", "D6")
 
     def limit(self, named: float | None, unit: Fraction) -> Fraction:
@@ -118,18 +135,22 @@ class DepthLimit(Setting, axis="max_depth", clause="D5"):
 
 
 class NoDepthLimit(DepthLimit):
-    name, says = None, "depth had no limit by default"
+    name = None
+    says = "depth had no limit by default"
 
 
 class DepthOf(DepthLimit, Amount):
-    says, tried, whole = "depth were limited to {} by default", (30,), True
+    says = "depth were limited to {} by default"
+    tried = (30,)
+    whole = True
 
     def limit(self, named: int | None) -> int | None:
         return int(self.name) if named is None else named
 
 
 class AnyDepthLimit(DepthLimit):
-    name, says = ANY, "it had a depth limit of its own"
+    name = ANY
+    says = "it had a depth limit of its own"
 
     def limit(self, named: int | None) -> int | None:
         return None

@@ -11,6 +11,7 @@ from .scope import Scope
 
 _REGIONS: Final = ("north", "south", "east", "west", "abroad")
 _QUERIES: Final = 150
+"""Held-out rows: several for each leaf of a tree four levels deep."""
 
 
 class _Customer(NamedTuple):

@@ -16,7 +16,9 @@ Seen = Sequence[float | str]
 """A column's known values, in order."""
 
 _MOST_ROWS: Final = 60
+"""Training rows to ask about: all of a small table's, and a sample of a large one's."""
 _MOST_ALTERED: Final = 40
+"""Enough to meet most thresholds of a small tree. More would cost every table time."""
 
 
 def _number(rng: Random, cell: Cell, seen: list[float], scope: Scope) -> float:

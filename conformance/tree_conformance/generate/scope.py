@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import ceil
 from typing import Final
 
-from ..clauses import OF_THE_ARTICLE
+from ..clauses import OF_THE_ARTICLE, Clause
 from ..dialects.losses import LOSSES
 from ..dialects.profile import Profile
 from ..judge.table.problem import out_of_scope
@@ -70,7 +70,7 @@ class Scope:
         return min(wanted, 9) if self.may_group else wanted
 
     @property
-    def clauses(self) -> list[str]:
+    def clauses(self) -> list[Clause]:
         """The clauses that may bind the learner: the article's, and those that it declares."""
         idle = ("C4", "C5", "D3", "F5") if self.regresses else ()
         found = [clause for clause in OF_THE_ARTICLE if clause not in idle]
@@ -82,7 +82,7 @@ class Scope:
     def rows_to_split(self) -> int:
         """How many rows of weight 1 the profile's limits ask of a node that is split."""
         leaf = self.profile.min_leaf_weight.limit(None, Fraction(1))
-        return max(ceil(self.profile.min_split_weight.least), ceil(2 * leaf))
+        return max(ceil(self.profile.min_split_weight.number), ceil(2 * leaf))
 
     def obstacle(self, request: Request) -> str | None:
         """Why a request cannot be sent, if it cannot."""

@@ -26,6 +26,7 @@ SEEDED: Final = st.builds(Random, st.integers(0, 2**32))
 _MOST_CELLS: Final = 200
 """Hypothesis records each draw, and has no room for those of a larger table."""
 _LEVELS: Final = 6
+"""With two more places for a gap, a cell is one of eight digits."""
 _PLACES: Final = "01234567"
 """A value's place in its column. The last two stand for a gap, in a table that has gaps."""
 _PICKS: Final = st.integers(0, 11)

@@ -9,7 +9,9 @@ from .tables import Shape, table, using
 from .variants import in_turn
 
 _FEWEST: Final = 12
+"""With fewer rows pruning leaves just the root."""
 _MOST: Final = 300
+"""It keeps 80 such tables to a second or two."""
 _MOST_FOR_A_LIMIT: Final = 3000
 """A limit on rows or leaves shows only past it, so such tables may be longer."""
 
@@ -17,12 +19,12 @@ _MOST_FOR_A_LIMIT: Final = 3000
 def _sizes(scope: Scope) -> list[tuple[float, float]]:
     """For each rule, the fewest and the most rows at which it often decides."""
     profile, sizes = scope.profile, []
-    if least := profile.min_split_weight.least:
+    if least := profile.min_split_weight.number:
         sizes.append((least - 1, min(5 * least, max(least + 1, _MOST))))
-    if leaves := profile.max_leaves.leaves:
+    if leaves := profile.max_leaves.number:
         sizes.append((3 * leaves, min(10 * leaves, max(4 * leaves, _MOST))))
     # A split that sets one row of n apart is worth about 1 / n.
-    for price in filter(None, (profile.min_gain.least, profile.leaf_cost.name)):
+    for price in filter(None, (profile.min_gain.number, profile.leaf_cost.name)):
         sizes.append((min(0.5 / price, _MOST / 2), min(4 / price, _MOST)))
     if profile.pruning.prunes:
         sizes.append((_FEWEST, 90))

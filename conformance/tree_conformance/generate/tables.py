@@ -25,7 +25,9 @@ _CLASSES: Final = (
 )
 _VALUES: Final = ([*"pqrstuvwx"], ["red", "green", "Red", "10", "9", "0", "blue", "a b", "青绿"])
 _STARTS_AND_STEPS: Final = ((0, 1), (-3, 1), (-0.5, 0.125), (-1, 0.25), (1, 2**-9), (-2048, 1024))
+"""Whole, negative, fractional, close and wide values, all exact in float32."""
 _BEYOND_FLOAT32: Final = (2**24, 1)
+"""From here on float32 cannot hold every whole number."""
 SENTINELS: Final = (-99999, -9999, -999, -99, -1, 0, 99, 255, 999, 9999, 65535, 99999)
 """Numbers that some programs write for a gap."""
 _WEIGHTS: Final = (
@@ -37,13 +39,17 @@ _WEIGHTS: Final = (
     (2**-10, 2**-11, 2**-9, 3 * 2**-11),
 )
 _LIMITS: Final = (1, 2, 3, 2, 4, 0.5, 1.5, 0, 5, 1, 3)
+"""Mostly small whole limits, which tables meet exactly. Repeats are drawn more often."""
 _GAP_RATES: Final = (0.2, 0, 0.3, 0.1, 0.5, 0.2, 0.8)
+"""For each column. Some stay complete, and some are nearly empty."""
 _CHANCES: Final = {"missing": 0.6, "weights": 0.4, "discrete": 0.4, "gini": 0.5}
 """How often a table uses a feature that it may use. Any other is used three times in ten."""
 _SPLITS_ANYWAY: Final = 4
+"""A limit of so few rows leaves most small tables room to split."""
 _TINY: Final = 6
 """Tables of so few rows are meant to be tiny, whatever the limits."""
 _MOST_ADDED: Final = 100
+"""A higher limit is left to `stop_tables`, or every table would be slow."""
 
 
 @dataclass(frozen=True)

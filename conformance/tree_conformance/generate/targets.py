@@ -12,7 +12,9 @@ from .variants import in_turn
 
 _STEPS: Final = (1, 1, 0.25, 8, 0.125)
 _STARTS: Final = (0, 0, 1, -8, -20, 16)
+"""Steps and starts that floats add exactly, with zero and negative targets among them."""
 _CHANCES: Final = {"squared_error": 2, "absolute_error": 1, "poisson": 1}
+"""Squared error is every library's default, so it is drawn most."""
 
 
 def some_loss(rng: Random, scope: Scope) -> str:

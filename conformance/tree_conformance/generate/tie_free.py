@@ -25,14 +25,16 @@ from ..errors import Excused, Undecided
 from ..judge.table.problem import Problem
 from ..judge.trees import Trees
 from ..protocol.request import Cell, Cells, Request
+from ..tolerances import SURELY_APART
 from .scope import Scope
 from .targets import some_loss
 
-_APART: Final = 1e-4
-"""Well above any tolerance that a profile may declare."""
 _MOST_VALUES: Final = 3
+"""A fourth value would make so many boxes that few drawn tables are free of ties."""
 _REDRAWS: Final = 20
+"""Tries for a table on which the profile's stop rules do not tie either."""
 _MOST_ADDED: Final = 6
+"""Rows that may be added to break a table's ties. After that a fresh table is quicker."""
 
 Box = tuple[Cells, ...]
 Tally = tuple[int, ...]
@@ -97,7 +99,7 @@ def _losses_are_apart(request: Request, tallies: dict[Box, Tally], mixed: list[B
     loss, zero = _loss_of(request), 0 in request.targets
     if zero and request.options["criterion"] == "poisson":
         return False
-    least = 10 * _APART * loss.impurity([request.labels.count(k) for k in request.classes])
+    least = 10 * SURELY_APART * loss.impurity([request.labels.count(k) for k in request.classes])
     return all(_are_apart(map(loss.score, splits_in(request, tallies, b)), least) for b in mixed)
 
 
@@ -115,7 +117,7 @@ def is_tie_free(request: Request) -> bool:
         return _losses_are_apart(request, tallies, mixed)
     for box in mixed:
         for scored in zip(*map(scores, splits_in(request, tallies, box))):
-            if not _are_apart(scored, _APART):
+            if not _are_apart(scored, SURELY_APART):
                 return False
     # The count of errors ties too often to be kept apart everywhere, but the root is spared.
     root = max(tallies, key=lambda box: sum(map(len, box)))

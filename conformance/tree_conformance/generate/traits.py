@@ -1,4 +1,4 @@
-"""Named facts about a request or a node. Reports count them, and known failures narrow by them."""
+"""Named facts about a request. Reports count them, and known failures narrow by them."""
 
 import math
 import re
@@ -132,18 +132,6 @@ REQUEST_TRAITS: Final[dict[str, Callable[[Request], bool]]] = {
     "query-with-unseen-value": _unseen_value,
     "query-with-unseen-discrete-gap": _unseen_discrete_gap,
 }
-
-NODE_TRAITS: Final = (
-    "root",
-    "pure",
-    "narrow",
-    "zero-gain",
-    "mixed-repeats",
-    "gain-equals-parents",
-    "discrete-surrogate",
-    "idle-above",
-    "just-meets-limit",
-)
 
 
 def request_traits(request: Request) -> frozenset[str]:

@@ -140,7 +140,7 @@ def scale(rng: Random, request: Request, scope: Scope, turn: int) -> Request:
     powers = [60, 100, -24, -40, -100]
     if scope.profile.precision.bits > 24:
         powers += [400, -400]
-    blunt = scope.profile.epsilon.name or scope.profile.least_gap.gap
+    blunt = scope.profile.epsilon.name or scope.profile.least_gap.number
     step = 2.0 ** in_turn([power for power in powers if power > 0 or not blunt], turn)
     return _revalued(rng, request, scope, lambda: _stepping(rng, -rng.randint(0, 6) * step, step))
 

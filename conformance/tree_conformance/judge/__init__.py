@@ -1,13 +1,27 @@
-"""Judging one reply: node by node if it shows its tree, else against every right tree."""
+"""Judging one reply: could a right learner of this profile have given it?
+
+A right learner has many right replies, since splits tie and a profile may leave decisions free. So
+the reply is never compared with the reference's. If it shows its tree, `audit` checks that tree
+node by node. If not, `enumeration` looks among all the right trees for one that gives its answers.
+Either way the `laws`, which hold under every profile, are checked last.
+
+Before that, the table has to be read as the learner read it: at its precision, and with its fills.
+Where that can be done in several right ways, the reply passes if it is right under any one of them.
+
+Nothing here sends a request, or knows of known failures. A judgement depends on the request, the
+reply and the profile alone, so a stored reply can be judged again, under any profile.
+"""
 
 from collections.abc import Iterator
 from itertools import islice
 from typing import Final
 
+from ..clauses import Clause
 from ..dialects.profile import Profile
 from ..errors import TooLarge, Undecided
 from ..protocol.reply import Reply
 from ..protocol.request import Request
+from ..tolerances import are_blurred
 from .audit import Audit, Watcher
 from .enumeration import check_answers
 from .findings import Finding, Judgement
@@ -16,6 +30,7 @@ from .table.fills import check_fills, followed
 from .table.problem import Problem
 
 _MOST_READINGS: Final = 32
+"""Each reading is a whole judgement. This many cover five columns whose modes tie two ways."""
 
 
 def _readings(request: Request, reply: Reply, profile: Profile) -> Iterator[Problem]:
@@ -31,7 +46,7 @@ def _readings(request: Request, reply: Reply, profile: Profile) -> Iterator[Prob
         )
 
 
-def _left_open(problem: Problem) -> str | None:
+def _left_open(problem: Problem) -> Clause | None:
     """The clause of a free decision that hides what table the learner grew its tree on."""
     if problem.profile.fills_freely and any(problem.gappy):
         return "M1"
@@ -40,35 +55,32 @@ def _left_open(problem: Problem) -> str | None:
     return None
 
 
-def _targets_blur(problem: Problem) -> bool:
-    """Whether the targets differ by so little for their size that any tree would pass."""
+def _blurred_targets(problem: Problem) -> str | None:
+    """A reason for doubt, if the targets differ by so little for their size that any tree
+    passes.
+    """
     targets = problem.loss.targets if problem.loss else ()
-    return len(targets) > 1 and targets[-1] - targets[0] <= 4 * problem.target_rounding
+    is_blurred = targets[1:] and are_blurred(targets[0], targets[-1], problem.target_rounding)
+    return "the targets are within rounding of each other" if is_blurred else None
 
 
 def _by_reading(problem: Problem, reply: Reply, watcher: Watcher, thorough: bool) -> Judgement:
     if clause := _left_open(problem):
         problem.coverage.free[clause] += 1
         return Judgement(coverage=problem.coverage)
-    doubt, too_large = None, False
+    doubt = None
     try:
-        if not (findings := check_fills(problem, reply)):
-            if reply.nodes:
-                audit = Audit(problem, reply)
-                findings, doubt, too_large = (
-                    audit.run(watcher, thorough),
-                    audit.doubt,
-                    audit.too_large,
-                )
-            else:
-                findings = check_answers(problem, reply)
-    except Undecided as reason:
-        return Judgement(undecided=str(reason), too_large=isinstance(reason, TooLarge))
-    if findings and (reason_for_doubt := problem.doubt()):
-        return Judgement(undecided=reason_for_doubt)
-    if not findings and _targets_blur(problem):
-        return Judgement(undecided="the targets are within rounding of each other")
-    return Judgement(findings, doubt, too_large=too_large, coverage=problem.coverage)
+        findings = check_fills(problem, reply)
+        if reply.nodes and not findings:
+            audit = Audit(problem, reply)
+            findings, doubt = audit.run(watcher, thorough), audit.doubt
+        elif not findings:
+            findings = check_answers(problem, reply)
+        if reason := problem.doubt() if findings else _blurred_targets(problem):
+            raise Undecided(reason)
+    except Undecided as undecided:
+        return Judgement(undecided=undecided.with_traceback(None))
+    return Judgement(findings, doubt, coverage=problem.coverage)
 
 
 def _by_profile(
@@ -77,7 +89,7 @@ def _by_profile(
     judgements: list[Judgement] = []
     for problem in _readings(request, reply, profile):
         if len(judgements) == _MOST_READINGS:
-            return Judgement(undecided="too many tied modes to try", too_large=True)
+            return Judgement(undecided=TooLarge("too many tied modes to try"))
         judgements.append(_by_reading(problem, reply, watcher, thorough))
         if not judgements[-1].findings:
             return judgements[-1]

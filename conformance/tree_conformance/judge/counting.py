@@ -2,21 +2,22 @@
 
 from collections import Counter
 
+from ..clauses import Clause
 from ..dialects.settings import Freedom
 from ..protocol.splits import Groups, Question
 from .growth import Option
 from .table.node import Node
 
 
-def _tally(node: Node, free: bool) -> Counter[str]:
+def _tally(node: Node, free: bool) -> Counter[Clause]:
     coverage = node.problem.coverage
     return coverage.free if free else coverage.checked
 
 
-def _of_scoring(node: Node) -> list[str]:
-    problem, clauses = node.problem, ["C7", "C6"]
-    if impurity := {"gini": "C4", "entropy": "C5"}.get(problem.criterion.exact or ""):
-        clauses.append(impurity)
+def _of_scoring(node: Node) -> list[Clause]:
+    problem, clauses = node.problem, list[Clause](["C7", "C6"])
+    if problem.criterion.exact:
+        clauses.append("C4" if problem.criterion.exact == "gini" else "C5")
     if problem.loss:
         clauses += problem.loss.clauses
     if problem.request.weights is not None:
@@ -27,7 +28,7 @@ def _of_scoring(node: Node) -> list[str]:
 
 
 def count_leaf(node: Node, stop: Option) -> None:
-    """A rule beyond the article is counted only here, at the leaves that it made."""
+    """Count a leaf under the clause that made it one. Rules beyond the article count only here."""
     if node.depth == node.problem.max_depth and not node.rows.pure:
         _tally(node, free=False)["D5"] += 1
     elif not node.rows.pure and (stop.excused or stop.rule != "D4"):
@@ -37,11 +38,10 @@ def count_leaf(node: Node, stop: Option) -> None:
 
 
 def count_split(node: Node, split: Question, raised: bool = False) -> None:
-    """A split that may have been `raised` was chosen on other rows."""
+    """Count a split's decisions. One that may have been `raised` was chosen on other rows."""
     problem, profile = node.problem, node.problem.profile
     _tally(node, raised or Freedom.CHOICE in node.excuses).update(_of_scoring(node))
-    limit = "D6" if "min_leaf_weight" in problem.request.options else "D7"
-    _tally(node, raised or profile.min_leaf_weight.free)[limit] += 1
+    _tally(node, raised or profile.min_leaf_weight.free)[problem.limit_clause] += 1
     if isinstance(split, Groups):
         _tally(node, raised or profile.discrete.free).update(["C1", "D8"])
     else:

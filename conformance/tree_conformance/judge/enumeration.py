@@ -1,13 +1,23 @@
-"""Judging answers without their tree: is there one tied-best tree that gives them all?
+"""Judging answers without their tree: is there one right tree that gives them all?
 
-Queries are answered one by one on a tree that grows as they need it. When an answer disagrees,
-only the ties that this query passed can be to blame. So the search returns to the latest of those
-and tries its next option (conflict-directed backjumping). If no tie is left to blame, no tree fits.
+It is not enough that each answer is right in some tree. A learner fits one tree, so a single way of
+breaking every tie has to give all the answers together. The trees are too many to list, since each
+tie multiplies them. But most of a tree has no bearing on a given query.
+
+So the reference's own tree is tried first, which settles most tables. Failing that, the queries are
+answered one by one on a tree that grows as they need it. When an answer disagrees, only the ties
+that this query passed can be to blame. The search returns to the latest of those and tries its next
+option (conflict-directed backjumping). If no tie is left to blame, no tree fits.
+
+A search that fails is run once more, letting off each query that lies within rounding of a
+threshold. If that one succeeds the table is undecided, and only otherwise is it wrong. Even then
+the finding is not `located`: the answer is wrong, but any node on its way may be the reason.
 """
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 
+from ..clauses import Clause
 from ..dialects.settings import Freedom
 from ..errors import Excused, Undecided
 from ..protocol.reply import Reply
@@ -33,8 +43,8 @@ class _Tie:
     """The earlier ties that shared in its options' failures."""
 
 
-class _Search:
-    """If `lenient`, a query that rounding may have sent another way is let be."""
+class _Backjumping:
+    """One search among the ties. If `lenient`, it lets be a query that rounding may have moved."""
 
     def __init__(self, trees: Trees, asked: Queries, reply: Reply, lenient: bool) -> None:
         self.trees, self.asked, self.reply, self.lenient = trees, asked, reply, lenient
@@ -43,7 +53,7 @@ class _Search:
         self.choice: dict[Node, int] = {}
         self.step = 0
         self.passed: list[Node] = []
-        self.excused: dict[int, str] = {}
+        self.excused: dict[int, Clause] = {}
 
     def option(self, node: Node) -> Option:
         options = self.trees.options(node)
@@ -68,7 +78,7 @@ class _Search:
         except (Excused, Undecided) as reason:
             self.trees.spend(0)  # Out of effort is not the same as a doubtful query.
             if isinstance(reason, Excused):
-                self.excused[query] = str(reason)
+                self.excused[query] = reason.clause
             return self.lenient or isinstance(reason, Excused)
         return False
 
@@ -120,8 +130,9 @@ def _count(
             counting.count_split(node, taken.split)
             partition = trees.problem.profile.gap_training
             if node.rows.gaps(taken.split.attribute) and not partition.free:
-                clauses = ["S1", "S2", "S3", "S4", "S5"] if partition.has_surrogates else ["F3"]
-                trees.problem.coverage.checked.update(clauses)
+                trees.problem.coverage.checked.update(
+                    ["S1", "S2", "S3", "S4", "S5"] if partition.has_surrogates else ["F3"]
+                )
         elif node.rows.size and not trees.query_node(node, taken).excuse:
             excuse = node.excuses.get(Freedom.STOP)
             counting.count_leaf(node, Option(rule=excuse, excused=True) if excuse else taken)
@@ -135,7 +146,10 @@ def _count(
 
 
 def _in_order(trees: Trees, asked: Queries) -> list[int]:
-    """Queries with few gaps pin ties down one at a time, and neighbours keep jumps short."""
+    """The order in which to answer the queries: the fewest gaps first, and then by their paths.
+
+    A query without gaps pins ties down one at a time, and neighbours keep the jumps back short.
+    """
     numbers, routes = dict[Node, int](), {}
 
     def meet(node: Node) -> QueryNode[Node]:
@@ -153,12 +167,12 @@ def _searched(trees: Trees, asked: Queries, reply: Reply) -> int | None:
     """The query that no right tree gets past, if there is one."""
     order, problem = _in_order(trees, asked), trees.problem
     trees.begin_search()
-    if (search := _Search(trees, asked, reply, lenient=False)).unexplained(order) is None:
+    if (search := _Backjumping(trees, asked, reply, lenient=False)).unexplained(order) is None:
         trees.end_search()
         _count(trees, asked, reply, search.option, search.excused)
         problem.coverage.free.update(search.excused.values())
         return None
-    if (stuck := _Search(trees, asked, reply, lenient=True).unexplained(order)) is None:
+    if (stuck := _Backjumping(trees, asked, reply, lenient=True).unexplained(order)) is None:
         raise Undecided("a query lies within rounding of a threshold")
     if problem.profile.gap_training.has_surrogates and not problem.exact_sums:
         raise Undecided("inexact weights may have changed a surrogate, and no tree was shown")
@@ -167,7 +181,7 @@ def _searched(trees: Trees, asked: Queries, reply: Reply) -> int | None:
 
 
 def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
-    """Nothing if a right tree gives these answers. Raises `Undecided` if it cannot tell."""
+    """A finding, unless a right tree gives these answers. Raises `Undecided` if it cannot tell."""
     if problem.loss and problem.profile.leaf.free:
         # A label would still show the leaf's heaviest class, but a free number shows nothing.
         problem.coverage.free["R4"] += 1
@@ -190,12 +204,12 @@ def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
             _count(trees, asked, reply, first)
         if not wrong or (stuck := _searched(trees, asked, reply)) is None:
             return ()
-    except Excused as clause:
-        problem.coverage.free[str(clause)] += 1
+    except Excused as excuse:
+        problem.coverage.free[excuse.clause] += 1
         return ()
     query = stuck if stuck in wrong else next(iter(wrong))
     clause_or_leaf = clause_met(asked, query, trees.root, meet) or leaf_clause(problem)
     tied = any(len(trees.options(node)) > 1 for node in passed)
     source = "no right tree gives all its answers; the first has" if tied else "its tree must give"
     finding = wrong_answer(problem, reply, query, wrong[query], source, clause_or_leaf)
-    return (replace(finding, located=finding.clause == "D3", tied=tied),)
+    return (replace(finding, located=finding.clause == "D3"),)

@@ -1,59 +1,98 @@
 """What the judge can find wrong, and its judgement of one table."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, Literal, NamedTuple, get_args
 
-FAULTS: Final = {
-    "split": "choice",
-    "leaf": "choice",
-    "gain": "gain",
-    "threshold": "threshold",
-    "branches": "branches",
-    "weights": "weights",
-    "surrogates": "surrogates",
+from ..clauses import Clause
+from ..errors import Undecided
+
+Break = Literal["error", "protocol", "crash", "hang"]
+"""The ways in which a learner fails to give an answer."""
+Fault = Literal[
+    "split",
+    "leaf",
+    "gain",
+    "threshold",
+    "branches",
+    "weights",
+    "surrogates",
+    "missing-to",
+    "fills",
+    "probabilities",
+    "label",
+    "predictions",
+    "invariant",
+    "unlearnt",
+    Break,
+]
+"""Which part of a reply is wrong. Known-failure lists store these names.
+
+`unlearnt` is a breach of law 4: the learner does not split a table that one column parts perfectly.
+"""
+FAULTS: Final[tuple[Fault, ...]] = get_args(Fault)
+BREAKS: Final[tuple[Fault, ...]] = get_args(Break)
+_SHOWS_WITH: Final[dict[Fault, Fault]] = {
+    "leaf": "split",
     "missing-to": "surrogates",
-    "fills": "fills",
-    "probabilities": "answers",
-    "label": "answers",
-    "predictions": "answers",
-    "invariant": "invariant",
-    "unlearnt": "unlearnt",
-    "error": "error",
-    "protocol": "protocol",
-    "crash": "crash",
-    "hang": "hang",
+    "label": "probabilities",
+    "predictions": "probabilities",
 }
-"""Each kind of fault, with its family. One cause usually shows within one family."""
-CRASHES: Final = ("error", "protocol", "crash", "hang")
+
+NodeTrait = Literal[
+    "root",
+    "pure",
+    "narrow",
+    "zero-gain",
+    "mixed-repeats",
+    "gain-equals-parents",
+    "discrete-surrogate",
+    "idle-above",
+    "just-meets-limit",
+]
+"""Facts about a node, by which a known failure may be narrowed. They decide no verdict."""
+NODE_TRAITS: Final[tuple[NodeTrait, ...]] = get_args(NodeTrait)
+Traits = dict[NodeTrait, bool]
+
+
+class Complaint(NamedTuple):
+    """What is wrong at a node. The audit makes a finding of it."""
+
+    fault: Fault
+    clause: Clause
+    says: str
+    """The words that follow "node N"."""
+    traits: Traits = {}  # noqa: RUF012 (never changed)
 
 
 @dataclass(frozen=True)
 class Finding:
     """One thing that is wrong in one reply."""
 
-    fault: str
-    clause: str
+    fault: Fault
+    clause: Clause
     message: str
     node: int | None = None
     traits: frozenset[str] = frozenset()
-    """Facts about the place of the fault, for known failures to name. See `traits`."""
+    """Those of `NODE_TRAITS` that hold at the node."""
     located: bool = True
     """False if `clause` is only where the fault showed, since the tree above it was not seen."""
-    by_case: bool = False
-    """Whether it comes of comparing with a case's listed answers, and not from the judge."""
-    tied: bool = False
-    """Whether it is of the answers together, since no one of several tied trees gives them all."""
     keys: frozenset[tuple[str, str]] = frozenset()
-    """Names for known failures to match: an `invariant`, or a copy's `model` and `cause`."""
+    """Names and values for known failures to match, such as the `invariant` that is broken."""
+
+    @property
+    def family(self) -> Fault:
+        """The first of the faults that one bug gives in turn, such as a wrong split and a leaf."""
+        return _SHOWS_WITH.get(self.fault, self.fault)
 
 
 @dataclass
 class Coverage:
     """By clause, how many decisions were checked, and how many a free decision or a tie excused."""
 
-    checked: Counter[str] = field(default_factory=Counter)
-    free: Counter[str] = field(default_factory=Counter)
+    checked: Counter[Clause] = field(default_factory=Counter)
+    free: Counter[Clause] = field(default_factory=Counter)
     best_splits: set[int] = field(default_factory=set)
     """The reported nodes whose split was found to be among the best."""
 
@@ -65,14 +104,14 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Judgement:
-    """A table passes if there is nothing in the first three."""
+    """What is wrong with a reply, or why that cannot be told."""
 
     findings: tuple[Finding, ...] = ()
-    undecided: str | None = None
+    undecided: Undecided | None = None
     refused: str | None = None
     coverage: Coverage = field(default_factory=Coverage, compare=False)
-    too_large: bool = False
-    """Whether it is undecided for having too much to try, and not because of rounding."""
+    known: Mapping[str, list[Finding]] = field(default_factory=dict)
+    """By the id of a known failure, the findings that it describes. They are not in `findings`."""
 
     @property
     def passed(self) -> bool:

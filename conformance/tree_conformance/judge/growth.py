@@ -1,9 +1,16 @@
-"""All the trees that a right learner may grow before any pruning, unfolded only as asked for."""
+"""All the trees that a right learner may grow before any pruning, unfolded only as asked for.
+
+They are held as one graph. A node has *options*: each of its tied-best splits, and perhaps
+stopping. An option's children are worked out when something first goes down it, and nodes with the
+same rows are shared. Every step is paid for from a fixed allowance of effort, so that a table with
+too many ties ends as undecided, and does not take for ever.
+"""
 
 import sys
 from dataclasses import dataclass, field
 from typing import Final
 
+from ..clauses import Clause
 from ..dialects.settings import Freedom
 from ..errors import Excused, TooLarge
 from ..protocol.splits import Question
@@ -18,9 +25,12 @@ from .table.problem import Problem
 # Work is counted, not timed, so that a verdict is the same on every machine.
 _BASE_EFFORT: Final = 60_000
 _EFFORT_PER_CELL: Final = 300
+"""A unit is about one step of one query. With these, under 1% of a right learner's tables are left
+undecided."""
 _FREE_EFFORT: Final = 4_000
 """A free choice leaves so many trees that a long search among them is seldom worth it."""
 _MOST_FREE_CELLS: Final = 120
+"""A free choice has an option for nearly every cell of a node. Past this they are not listed."""
 
 
 @dataclass(eq=False)
@@ -30,7 +40,7 @@ class Option:
     split: Question | None = None
     rated: Rated | None = None
     query_node: "QueryNode[Node] | None" = field(default=None, repr=False)
-    rule: str = "D4"
+    rule: Clause = "D4"
     """The clause by which it stops."""
     excused: bool = False
     """Whether that clause only cannot rule the stop out."""
@@ -50,7 +60,7 @@ class Growth:
         self._allowance = _BASE_EFFORT + _EFFORT_PER_CELL * cells
         # One tree may be a chain as long as the table, and must always be affordable.
         self._effort = self._allowance + 2 * rows * cells
-        self._freed_by: str | None = None
+        self._freed_by: Clause | None = None
         self._nodes: dict[object, Node] = {}
         self._grown: dict[Node, list[Option]] = {}
 
@@ -59,7 +69,7 @@ class Growth:
         self._effort = _FREE_EFFORT if self._freed_by else self._allowance
 
     def end_search(self) -> None:
-        """What follows only looks again at nodes that the search has unfolded."""
+        """Lift the limit, since what follows only looks at nodes that are unfolded already."""
         self._effort = sys.maxsize
 
     def spend(self, effort: int) -> None:
@@ -89,7 +99,7 @@ class Growth:
         return option.query_node
 
     def children(self, node: Node, option: Option) -> list[Node] | None:
-        """None if a free decision hides them, or a tie in routing the rows with a gap."""
+        """The nodes below an option. None if a free decision or a tie hides where rows went."""
         if option.stops:
             return []
         query_node = self.query_node(node, option)
@@ -97,7 +107,7 @@ class Growth:
             return None
         return list(query_node.children)
 
-    def _hiding(self, node: Node) -> str | None:
+    def _hiding(self, node: Node) -> Clause | None:
         """The clause of a free decision that leaves more options here than can be listed."""
         profile, clause = self.problem.profile, node.excuses.get(Freedom.CHOICE)
         if profile.discrete.free and node.has_groupings:

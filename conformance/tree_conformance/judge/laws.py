@@ -1,9 +1,14 @@
 """The laws that one reply must keep, whatever the profile. Each says how a reply breaks it."""
 
+from collections.abc import Callable
+from typing import Final
+
+from ..clauses import Clause
 from ..protocol.reply import Reply
 from ..protocol.request import Cells, Request
+from ..tolerances import close
 from . import words
-from .routing.answers import close
+from .findings import Fault
 
 
 def not_a_distribution(request: Request, reply: Reply, slack: float) -> str | None:
@@ -47,13 +52,14 @@ def unsteady_answer(request: Request, reply: Reply, slack: float) -> str | None:
     return None
 
 
-LAWS = (
+Law = tuple[Callable[[Request, Reply, float], str | None], Fault, Clause]
+"""A test, with the fault and the clause of a breach."""
+LAWS: Final[tuple[Law, ...]] = (
     (not_a_distribution, "probabilities", "F5"),
     (unlikely_label, "label", "D3"),
     (unsteady_answer, "probabilities", "D13"),
 )
-"""Each with the fault and the clause of a breach."""
-LAWS_OF_TARGETS = (
+LAWS_OF_TARGETS: Final[tuple[Law, ...]] = (
     (outside_the_targets, "predictions", "R4"),
     (unsteady_answer, "predictions", "D13"),
 )

@@ -6,14 +6,15 @@ from dataclasses import replace
 from itertools import count
 from typing import Final
 
+from ..budgets import OTHER_SEEDS
 from ..checks.check import Check, Result
 from ..checks.invariants.properties import is_parted
 from ..checks.session import Session
-from ..checks.trial import Trial, fixed_parts
+from ..checks.trial import Answered, Compared, Trial, fixed_parts
 from ..diagnose.causes import Cause, Failure, failures_in
-from ..diagnose.triggers import triggers
+from ..diagnose.needs import oddities, sizes
 from ..errors import OutOfTime
-from ..judge.findings import CRASHES, FAULTS
+from ..judge.findings import BREAKS, FAULTS
 from ..protocol.request import Request
 from ..report import Report
 from .entries import KnownFailure, KnownFailures
@@ -21,7 +22,7 @@ from .recording import MOST_TABLES, chosen, record
 from .replays import StillFailing
 
 _OTHER_SEEDS: Final = (1000, 2000)
-_WRONG: Final = tuple(f for f in FAULTS if f not in (*CRASHES, "invariant", "unlearnt"))
+_WRONG: Final = tuple(f for f in FAULTS if f not in (*BREAKS, "invariant", "unlearnt"))
 
 
 def _plain_entry(trial: Trial, check: Check, when: tuple[str, ...] = ()) -> KnownFailure:
@@ -29,7 +30,7 @@ def _plain_entry(trial: Trial, check: Check, when: tuple[str, ...] = ()) -> Know
     finding = trial.finding
     faults = _WRONG if finding.fault in _WRONG and not finding.keys else (finding.fault,)
     message = ""
-    if finding.fault == "error" and trial.reply and trial.reply.error:
+    if finding.fault == "error" and isinstance(trial, Answered) and trial.reply.error:
         message = max(fixed_parts(trial.reply.error), key=len)
     return KnownFailure(
         finding.fault,
@@ -39,15 +40,13 @@ def _plain_entry(trial: Trial, check: Check, when: tuple[str, ...] = ()) -> Know
         when,
         message,
         finding.keys,
-        everywhere=not (when or message or finding.keys or finding.by_case),
-        check=check.id
-        if finding.by_case or (trial.compared and check.group == "invariant")
-        else "",
+        everywhere=not (when or message or finding.keys or isinstance(trial, Compared)),
+        check=check.id if isinstance(trial, Compared) else "",
     )
 
 
 def _oddity(request: Request) -> tuple[str, ...]:
-    return tuple(trigger.trait for trigger in triggers(request) if trigger.trait)[:1]
+    return tuple(need.trait for need in (*oddities(request), *sizes(request)) if need.trait)[:1]
 
 
 def _reach(entry: KnownFailure) -> object:
@@ -61,12 +60,12 @@ class _Draft:
         self.session, self.known = session, known
 
     def left_of(self, trial: Trial) -> Trial | None:
-        sifted = self.known.sifted(replace(trial, guarded=False), self.session.profile)
+        sifted = self.known.sifted(trial, self.session.profile)
         return sifted if sifted.judgement.findings else None
 
     def _hides(self, entry: KnownFailure, trial: Trial) -> bool:
-        sifted = self.known.sifted(replace(trial, guarded=False), self.session.profile)
-        return entry.id in sifted.known
+        sifted = self.known.sifted(trial, self.session.profile)
+        return entry.id in sifted.judgement.known
 
     def _add(self, entry: KnownFailure, clause: str | None = None) -> KnownFailure:
         stem = "-".join(filter(None, (clause, *(entry.when or [entry.id])))).lower()
@@ -89,12 +88,12 @@ class _Draft:
             if not any(_reach(entry) == _reach(other) for other in self.known.entries):
                 added.append((self._add(entry, cause.clause), cause))
         for entry, cause in added:
-            if not self._hides(entry, cause.as_judged or cause.trial):
+            if not self._hides(entry, self.session.judged(cause.trial)):
                 self._drop(entry)
 
     def _entry_for(self, cause: Cause) -> KnownFailure:
-        trial, explanation = cause.trial, cause.explanation
-        if explanation and cause.as_if:
+        trial, explanation = cause.trial, next(iter(cause.rules), None)
+        if explanation:
             entry = _plain_entry(trial, cause.failures[0].check)
             entry = replace(entry, reason=f"as if {cause.as_if}", everywhere=False)
             return replace(entry, as_if=explanation.changes, misreads=explanation.misreading)
@@ -103,13 +102,13 @@ class _Draft:
 
     def add_failure(self, failure: Failure) -> None:
         """For what no cause's entry hides. Only an odd table's failure is taken to need it."""
-        for _ in range(1 + len(failure.trial.compared) + len(failure.trial.judgement.findings)):
+        for _ in range(1 + len(failure.trial.parts) + len(failure.trial.judgement.findings)):
             if not (trial := self.left_of(failure.trial)):
                 return
             # An invariant is excused together with what the judge finds in its replies.
-            wrong = (one for one in trial.compared if one.judgement.findings)
+            wrong = (one for one in trial.parts if one.judgement.findings)
             trial = trial if trial.family == "unlearnt" else next(wrong, trial)
-            when = _oddity(trial.request) if self.session.explains else ()
+            when = () if trial.finding.keys else _oddity(trial.request)
             if not self._hides(entry := self._add(_plain_entry(trial, failure.check, when)), trial):
                 self._drop(entry)
                 return
@@ -118,11 +117,12 @@ class _Draft:
 def _in_use(known: KnownFailures, results: Sequence[Result]) -> Iterator[KnownFailure]:
     """An entry whose own request no longer shows it takes one that does, or else goes."""
     shown = sorted(
-        (t for r in results for t in r.trials if t.known and not t.compared), key=lambda t: t.bulk
+        (t for r in results for t in r.trials if t.judgement.known and not isinstance(t, Compared)),
+        key=lambda t: t.size,
     )
     gone = {r.check.entry.id for r in results if isinstance(r.check, StillFailing) and r.reason}
     for entry in known.entries:
-        other = next((trial for trial in shown if entry.id in trial.known), None)
+        other = next((trial for trial in shown if entry.id in trial.judgement.known), None)
         if entry.id not in gone:
             yield entry
         elif other:
@@ -133,11 +133,11 @@ def _on_other_seeds(session: Session, report: Report) -> list[Result]:
     """What fails once in a run may fail in another way in the next."""
     drawn = [r.check for r in report.results if r.check.group in ("generated", "invariant")]
     results: list[Result] = []
-    with suppress(OutOfTime), session.target.for_share_of_time(0.3):
+    with suppress(OutOfTime), session.target.for_share_of_time(OTHER_SEEDS):
         for offset in _OTHER_SEEDS:
-            search = replace(report.search, seed=report.search.seed + offset)
+            sampling = replace(report.sampling, seed=report.sampling.seed + offset)
             for check in drawn:
-                results.append(check.run(session, search))
+                results.append(check.run(session, sampling))
     return results
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ..checks.cases import case_checks
 from ..checks.invariants.properties import is_parted
-from ..checks.trial import Trial
+from ..checks.trial import Answered, Compared, Trial
 from ..diagnose.behaviour import Behaviour, Explanation
 from ..diagnose.misreadings import Misreading
 from ..dialects.profile import Profile, changed
@@ -18,7 +18,10 @@ from .recording import Recording
 
 @dataclass(frozen=True)
 class KnownFailure:
-    """A finding is hidden if `faults`, `when`, `message`, `keys` and its explanation all hold."""
+    """One entry of a list.
+
+    A finding is hidden if `faults`, `when`, `message`, `keys` and its explanation all hold.
+    """
 
     id: str
     reason: str
@@ -41,10 +44,10 @@ class KnownFailure:
     @property
     def explanation(self) -> Explanation | None:
         explained = self.as_if or self.misreads
-        return Explanation("", self.reason, self.as_if, self.misreads) if explained else None
+        return Explanation(None, self.reason, self.as_if, self.misreads) if explained else None
 
     def described(self, findings: Sequence[Finding], request: Request) -> list[Finding]:
-        """Those that fit the entry, its explanation aside."""
+        """The findings that fit the entry, its explanation aside."""
         narrowed = self.when or self.message or self.keys or self.explanation
         if not (narrowed or self.everywhere or request == self.request):
             return []
@@ -67,11 +70,11 @@ class KnownFailures:
     cases: tuple[str, ...] = ()
     """The ids of fixed cases that pass. No entry excuses them."""
     tables: tuple[Request, ...] = ()
-    """Likewise other tables that pass."""
+    """Other tables that pass. No entry excuses them."""
     recording: Recording | None = None
     bundled: bool = False
     """Whether it came with the suite, so that the user's release may be another."""
-    borrowed: bool = False
+    of_other_profile: bool = False
     """Whether it was written for another profile than the run's, so that it need not all apply."""
 
     @cached_property
@@ -88,27 +91,20 @@ class KnownFailures:
         return any(map(is_parted, self.tables))
 
     def check_against(self, profile: Profile) -> None:
-        if not self.borrowed:
+        if not self.of_other_profile:
             for entry in self.entries:
                 changed(profile, entry.as_if)
 
     def sifted(self, trial: Trial, profile: Profile) -> Trial:
         """A trial with its known failures moved out of its findings."""
         findings = trial.judgement.findings
-        if not (findings and self.entries) or trial.guarded:
+        if not (findings and self.entries):
             return trial
-        trial = replace(trial, compared=tuple(self.sifted(t, profile) for t in trial.compared))
-        hiding = _by_replies(trial) or self._hiding(trial, profile)
-        hidden = {finding for found in hiding.values() for finding in found}
-        if hidden:  # A case's listed answers are missed for the reason that the judge found.
-            hidden.update(finding for finding in findings if finding.by_case)
-        left = tuple(finding for finding in findings if finding not in hidden)
-        return replace(
-            trial,
-            judgement=replace(trial.judgement, findings=left),
-            known=(*trial.known, *hiding),
-            hidden=(*trial.hidden, *(finding for finding in findings if finding in hidden)),
-        )
+        if isinstance(trial, Compared):
+            trial = replace(trial, replies=tuple(self.sifted(t, profile) for t in trial.replies))
+        known = _by_replies(trial) or self._hiding(trial, profile)
+        left = tuple(f for f in findings if not any(f in found for found in known.values()))
+        return replace(trial, judgement=replace(trial.judgement, findings=left, known=known))
 
     def _hiding(self, trial: Trial, profile: Profile) -> dict[str, list[Finding]]:
         """By id, the entries that hide some of a reply's findings, and which."""
@@ -132,10 +128,10 @@ class KnownFailures:
 
 
 def _by_replies(trial: Trial) -> dict[str, list[Finding]]:
-    """An invariant's failure is known if known failures are all that is wrong in its replies."""
-    if trial.finding.fault == "unlearnt" or any(t.judgement.findings for t in trial.compared):
+    """The entries that excuse an invariant's failure, by being all that is wrong in its replies."""
+    if trial.finding.fault == "unlearnt" or any(t.judgement.findings for t in trial.parts):
         return {}
-    return {name: [trial.finding] for one in trial.compared for name in one.known}
+    return {name: [trial.finding] for one in trial.parts for name in one.judgement.known}
 
 
 def _explained(
@@ -143,13 +139,13 @@ def _explained(
 ) -> dict[str, list[Finding]]:
     """The findings that go away under these entries' explanations, taken together."""
     behaviour = Behaviour(profile).given(filter(None, (e.explanation for e, _ in described)))
-    judgement = trial.reply and behaviour.judge(trial.request, trial.reply, thorough=True)
-    if not judgement:
+    # The judge has no say on what a comparison found, or on a reply that did not come.
+    reply = trial.reply if isinstance(trial, Answered) else None
+    if not (judgement := reply and behaviour.judge(trial.request, reply, thorough=True)):
         return {}
     remaining = {(f.fault, f.node) for f in judgement.findings}
 
     def is_gone(f: Finding) -> bool:
-        """The judge has no say on what an invariant found."""
-        return (f.fault, f.node) not in remaining and "invariant" not in dict(f.keys)
+        return (f.fault, f.node) not in remaining
 
     return {e.id: gone for e, found in described if (gone := list(filter(is_gone, found)))}

@@ -9,10 +9,8 @@ from reference_tree.errors import InputError
 from reference_tree.shared.fields import among, items, mapping, names, record, require, text
 
 from ..diagnose.misreadings import MISREADINGS
-from ..errors import AdapterError
-from ..generate.traits import NODE_TRAITS, REQUEST_TRAITS
-from ..judge.findings import FAULTS
-from ..protocol.reply import read_reply
+from ..generate.traits import REQUEST_TRAITS
+from ..judge.findings import FAULTS, NODE_TRAITS
 from ..protocol.request import Request
 from .entries import KnownFailure, KnownFailures
 from .migration import migrated
@@ -20,6 +18,7 @@ from .recording import Recorded, Recording
 
 FORMAT: Final = 3
 MAX_FILE: Final = 16 * 2**20
+"""Ten times the largest list that any release has drafted. A larger file is some other file."""
 
 KEYS: Final = ("invariant", "model", "cause")
 
@@ -111,14 +110,9 @@ def _entry(entry: Any, version: int) -> KnownFailure:
 def _recorded(given: object, number: int) -> Recorded:
     try:
         table = record(given, "it", ("request", "reply"))
-        request, reply = Request.from_json(table["request"]), mapping(table["reply"], "its reply")
-        if "differs" in reply:  # Of a copy.
-            names(reply["differs"], "differs")
-        else:
-            read_reply(reply, request)
-    except (InputError, AdapterError) as error:
+        return Recorded(Request.from_json(table["request"]), mapping(table["reply"], "its reply"))
+    except InputError as error:
         raise InputError(f"recorded table {number}: {error}") from None
-    return Recorded(request, reply)
 
 
 def _recording(given: object) -> Recording:
@@ -173,6 +167,8 @@ def read_known_failures(path: str | Path) -> KnownFailures:
 def list_in_force(
     given: str | Path | None, bundled: Path | None, overridden: bool
 ) -> KnownFailures:
-    """A bundled target's own list was written for its own profile, which a run may override."""
+    """The list given, or else a bundled target's own. `overridden` says that its profile is."""
     known = read_known_failures(path) if (path := given or bundled) else KnownFailures()
-    return replace(known, bundled=bool(path and not given), borrowed=overridden and not given)
+    return replace(
+        known, bundled=bool(path and not given), of_other_profile=overridden and not given
+    )

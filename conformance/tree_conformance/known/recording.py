@@ -10,18 +10,22 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Final, NamedTuple
 
+from ..budgets import FIRST_RECORDING
 from ..checks.check import Result
 from ..checks.session import Session, Stored
-from ..checks.trial import Trial
+from ..checks.trial import Answered, Trial
 from ..errors import OutOfTime
 from ..protocol.request import Request
 
 MOST_TABLES: Final = 400
+"""Replaying these adds about a third to a run."""
 
 _MOST_QUERIES: Final = 40
+"""The altered rows of a small table are at most so many."""
 _LARGE: Final = 1000
 """In cells. A larger table is kept only where a kind has no smaller one."""
 _LONG_BATCH: Final = 100
+"""Past this, a table of rows needs more queries, and a batch is there for its length."""
 
 
 class Recorded(NamedTuple):
@@ -46,7 +50,7 @@ def _kinds(result: Result, trial: Trial) -> Iterator[object]:
     yield check.id if check.group == "generated" else check.group, trial.verdict == "pass"
     yield "rows", len(trial.request.rows).bit_length()
     yield "columns", len(trial.request.attributes).bit_length()
-    yield from (("entry", name) for name in trial.known)
+    yield from (("entry", name) for name in trial.judgement.known)
     yield from (("free", clause) for clause in trial.judgement.coverage.free)
     yield "verdict", trial.verdict
 
@@ -73,7 +77,7 @@ def chosen(results: Sequence[Result]) -> list[Request]:
     kinds: dict[object, list[Trial]] = defaultdict(list)
     for result in results:
         for trial in result.trials:
-            if trial.reply and not (trial.moot or trial.replayed):
+            if isinstance(trial, Answered):
                 for kind in _kinds(result, trial):
                     kinds[kind].append(trial)
     ranked = [sorted(trials, key=_richness, reverse=True) for trials in kinds.values()]
@@ -87,10 +91,10 @@ def record(
 ) -> Recording | None:
     """Each table is sent twice, to two starts of the learner. None if there is no time for that."""
     sendable = {r.key: r for r in requests if not session.scope.obstacle(r)}
-    first: list[Trial] = []
-    with suppress(OutOfTime), session.target.for_share_of_time(0.4):
+    first: list[Answered] = []
+    with suppress(OutOfTime), session.target.for_share_of_time(FIRST_RECORDING):
         for request in list(sendable.values())[:most]:
-            if (trial := session.ask(request)).reply and not trial.moot:
+            if isinstance(trial := session.ask(request), Answered):
                 first.append(trial)
     try:
         random = not session.alike(first, session.again(first))

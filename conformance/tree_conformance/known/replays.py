@@ -1,13 +1,11 @@
 """Replaying a known-failure list, so that it can neither outlive its faults nor hide new ones."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ..checks.catalogue import picked
-from ..checks.check import Check, Search, Skip, Stale
+from ..checks.check import Check, Sampling, Skip, Stale
 from ..checks.session import Session
-from ..checks.trial import Trial
-from ..judge.findings import Judgement
+from ..checks.trial import Answered, Replayed, SetAside, Trial
 from ..protocol.request import Request, obstacle
 from .entries import KnownFailure, KnownFailures
 from .recording import Recording
@@ -23,17 +21,17 @@ class StillFailing(Check):
     def retry(self, session: Session, request: Request) -> Trial | None:
         return self.by.retry(session, request)
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         reason = session.scope.obstacle(self.entry.request)
         if self.entry.earlier and not session.scope.obstacle(self.entry.earlier):
             session.restart()
             session.ask(self.entry.earlier)
         if not reason and (trial := self.retry(session, self.entry.request)):
             yield trial
-            sifted = self.known.sifted(trial, session.profile)
-            if self.entry.id in sifted.known or sifted.judgement.findings or trial.moot:
+            sifted = self.known.sifted(trial, session.profile).judgement
+            if self.entry.id in sifted.known or sifted.findings or isinstance(trial, SetAside):
                 return
-            reason = trial.judgement.refused or trial.judgement.undecided
+            reason = trial.judgement.refused or str(trial.judgement.undecided or "")
         if reason:
             raise Stale(f"this known failure cannot be replayed: {reason}")
         recording = self.known.recording
@@ -50,7 +48,7 @@ class StillPassing(Check):
     def __init__(self, tables: Sequence[Request]) -> None:
         self.tables = tables
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         if not (tables := [r for r in self.tables if not session.scope.obstacle(r)]):
             raise Skip("the target takes none of these tables")
         return map(session.trial, tables)
@@ -63,7 +61,7 @@ class Unchanged(Check):
     def __init__(self, recording: Recording, bundled: bool) -> None:
         self.recording, self.bundled = recording, bundled
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         recording = self.recording
         for name, was in recording.defaults.items():
             if (now := session.hello.defaults.get(name, was)) != was:
@@ -76,13 +74,15 @@ class Unchanged(Check):
             if lost := obstacle(request, session.scope.supports):
                 # A class is asked what it supports by trying it, so a bug can take a feature away.
                 change = f"the learner took this table, and no longer does ({lost})"
-                yield Trial(request, None, Judgement(), replayed=True, change=change)
+                yield Replayed(request, SetAside(request, "withheld", lost), change)
             elif reason := session.scope.obstacle(request):
-                yield Trial.set_aside(request, f"a recorded table is no longer sent: {reason}")
-            elif (asked := session.ask(request)).moot:
+                yield SetAside(request, "withheld", f"a recorded table is no longer sent: {reason}")
+            elif isinstance(asked := session.ask(request), Answered):
+                yield session.held_to(before, asked)
+            elif isinstance(asked, SetAside):
                 yield asked
             else:
-                yield replace(session.held_to(before, asked), replayed=True)
+                yield Replayed(request, asked, "it got a reply, and now gets none")
 
 
 def with_replays(
@@ -90,7 +90,7 @@ def with_replays(
 ) -> list[Check]:
     """Some checks and the list's own, as far as `only` picks them."""
     by_id, own = {check.id: check for check in checks}, list[Check]()
-    if not known.borrowed:
+    if not known.of_other_profile:
         own += [StillFailing(e, known, by_id.get(e.check, Check())) for e in known.entries]
         if known.tables:
             own.append(StillPassing(known.tables))

@@ -32,6 +32,7 @@ from .splits import INFINITY, Groups, Question, Threshold
 PROTOCOL: Final = 1
 
 _LONGEST_MESSAGE: Final = 4000
+"""Of an error or a refusal: room for a traceback, and no flood."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def read_line(line: bytes) -> Json:
 
 
 def _not_json(constant: str) -> NoReturn:
-    raise AdapterError(f"its reply holds {constant}, which is not JSON")
+    raise AdapterError(f"its reply holds {constant}, where a finite number was due")
 
 
 @contextmanager
@@ -140,7 +141,7 @@ def read_hello(message: Mapping[str, object]) -> Hello:
 def read_reply(
     message: Mapping[str, object], request: Request, supports: frozenset[str] = frozenset()
 ) -> Reply:
-    """What `supports` promises must be there."""
+    """A reply to a request. What `supports` promises must be in it."""
     for key in ("error", "refused"):
         if message.get(key) is not None:
             text = str(message[key])[:_LONGEST_MESSAGE].strip() or "(no reason given)"

@@ -29,7 +29,7 @@ REGRESSION: Final = ("squared_error", "absolute_error", "poisson")
 """The criteria that make a request one with targets."""
 OPTIONS: Final = ("criterion", "max_depth", "min_leaf_weight")
 MODEL: Final = "model"
-"""One more option, for a converter's source alone: which of its models to fit."""
+"""One more option, for a target that has several models: which to fit. It is only passed on."""
 _OF_CLASSES: Final = ("classes", "labels")
 
 

@@ -21,6 +21,7 @@ from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
 
 TIMEOUT: Final = 60.0
+"""Seconds for one reply. A learner in pure Python needs a few for the largest table."""
 WEKA_JAR: Final = os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar")
 
 Handler = Callable[[dict[str, Any]], dict[str, Any]]
@@ -34,20 +35,20 @@ BUNDLED: Final = {
     "reference": (_PYTHON, "reference.py"),
     **{f"reference-{m}": (_PYTHON, f"reference.py {m}") for m in METHODS if m != "fractional"},
     "reference-literal": (_PYTHON, "reference.py fractional literal"),
-    "scikit-learn": (_PYTHON, "scikit_learn.py"),
-    "xgboost": (_PYTHON, "xgboost_tree.py"),
-    "xgboost-hist": (_PYTHON, "xgboost_tree.py hist"),
-    "lightgbm": (_PYTHON, "lightgbm_tree.py"),
-    "c50py": (_PYTHON, "c50.py"),
+    "scikit-learn": (_PYTHON, "serving.py scikit-learn scikit_learn"),
+    "xgboost": (_PYTHON, "serving.py xgboost-cpu xgboost_tree"),
+    "xgboost-hist": (_PYTHON, "serving.py xgboost-cpu xgboost_tree hist"),
+    "lightgbm": (_PYTHON, "serving.py lightgbm lightgbm_tree"),
+    "c50py": (_PYTHON, "serving.py c50py c50"),
     "rpart": (("Rscript",), "rpart.R"),
     "rpart-default": (("Rscript",), "rpart.R default"),
     "weka-j48": (_WEKA, "Weka.java j48"),
     "weka-j48-default": (_WEKA, "Weka.java j48-default"),
     "weka-reptree": (_WEKA, "Weka.java reptree"),
     "ml-cart": (("node",), "ml_cart.js"),
-    "opencv": (_PYTHON, "opencv.py"),
-    "orange": (_PYTHON, "orange_tree.py"),
-    "orange-binary": (_PYTHON, "orange_tree.py binary"),
+    "opencv": (_PYTHON, "serving.py opencv-python-headless<5 opencv"),
+    "orange": (_PYTHON, "serving.py Orange3 orange_tree"),
+    "orange-binary": (_PYTHON, "serving.py Orange3 orange_tree binary"),
 }
 """Each bundled target's program, and its file in `adapters` with any arguments."""
 
@@ -200,7 +201,7 @@ class Target:
             message = self._exchange(request.to_json(), timeout or self.timeout)
             return replace(self._read(message, request), message=message)
         except AdapterError as error:
-            raise _blamed(error, connection) from None
+            raise _blamed(error, connection, self.is_class) from None
 
     def script(self, request: Request) -> str | None:
         """For a class, Python that fits it to a table and asks the queries."""
@@ -213,7 +214,10 @@ class Target:
         return read_reply(message, request, self.hello().supports)
 
     def _exchange(self, message: dict[str, Any], timeout: float) -> dict[str, Any]:
-        """After a break its replies may be out of step with the requests, so it is stopped."""
+        """Send a message, and read its reply.
+
+        A break stops the adapter, which may be out of step.
+        """
         self.check_time()
         connection, left = self._connection, self.deadline - time.monotonic()
         assert connection
@@ -236,9 +240,11 @@ def _last_words(connection: Connection | None) -> str:
     return f"\nits stderr ends:\n{stderr}" if stderr else ""
 
 
-def _blamed(error: AdapterError | OutOfStep, connection: Connection | None) -> Exception:
-    """The same error, saying whose it is."""
-    whose = "the adapter broke the protocol"
+def _blamed(
+    error: AdapterError | OutOfStep, connection: Connection | None, is_class: bool = False
+) -> Exception:
+    """An error reworded to say whose it is. The user of a class wrote no adapter."""
+    whose = "the learner gave no usable answer" if is_class else "the adapter broke the protocol"
     if isinstance(error, Hung):
         whose = "the learner loops, or needs a higher --timeout"
     elif isinstance(error, Crashed):

@@ -7,22 +7,27 @@ from typing import Final
 from reference_tree.shared.wording import plural
 
 from ..checks.check import Check
-from ..clauses import CLAUSES
+from ..checks.trial import Answered, Broke, Replayed
 from ..diagnose.causes import Cause
+from ..diagnose.needs import Need
 from ..dialects.cuts import RandomCandidates
 from ..protocol.request import Request
 from ..protocol.shorthand import shorthand_of
 from ..report import Report
 from .table import MOST_ROWS, table_lines
 
-EXEMPT: Final = 'If it draws its splits at random, declare "candidates": "random", which is exempt.'
-SEEMS_TO_PRUNE: Final = (
-    "It seems to prune, or to stop early. To have that checked, state its rule in the profile:",
-    "pruning and leaf_cost, min_gain, min_split_weight or max_leaves. See spec/beyond.md.",
+_EXEMPT: Final = (
+    'If it draws its splits at random, declare "candidates": "random", which is exempt.'
+)
+_IF_IT_PRUNES: Final = (
+    "If it prunes or stops early, that can be checked too: state pruning and leaf_cost, min_gain,",
+    "min_split_weight or max_leaves. See spec/beyond.md.",
 )
 
 _MOST_LISTED: Final = 4
+"""A few lines show the pattern, and `--json` has all the rest."""
 _LONGEST_LINE: Final = 2000
+"""About a screenful. Nobody pastes a longer request."""
 
 
 def listed(lines: list[str]) -> list[str]:
@@ -36,47 +41,43 @@ def request_lines(*requests: Request | None) -> list[str]:
     return lines if all(len(line) <= _LONGEST_LINE for line in lines) else []
 
 
-def title(cause: Cause) -> str:
-    if cause.kind == "changed":
-        return "CHANGED since it was recorded"
-    if cause.clause is None:
-        return "FAIL, and no one clause is to blame"
-    if cause.kind == "copy":
-        return f"FAIL {cause.clause}: The copy does not answer as the model does"
-    return f"FAIL {cause.clause}: {CLAUSES[cause.clause]}"
+def message(cause: Cause) -> str:
+    trial = cause.trial
+    return (trial.change if isinstance(trial, Replayed) else None) or trial.in_short
+
+
+def _needed(needs: list[Need]) -> str:
+    return " and ".join(need.says for need in needs)
 
 
 def in_a_line(cause: Cause) -> str:
     """What differs, for the list at the head of a report."""
     if cause.as_if:
         return f"as if {cause.as_if}"
-    first = (cause.trial.change if cause.kind == "changed" else None) or cause.message
-    first = first.splitlines()[0]
-    needs = (
-        f"with {' and '.join(trigger.says for trigger in cause.triggers)}, "
-        if cause.triggers
-        else ""
-    )
-    return needs + first
+    needed = _needed(cause.triggers or cause.features)
+    said = [f"only with {needed}"] if needed else []
+    if cause.clause is None and cause.kind != "changed":
+        said.append(plural(len(cause.trial.request.rows), "row"))
+    return ": ".join(filter(None, ("; ".join(said), message(cause).splitlines()[0])))
 
 
-def is_exempt_if_random(cause: Cause) -> bool:
-    """Whether it breaks law 4 or 5, or another invariant that random splits need not keep."""
-    if cause.kind != "lawless":
-        return False
-    return cause.trial.family == "unlearnt" or cause.trial.invariant in RandomCandidates.waives
-
-
-def seems_to_prune(report: Report, cause: Cause) -> bool:
-    """Whether ordinary tables get early leaves, and the profile states no cost that says why."""
-    profile, freed = report.profile, cause.explanation.changes if cause.explanation else {}
-    has_cost = profile.pruning.prunes or profile.min_gain.least
-    if cause.kind != "unexplained" or cause.trial.finding.fault == "split":
-        return False
-    return "stopping" in freed and not has_cost
+def about_freeing(cause: Cause) -> Iterator[str]:
+    """What a profile could say to excuse a cause. An "any" is advised only if just one would."""
+    changes = [f'"{axis}": "any"' for axis in cause.excusing]
+    if len(changes) == 1:
+        yield f"If that is meant, add {changes[0]}."
+    elif changes:
+        yield f"Nothing shows which decision is to blame. It may be: {', '.join(cause.excusing)}."
+    if "stopping" in cause.excusing:
+        yield from _IF_IT_PRUNES
+    trial = cause.trial
+    need_not_hold = trial.family == "unlearnt" or trial.invariant in RandomCandidates.waives
+    if cause.kind == "lawless" and need_not_hold:
+        yield _EXEMPT
 
 
 def why(report: Report, cause: Cause) -> Iterator[str]:
+    """What is known of a cause, beside its finding."""
     trial = cause.trial
     if cause.kind == "changed":
         yield "The new reply may be right too. What fails is that it is not the recorded one."
@@ -84,44 +85,37 @@ def why(report: Report, cause: Cause) -> Iterator[str]:
             yield f"If the change is meant, accept it: {report.commands.record}"
     elif cause.kind == "unexamined":
         yield "This table is as it was drawn: it was neither shrunk nor explained."
-    elif trial.flaky:
+    elif cause.flaky:
         yield "A fresh learner passes this table, so earlier requests or chance must play a part."
     elif cause.as_if:
         yield f"Its answers are as if {cause.as_if}."
-    elif trial.answers and report.by_profile and (cause.explanation or not trial.finding.located):
-        guess = " The clause is a guess from this table." if cause.clause else ""
-        yield f"No known rule or mistake reproduces this.{guess}"
-        if cause.explanation and cause.kind == "unexplained":
-            axes = " and ".join(cause.explanation.changes)
-            yield f'With {axes} set to "any", the judge would excuse it.'
+    elif trial.answers and (cause.kind == "unexplained" or not trial.finding.located):
+        yield "No known rule or mistake reproduces this."
         if not (report.is_class or trial.answers.nodes):
             yield "Show the tree, and the judge can name the node that is wrong."
-    if cause.triggers:
-        yield f"This would not shrink away: {'; '.join(one.says for one in cause.triggers)}."
+    yield from about_freeing(cause)
+    if needed := _needed([*cause.triggers, *cause.features]):
+        yield f"This would not shrink away: {needed}."
 
 
 def to_reproduce(cause: Cause) -> tuple[str, list[str]]:
     """What to do, and the lines to do it with."""
-    trial, requests = cause.trial, [cause.trial.request]
-    if trial.earlier:
-        requests = [trial.earlier, trial.request]
-    elif len(trial.compared) > 1:
-        requests = [one.request for one in trial.compared]
+    trial = cause.trial
+    requests = [trial.earlier, trial.request] if trial.earlier else [t.request for t in trial.parts]
     if cause.script and len(requests) == 1:
         return "In Python:", cause.script.splitlines()
     if not (lines := request_lines(*requests)):
         return "To send it again, take the request from --json.", []
     if trial.earlier:
-        return "It fails only after an earlier request. Send the adapter both lines:", lines
-    return "Send the adapter this:", lines
+        return "It fails only after an earlier request. Send both lines:", lines
+    return "To see it again, send this request:", lines
 
 
 def _as_a_test(report: Report, cause: Cause) -> Iterator[str]:
-    """Only where the judge fails this table by itself."""
+    """The table as `assert_conforms` takes it, if the judge fails it by itself."""
     trial = cause.trial
-    if cause.kind == "changed" or trial.compared or trial.earlier or trial.flaky:
-        return
-    if report.is_class and request_lines(trial.request) and not trial.finding.by_case:
+    by_itself = isinstance(trial, Answered | Broke) and not (trial.earlier or cause.flaky)
+    if by_itself and report.is_class and request_lines(trial.request):
         yield f"For assert_conforms: {shorthand_of(trial.request)!a}"
 
 
@@ -131,24 +125,25 @@ def check_line(check: Check, message: str) -> str:
 
 
 def what_is_wrong(cause: Cause) -> list[str]:
-    """On a small table one finding is enough. On a user's own large one, several help."""
-    trial, messages = cause.trial, [cause.message]
-    if cause.kind == "changed" and trial.change:
-        messages = [trial.change]
-    elif len(trial.request.rows) > MOST_ROWS:
+    """A cause's findings.
+
+    On a small table one is enough, and on a user's large one several help.
+    """
+    trial, messages = cause.trial, [message(cause)]
+    if len(trial.request.rows) > MOST_ROWS and trial.judgement.findings:
         messages = [finding.message for finding in trial.judgement.findings]
-    return [line for message in listed(messages) for line in message.splitlines()]
+    return [line for one in listed(messages) for line in one.splitlines()]
 
 
 def failed_checks(cause: Cause) -> list[str]:
-    """Fixed cases first: they say what was expected, and why."""
+    """A line for each check that a cause fails. Fixed cases come first, since they say why."""
     by_check = cause.by_check
     ordered = sorted(by_check, key=lambda check: check.group != "case")
     return [check_line(check, by_check[check].in_short) for check in ordered]
 
 
 def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
-    """Its title, then its details."""
+    """A cause's title, and then its details."""
     how, code = to_reproduce(cause)
     details = [*what_is_wrong(cause), *why(report, cause), ""]
     details += [*table_lines(cause.trial.request), "", how, *(f"  {line}" for line in code)]
@@ -159,4 +154,4 @@ def cause_lines(report: Report, cause: Cause, checks: bool = True) -> list[str]:
         failed = failed_checks(cause)
         details.append(f"It fails {plural(len(failed), 'check')}:")
         details += [f"  {line}" for line in listed(failed)]
-    return [title(cause), *(f"  {line}".rstrip() for line in details)]
+    return [cause.title, *(f"  {line}".rstrip() for line in details)]

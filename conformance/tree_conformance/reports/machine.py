@@ -8,16 +8,16 @@ from xml.etree import ElementTree
 from reference_tree.shared.wording import inert
 
 from ..checks.check import Result
-from ..checks.trial import UNCHANGED, VERDICTS
+from ..checks.trial import VERDICTS, Replayed, Verdict
 from ..clauses import CLAUSES
 from ..diagnose.causes import Cause
 from ..report import EXCUSES, Report
-from .causes import request_lines, title
+from .causes import request_lines
 from .table import table_lines
 from .text import verdict
 
 
-def _counts(counter: Counter[str]) -> dict[str, int]:
+def _counts(counter: Counter[Verdict]) -> dict[str, int]:
     return {name: counter[name] for name in VERDICTS}
 
 
@@ -25,18 +25,18 @@ def _cause(report: Report, cause: Cause) -> dict[str, Any]:
     trial = cause.trial
     return {
         "clause": cause.clause,
-        "message": cause.message,
+        "message": cause.trial.in_short,
         "kind": cause.kind,
         "as_if": cause.as_if,
         "triggers": [trigger.says for trigger in cause.triggers],
         "tables": len(cause.failures),
         "findings": [
             {"fault": f.fault, "clause": f.clause, "node": f.node, "message": f.message}
-            for f in trial.judgement.findings
+            for f in (trial.now if isinstance(trial, Replayed) else trial).judgement.findings
         ],
         "earlier_request": trial.earlier and trial.earlier.to_json(),
         "request": trial.request.to_json(),
-        "compared_requests": [one.request.to_json() for one in trial.compared],
+        "compared_requests": [one.request.to_json() for one in trial.parts if one is not trial],
         "python": cause.script,
         "rerun": report.commands.rerun(cause.check.id),
         "checks": sorted(check.id for check in cause.by_check),
@@ -63,7 +63,7 @@ def as_json(report: Report) -> str:
             "supports": sorted(hello.supports),
         },
         "profile": report.profile.to_json(),
-        "seed": report.search.seed,
+        "seed": report.sampling.seed,
         "status": report.status,
         "stopped": report.stopped or (report.unjudged if report.status == 2 else None),
         "stopped_on": report.stopped_on and report.stopped_on.to_json(),
@@ -73,7 +73,7 @@ def as_json(report: Report) -> str:
         "generated_tables": _counts(Counter(trial.verdict for trial in report.generated)),
         "clauses": {c: {w: report.clauses[c][w] for w in ("checked", *EXCUSES)} for c in CLAUSES},
         "cut_short": report.out_of_time or report.cut_short,
-        "unchanged": report.tables[UNCHANGED],
+        "unchanged": report.tables["unchanged"],
         "reached": report.reached,
         "failures": [_cause(report, cause) for cause in report.causes],
         "checks": list(map(_check, report.results)),
@@ -92,7 +92,7 @@ def _failure_lines(report: Report, result: Result) -> list[str]:
         return [result.message]
     trial = result.failures[0]
     lines = [result.check.about, *trial.in_short.splitlines(), *table_lines(trial.request)]
-    causes = [title(cause) for cause in report.causes if result.check in cause.by_check]
+    causes = [cause.title for cause in report.causes if result.check in cause.by_check]
     return [
         *lines,
         *request_lines(trial.request),
@@ -102,7 +102,7 @@ def _failure_lines(report: Report, result: Result) -> list[str]:
 
 
 def as_junit(report: Report) -> str:
-    """JUnit has no verdict for undecided or known failure, so both show as skipped."""
+    """The report as JUnit XML. That has no undecided or known failure, so both show as skipped."""
     verdicts, errors = report.verdicts, int(report.status > 1)
     root = ElementTree.Element("testsuites")
     suite = _add(

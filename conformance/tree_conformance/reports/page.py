@@ -9,13 +9,13 @@ from reference_tree.shared.wording import inert, plural
 
 from ..checks.check import Result
 from ..checks.trial import VERDICTS
-from ..clauses import CLAUSES
+from ..clauses import CLAUSES, Clause
 from ..diagnose.causes import Cause
 from ..judge import words
 from ..protocol.request import Request
 from ..report import EXCUSES, Report
 from . import text
-from .causes import failed_checks, in_a_line, title, to_reproduce, what_is_wrong, why
+from .causes import failed_checks, in_a_line, to_reproduce, what_is_wrong, why
 from .pictures import picture, right_tree
 from .table import options_in_words, table_cells, too_large
 
@@ -72,11 +72,11 @@ def _pictures(report: Report, cause: Cause) -> Iterator[str]:
     """The learner's tree if it showed one, and a right one where the profile says what that is."""
     trial, request, profile = cause.trial, cause.trial.request, report.profile
     of = "and predictions" if request.regresses else f"for {words.names(request.classes)}"
-    if trial.reply and trial.reply.nodes and len(trial.compared) < 2:
+    if (reply := trial.parts[0].answers) and reply.nodes and len(trial.parts) == 1:
         failing = next((finding.node for finding in trial.judgement.findings), None)
-        drawn = picture(trial.reply.nodes, request, profile, failing)
+        drawn = picture(reply.nodes, request, profile, failing)
         yield _figure(drawn, f"The learner's tree, with weights {of}")
-    if report.by_profile and (nodes := right_tree(request, profile)):
+    if report.binding and (nodes := right_tree(request, profile)):
         yield _figure(picture(nodes, request, profile), f"A right tree, with weights {of}")
 
 
@@ -85,7 +85,7 @@ def _cause(report: Report, cause: Cause) -> str:
     (how, code), failed = to_reproduce(cause), failed_checks(cause)
     rerun = report.commands.rerun(cause.check.id)
     parts = [
-        f'<section id="cause-{report.causes.index(cause)}"><h2>{_safe(title(cause))}</h2>',
+        f'<section id="cause-{report.causes.index(cause)}"><h2>{_safe(cause.title)}</h2>',
         f"<p><strong>{_safe(first)}</strong></p>{_block(rest) if rest else ''}",
         _paragraphs(why(report, cause)),
         f'<div class="side">{_table(cause.trial.request)}{"".join(_pictures(report, cause))}</div>',
@@ -113,8 +113,8 @@ def _row(result: Result) -> str:
     return f"<tr><td>{_verdict(result.verdict)}<td>{about}<td>{_safe(result.message)}"
 
 
-def _standing(report: Report, clause: str, results: list[Result]) -> str:
-    """A check lists several clauses, and its failure says little of those that are not to blame."""
+def _standing(report: Report, clause: Clause, results: list[Result]) -> str:
+    """How a clause stands. A check lists several, and its failure says little of the blameless."""
     tally = report.clauses[clause]
     if any(cause.clause == clause for cause in report.causes):
         return "fail"
@@ -137,7 +137,7 @@ def _clauses(report: Report) -> Iterator[str]:
         yield _group(f"{clause} {name}", _standing(report, clause, results), note, results)
     if rest := [result for result in report.results if not result.check.clauses]:
         counts = Counter(result.verdict for result in rest)
-        standing = next(filter(counts.get, ("fail", "known failure", *VERDICTS)))
+        standing = next(v for v in ("fail", "known failure", *VERDICTS) if v in counts)
         yield _group("Other checks", standing, text.counts(counts), rest)
 
 

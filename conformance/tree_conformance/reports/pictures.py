@@ -19,7 +19,9 @@ from ..protocol.request import Request
 from ..protocol.splits import Groups
 
 _MOST_BOXES: Final = 25
+"""What can still be read on one screen."""
 _MOST_CELLS: Final = 2000
+"""A larger table's tree would pass that number of boxes anyway."""
 
 
 def _branches(node: ReportedNode, request: Request, strict: bool) -> list[str]:

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
-from ..diagnose.causes import Cause
+from ..diagnose.causes import Cause, plainness
+from ..diagnose.stages import NearMiss
 from ..dialects.profile import Profile
 from ..report import Report
-from .causes import EXEMPT, SEEMS_TO_PRUNE, in_a_line, is_exempt_if_random, seems_to_prune
+from .causes import about_freeing, in_a_line
 from .table import table_lines
 
 
 def declaration(profile: Profile) -> str:
-    """As a file for `--profile`."""
+    """A profile as a file for `--profile`."""
     declared = profile.to_json()
     return (
         json.dumps(declared if isinstance(declared, dict) else {"base": declared}, indent=1) + "\n"
@@ -37,24 +38,23 @@ def _left_over(report: Report, cause: Cause) -> Iterator[str]:
     yield "No value covers this:"
     yield f"  {in_a_line(cause)}"
     yield from (f"  {line}" for line in table_lines(cause.trial.request))
-    if seems_to_prune(report, cause):
-        yield from (f"  {line}" for line in SEEMS_TO_PRUNE)
-    if cause.kind == "unexplained" and cause.explanation:
-        changes = json.dumps(dict(cause.explanation.changes))[1:-1]
-        yield f"  If that is meant, add {changes}. If not, fix it, or list it as a known failure."
-    elif is_exempt_if_random(cause):
-        yield f"  {EXEMPT}"
-    else:
-        yield "  Fix it, or list it as a known failure."
+    yield from (f"  {line}" for line in about_freeing(cause))
+    yield "  If it is a bug, fix it, or list it as a known failure."
+
+
+def _near_miss(miss: NearMiss) -> Iterator[str]:
+    yield f"Near miss, not written: {json.dumps(dict(miss.changes))[1:-1]}"
+    fits, against = plural(miss.cleared, "table"), plural(len(miss.against), "table")
+    yield f"  It clears {fits}, and is contradicted by {against}. The smallest of those:"
+    yield from (f"  {line}" for line in table_lines(min(miss.against, key=plainness).request))
+    yield "  If it is your rule, add it: such tables then show a bug."
 
 
 def probe_text(report: Report) -> str:
     fitted = report.fitted or report.profile
-    lines = _values(report, fitted)
-    if report.refuted:
-        near = json.dumps(report.refuted)[1:-1]
-        lines.append(f"Not written, since it fits many tables but not all: {near}")
-    lines.append("")
+    lines = [*_values(report, fitted), ""]
+    for miss in report.near_misses:
+        lines += [*_near_miss(miss), ""]
     for cause in report.causes:
         if cause.kind not in ("dialect", "unexamined"):
             lines += [*_left_over(report, cause), ""]

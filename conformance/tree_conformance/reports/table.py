@@ -10,7 +10,9 @@ from ..judge import words
 from ..protocol.request import MODEL, Request
 
 MOST_ROWS: Final = 30
+"""About a screenful."""
 _MOST_COLUMNS: Final = 12
+"""More do not fit the width of a report."""
 
 
 def table_cells(request: Request) -> list[list[str]] | None:

@@ -8,23 +8,18 @@ from typing import Final
 from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
-from ..checks.trial import UNCHANGED, VERDICTS
-from ..clauses import CLAUSES
-from ..diagnose.causes import Cause, Kind
+from ..checks.trial import VERDICTS, SetAside, Verdict
+from ..clauses import CLAUSES, Clause
+from ..diagnose.causes import Kind
 from ..dialects.profile import ARTICLE
-from ..generate.scope import Scope
 from ..protocol.process import command_line
 from ..report import EXCUSES, Report
 from .causes import (
-    EXEMPT,
-    SEEMS_TO_PRUNE,
     cause_lines,
     check_line,
     in_a_line,
-    is_exempt_if_random,
     listed,
     request_lines,
-    seems_to_prune,
 )
 from .table import table_lines
 
@@ -38,19 +33,25 @@ KINDS: Final[dict[Kind, str]] = {
     "unexamined": "Not looked into:",
 }
 _WIDTH: Final = 100
+"""Fixed, so that a report is the same in a terminal and in a log."""
 _EXCUSED: Final = {"free": 'by "any" or a tie', "known": "as known failures"}
 
 
 def heading(report: Report) -> str:
-    return ", ".join(filter(None, (report.hello.title, report.rules, f"seed {report.search.seed}")))
+    return ", ".join(
+        filter(None, (report.hello.title, report.rules, f"seed {report.sampling.seed}"))
+    )
 
 
-def counts(counter: Counter[str]) -> str:
+def counts(counter: Counter[Verdict]) -> str:
     return ", ".join(f"{counter[verdict]:,} {verdict}" for verdict in VERDICTS)
 
 
-def _besides(tables: Counter[str]) -> str:
-    words = {"known failure": "with known failures", "excused": "that free decisions excuse"}
+def _besides(tables: Counter[Verdict]) -> str:
+    words: dict[Verdict, str] = {
+        "known failure": "with known failures",
+        "excused": "that free decisions excuse",
+    }
     return " and ".join(
         f"{tables[verdict]:,} {says}" for verdict, says in words.items() if tables[verdict]
     )
@@ -74,24 +75,14 @@ def verdict(report: Report) -> str:
     return f"PASSED: {plural(tables['pass'], 'table')}{besides and ', besides '}{besides}."
 
 
-def _meets_gaps(cause: Cause) -> bool:
-    """A rule that reproduces its answers shows that it does handle gaps, in some way."""
-    unknown = cause.kind not in ("changed", "unexamined") and not cause.as_if
-    return unknown and "missing" in cause.trial.request.needs()
-
-
 def advice(report: Report, kind: Kind) -> Iterator[str]:
     """What to do next about the causes of one kind."""
     if kind == "dialect":
         profile = command_line([str(report.meant)])
         yield f"If that is meant, declare it, or give: --profile {profile}"
-    if kind == "unexplained":
+    if kind == "unexplained" and any(len(cause.excusing) == 1 for cause in report.causes):
         profile = command_line([str(report.excusing)])
         yield f'If you meant it, "any" stops checking that decision: --profile {profile}'
-        if any(seems_to_prune(report, cause) for cause in report.causes):
-            yield from SEEMS_TO_PRUNE
-    if kind == "lawless" and any(map(is_exempt_if_random, report.causes)):
-        yield EXEMPT
     if kind == "changed" and report.commands.record:
         yield f"If that is meant, accept it: {report.commands.record}"
     if kind == "unexamined":
@@ -100,7 +91,8 @@ def advice(report: Report, kind: Kind) -> Iterator[str]:
 
 
 def _about_gaps(report: Report) -> Iterator[str]:
-    if report.is_class and any(map(_meets_gaps, report.causes)):
+    needed = {need.trait for cause in report.causes for need in cause.features}
+    if report.is_class and needed & {"gaps", "query-with-gap"}:
         others = " ".join(sorted(report.hello.supports - {"missing", "probabilities"}))
         yield f'If it is not meant to take gaps, first give the class: supports = "{others}"'
 
@@ -111,14 +103,14 @@ def kind_heading(report: Report, kind: Kind) -> str:
 
 def overview(report: Report) -> Iterator[str]:
     """The causes in a line each, by kind. The kind of the largest comes first."""
-    # A table may show several explained causes, and is not judged again to tell which.
-    about = "about " if sum(bool(cause.explanation) for cause in report.causes) > 1 else ""
+    # A table may show several causes, and is counted under one.
+    about = "about " if sum(cause.kind != "changed" for cause in report.causes) > 1 else ""
     yield from _about_gaps(report)
     for kind in dict.fromkeys(cause.kind for cause in report.causes):
         yield kind_heading(report, kind)
         for cause in (cause for cause in report.causes if cause.kind == kind):
             says = textwrap.shorten(in_a_line(cause), 2 * _WIDTH - 40, placeholder=" ...")
-            label = "" if kind == "changed" else f"{cause.clause or '?':<4}"
+            label = f"{cause.clause:<4}" if cause.clause else ""
             line = f"{label}{says} ({about}{plural(len(cause.failures), 'table')})"
             yield from textwrap.wrap(line, _WIDTH, initial_indent="  ", subsequent_indent="      ")
         yield from (f"  {line}" for line in advice(report, kind))
@@ -127,16 +119,16 @@ def overview(report: Report) -> Iterator[str]:
 def _open_tables(report: Report) -> Iterator[str]:
     """Why tables were neither passed nor failed, and how much each known failure hid."""
     reasons = Counter(
-        ("refused", trial.judgement.refused)
-        if trial.verdict == "skipped"
-        else ("undecided on", trial.judgement.undecided)
+        ("undecided on", str(trial.judgement.undecided))
+        if trial.verdict == "undecided"
+        else ("refused", trial.judgement.refused)
         for trial in report.trials
-        if trial.verdict in ("skipped", "undecided") and not trial.moot
+        if trial.verdict in ("skipped", "undecided") and not isinstance(trial, SetAside)
     )
     yield from listed(
         [f"{what} {plural(n, 'table')}: {why}" for (what, why), n in reasons.most_common()]
     )
-    known = Counter(name for trial in report.trials for name in trial.known)
+    known = Counter(name for trial in report.trials for name in trial.judgement.known)
     yield from (f"known failure on {plural(n, 'table')}: {name}" for name, n in known.most_common())
 
 
@@ -145,9 +137,11 @@ def _watching(report: Report) -> Iterator[str]:
     if report.out_of_time:
         tried = sum(bool(result.trials) for result in report.results)
         yield f"the time limit cut the run short, with tables from {plural(tried, 'check')}"
-    unsent = Counter(t.judgement.refused for t in report.trials if t.moot and t.unsent)
+    unsent = Counter(
+        t.reason for t in report.trials if isinstance(t, SetAside) and t.why == "withheld"
+    )
     yield from (f"{plural(n, 'table')}: {why}" for why, n in unsent.most_common())
-    if held := report.tables[UNCHANGED]:
+    if held := report.tables["unchanged"]:
         yield f"unchanged since they were recorded: {plural(held, 'reply', 'replies')}"
     if report.unwatched:
         yield f"recorded replies were not compared: {report.unwatched}"
@@ -161,11 +155,10 @@ def _watching(report: Report) -> Iterator[str]:
             yield f"to bring the list up to date: {report.commands.record}"
 
 
-def not_judged(report: Report) -> list[str]:
+def not_judged(report: Report) -> list[Clause]:
     """The clauses under which nothing was checked."""
     blamed = {cause.clause for cause in report.causes}
-    binding = Scope(report.hello.supports, report.profile).clauses
-    return [c for c in binding if not (report.clauses[c]["checked"] or c in blamed)]
+    return [c for c in report.binding if not (report.clauses[c]["checked"] or c in blamed)]
 
 
 def _leaves_by_rule(report: Report) -> Iterator[str]:
@@ -185,7 +178,7 @@ def summary_lines(report: Report) -> Iterator[str]:
     yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
     if decided := ", ".join(_leaves_by_rule(report)):
         yield f"leaves that a rule decided: {decided}"
-    if unchecked and report.by_profile:
+    if unchecked:
         yield from textwrap.wrap(
             f"not judged: {' '.join(unchecked)}", _WIDTH, subsequent_indent="  "
         )

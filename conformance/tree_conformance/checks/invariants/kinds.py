@@ -7,16 +7,18 @@ from functools import partial
 from random import Random
 from typing import Final
 
+from ...clauses import Clause
 from ...dialects.profile import Profile
+from ...dialects.settings import Waiver
 from ...generate.scope import Scope
 from ...generate.tables import Shape, table
 from ...generate.tie_free import is_tie_free, tie_free_table
-from ...judge.findings import Coverage, Finding, Judgement
+from ...judge.findings import Coverage, Fault, Finding, Judgement
 from ...protocol.reply import Reply
 from ...protocol.request import Request
-from ..check import Check, Search
+from ..check import Check, Sampling
 from ..session import Session
-from ..trial import Trial
+from ..trial import Compared, SetAside, Trial
 from . import properties, restatements
 from .restatements import Pair, Restate, difference
 
@@ -30,13 +32,13 @@ SmallTables = Callable[[Random, Scope, Shape], Request]
 @dataclass(frozen=True)
 class Invariant(Check):
     name: str
-    clauses: tuple[str, ...]
+    clauses: tuple[Clause, ...]
     about: str
     needs: frozenset[str] = field(default=frozenset(), kw_only=True)
     never: frozenset[str] = field(default=frozenset(), kw_only=True)
     """The features that its tables are without."""
     count: int = field(default=20, kw_only=True)
-    fault: str = field(default="invariant", kw_only=True)
+    fault: Fault = field(default="invariant", kw_only=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "id", f"invariant/{self.name}")
@@ -61,11 +63,11 @@ class Invariant(Check):
             return f"it does not speak of {' or '.join(scope.losses)}"
         return scope.lacks(self.needs)
 
-    def tables(self, session: Session, search: Search) -> Iterator[Request]:
-        return self.drawn(session, search, self.count, self.draw)
+    def tables(self, session: Session, sampling: Sampling) -> Iterator[Request]:
+        return self.drawn(session, sampling, self.count, self.draw)
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
-        return (self.attempt(session, request) for request in self.tables(session, search))
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
+        return (self.attempt(session, request) for request in self.tables(session, sampling))
 
     def retry(self, session: Session, request: Request) -> Trial | None:
         scope = session.scope
@@ -77,25 +79,23 @@ class Invariant(Check):
     def verdict(
         self, session: Session, asked: list[Trial], compare: Callable[..., str | None]
     ) -> Trial:
-        """Without the replies there is nothing to compare. Other checks say why they lack."""
+        """What `compare` makes of the replies. If one is lacking, other checks say why."""
         if not all(trial.answers for trial in asked):
-            return Trial.set_aside(asked[-1].request, _NO_ANSWER, unsent=False)
+            return SetAside(asked[-1].request, "inapplicable", _NO_ANSWER)
         replies = [trial.answers for trial in asked]
-        if (how := compare(*replies, session.profile)) is None:
-            return replace(
-                asked[-1], judgement=Judgement(coverage=Coverage(Counter(self.clauses[:1])))
-            )
-        message = f"it does not hold that {self.about[0].lower()}{self.about[1:-1]}: {how}"
-        keys = frozenset({("invariant", self.name)})
-        breach = Judgement((Finding(self.fault, self.clauses[0], message, keys=keys),))
 
-        def breaks_under(profile: Profile) -> bool:
+        def fails_under(profile: Profile) -> bool:
             applies = self.applies_to(asked[0].request, replace(session.scope, profile=profile))
             waived = self.name in profile.waives or not (applies or asked[1:])
             return not waived and compare(*replies, profile) is not None
 
-        compared = tuple(map(session.judged, asked))
-        return replace(asked[-1], judgement=breach, compared=compared, breaks_under=breaks_under)
+        judgement, last = Judgement(coverage=Coverage(Counter(self.clauses[:1]))), asked[-1]
+        if how := compare(*replies, session.profile):
+            message = f"it does not hold that {self.about[0].lower()}{self.about[1:-1]}: {how}"
+            keys = frozenset({("invariant", self.name)})
+            judgement = Judgement((Finding(self.fault, self.clauses[0], message, keys=keys),))
+        parts = tuple(map(session.judged, asked) if how else asked)
+        return Compared(last.request, parts, fails_under, judgement=judgement, earlier=last.earlier)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ class Property(Invariant):
 
     breach: Callable[[Request, Reply, Profile], str | None]
     adjust: Callable[[Request], Request] = lambda request: request
-    spares: tuple[tuple[str, str], ...] = ()
+    spares: tuple[tuple[Waiver, str], ...] = ()
     """Words in a profile's `waives`, each with a feature that the tables must then be without."""
     weighs: bool = False
     """Whether it compares the nodes' weights, which a tree need not show."""
@@ -122,9 +122,9 @@ class Property(Invariant):
 
     def attempt(self, session: Session, request: Request) -> Trial:
         asked = [session.ask(request)]
-        nodes = asked[0].reply and asked[0].reply.nodes
+        nodes = asked[0].answers and asked[0].answers.nodes
         if self.weighs and nodes and any(node.weights is None for node in nodes):
-            return Trial.set_aside(request, _NO_ANSWER, unsent=False)
+            return SetAside(request, "inapplicable", _NO_ANSWER)
         return self.verdict(session, asked, partial(self.breach, request))
 
 
@@ -161,7 +161,7 @@ class Restatement(Invariant):
     def attempt(self, session: Session, request: Request) -> Trial:
         pair = self.restate(request, Random(repr(request.rows)), session.scope)
         if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
-            return Trial(request, Reply(refused=reason), Judgement(refused=reason))
+            return SetAside(request, "inapplicable", reason)
         asked = [session.ask(pair.original), session.ask(pair.variant)]
         trial = self.verdict(session, asked, partial(difference, request, pair))
         return replace(trial, request=request)
@@ -174,9 +174,9 @@ class Independence(Invariant):
     def draw(self, rng: Random, scope: Scope, turn: int, small: SmallTables = table) -> Request:
         return tie_free_table(rng, scope).with_options(max_depth=None)
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         # No two have one shape, so that a single restart serves them all.
-        shapes = {len(request.rows): request for request in self.tables(session, search)}
+        shapes = {len(request.rows): request for request in self.tables(session, sampling)}
         later = []
         for turn, request in enumerate(shapes.values()):
             session.ask(restatements.same_shape(request, Random(turn), session.scope, turn))

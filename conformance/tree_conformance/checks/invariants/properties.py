@@ -17,13 +17,13 @@ from ...dialects.profile import Profile
 from ...generate.scope import Scope
 from ...generate.tie_free import is_tie_free, may_tie
 from ...judge import laws, words
-from ...judge.routing.answers import close, within
 from ...judge.splits.freedom import PLAINLY_LEARNABLE
 from ...judge.splits.reading import as_asked
 from ...judge.table.node import Node
 from ...judge.table.problem import Problem
 from ...protocol.reply import Reply
 from ...protocol.request import Cell, Request
+from ...tolerances import close, within
 
 
 def _alike(got: Sequence[float], due: Sequence[float], request: Request, profile: Profile) -> bool:
@@ -57,7 +57,7 @@ def label_is_likeliest(request: Request, reply: Reply, profile: Profile) -> str 
 
 
 def answers_are_steady(request: Request, reply: Reply, profile: Profile) -> str | None:
-    """Labels alone are compared only if the table has no ties, so that no two classes may."""
+    """How equal queries differ. Labels alone count only on a table where no two classes tie."""
     if reply.numbers:
         return laws.unsteady_answer(request, reply, profile.answer_tolerance(request.targets))
     first: dict[object, int] = {}
@@ -70,7 +70,7 @@ def answers_are_steady(request: Request, reply: Reply, profile: Profile) -> str 
 
 
 def empty_query_gets_root_shares(request: Request, reply: Reply, profile: Profile) -> str | None:
-    """The request's last query must be the one with every value missing."""
+    """How the last query, which has every value missing, misses the root's own answer."""
     problem = Problem(request, profile)
     root = problem.rows
     if problem.loss:
@@ -86,7 +86,9 @@ def empty_query_gets_root_shares(request: Request, reply: Reply, profile: Profil
 
 
 def no_candidate_beats_the_root(request: Request, reply: Reply, profile: Profile) -> str | None:
-    """The candidates are listed by the literal learner, which shares nothing with the audit."""
+    """How the root is beaten, by the literal learner's list, which shares nothing with
+    the audit.
+    """
     problem = Problem(request, profile)
     if not reply.nodes or not (own := as_asked(reply.nodes[0], profile.equality.strict).question):
         return None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain
 from random import Random
 
 from reference_tree.table import Attribute
@@ -11,15 +12,18 @@ from ...dialects.profile import Profile
 from ...generate.scope import Scope
 from ...generate.tie_free import may_both_be_medians, may_tie
 from ...judge import words
-from ...judge.routing.answers import close
 from ...protocol.reply import Reply
 from ...protocol.request import Cell, Request, plain
 from ...protocol.splits import Groups
+from ..comparing import other_classes, other_predictions
 
 
 @dataclass(frozen=True)
 class Pair:
-    """The two ask the same queries in the same order, each in its own terms."""
+    """A table said in two ways.
+
+    Both ask the same queries in the same order, each in its own terms.
+    """
 
     original: Request
     variant: Request
@@ -42,14 +46,14 @@ def _root(request: Request, reply: Reply) -> str:
     return words.question(request.attributes, question) if question else "nothing"
 
 
-def _other_prediction(table: Request, pair: Pair, profile: Profile, *replies: Reply) -> str | None:
-    slack = profile.answer_tolerance(pair.original.targets)
-    slack += profile.answer_tolerance(pair.variant.targets) / abs(pair.scale)
-    for query, due, got in zip(pair.original.queries, *(reply.predictions for reply in replies)):
-        back = (got - pair.shift) / pair.scale
-        if abs(back - due) > slack and not may_both_be_medians(table, due, back, slack):
-            return f"query {words.cells(query)} got {words.value(due)}, and then {words.value(got)}"
-    return None
+def _as_original(pair: Pair, reply: Reply) -> Reply:
+    """A reply to the variant, in the original's classes and units."""
+    order = pair.classes or range(len(pair.original.classes))
+    return Reply(
+        tuple(map(order.index, reply.labels)),
+        reply.probabilities and tuple(tuple(row[k] for k in order) for row in reply.probabilities),
+        predictions=tuple((number - pair.shift) / pair.scale for number in reply.predictions),
+    )
 
 
 def difference(
@@ -59,23 +63,19 @@ def difference(
     if pair.root_only:
         one, other = _root(pair.original, first), _root(pair.variant, second)
         return None if one == other else f"the root splits on {one}, and then on {other}"
-    if table.regresses:
-        return _other_prediction(table, pair, profile, first, second)
-    order, slack = pair.classes or tuple(range(len(table.classes))), profile.tolerance
-    for q, query in enumerate(pair.original.queries):
-        a, b = first.labels[q], order.index(second.labels[q])
-        if first.probabilities and second.probabilities:
-            due, got = first.probabilities[q], [second.probabilities[q][k] for k in order]
-            # A leaf that gives its label all the probability shows how it broke a tie.
-            swapped = [got[{a: b, b: a}.get(k, k)] for k in range(len(got))]
-            tied = a != b and close(due, swapped, 2 * slack) and may_tie(table, a, b)
-            if not (tied or close(due, got, 2 * slack)):
-                both = f"{words.figures(due)}, and then {words.figures(got)}"
-                return f"query {words.cells(query)} got {both}"
-        elif a != b and not may_tie(table, a, b):
-            labels = f"{table.classes[a]}, and then {table.classes[b]}"
-            return f"query {words.cells(query)} was labelled {labels}"
-    return None
+    slack = profile.answer_tolerance(pair.original.targets)
+    slack += profile.answer_tolerance(pair.variant.targets) / abs(pair.scale)
+
+    def differ(a: float, b: float) -> bool:
+        return abs(a - b) > slack and not may_both_be_medians(table, a, b, slack)
+
+    def tied(q: int, a: int, b: int) -> bool:
+        shown = first.probabilities and first.probabilities[q]
+        return bool(shown and abs(shown[a] - shown[b]) <= 2 * slack) or may_tie(table, a, b)
+
+    replies = pair.original, first, _as_original(pair, second)
+    found = chain(other_predictions(*replies, differ), other_classes(*replies, slack, tied))
+    return next(("query {} got {}, and then {}".format(*one) for one in found), None)
 
 
 def _shuffled(count: int, rng: Random) -> list[int]:
@@ -83,14 +83,17 @@ def _shuffled(count: int, rng: Random) -> list[int]:
 
 
 def reordered_rows(request: Request, rng: Random, scope: Scope) -> Pair:
-    """Shuffled, or sorted by class, which is as far from shuffled as rows get."""
+    """The rows shuffled, or sorted by class, which is as far from shuffled as rows get."""
     order = _shuffled(len(request.rows), rng)
     by_class = sorted(order, key=request.labels.__getitem__)
     return Pair(request, request.with_rows(rng.choice([order, by_class, by_class[::-1]])))
 
 
 def swapped_columns(request: Request, rng: Random, scope: Scope) -> Pair:
-    """Under a free score nothing is known of ties below the root, so only the root is compared."""
+    """The columns reversed.
+
+    A free score may tie anywhere below the root, so that is not compared.
+    """
     unknown = "column-order-below" in scope.profile.waives
     if unknown and "max_depth" in scope.supports:
         request = request.with_options(max_depth=1)
@@ -110,7 +113,7 @@ def renamed_classes(request: Request, rng: Random, scope: Scope) -> Pair:
 
 
 def shifted_targets(request: Request, rng: Random, scope: Scope) -> Pair:
-    """Not so far that rounding could make a tie."""
+    """A number added to the targets, not so large that rounding could make a tie."""
     shift = rng.choice((-32, -100, 50, 1000 if scope.profile.sums.bits > 24 else 7))
     return Pair(request, request.with_targets(t + shift for t in request.targets), shift=shift)
 
@@ -134,7 +137,7 @@ def copies_as_weights(request: Request, rng: Random, scope: Scope) -> Pair:
 
 
 def scaled_weights(request: Request, rng: Random, scope: Scope) -> Pair:
-    """A default limit is too low to bar a split, unless the weights shrink."""
+    """The weights and the limit scaled. Weights shrink only where the limit can be named."""
     limited = "min_leaf_weight" in scope.supports and "limits" not in scope.profile.waives
     factor = rng.choice((4, 1024, 3, 0.25) if limited else (4, 1024, 3))
     one, other = _weighted(request), _weighted(request, factor)
@@ -146,7 +149,7 @@ def scaled_weights(request: Request, rng: Random, scope: Scope) -> Pair:
 
 
 def weightless_rows(request: Request, rng: Random, scope: Scope) -> Pair:
-    """Queries make good extra rows, since they lie between the values."""
+    """Rows of weight zero added. They are made of queries, which lie between the values."""
     extra = rng.choices(request.queries, k=rng.randint(2, 6))
     variant = replace(
         request,
@@ -188,7 +191,7 @@ def empty_column(request: Request, rng: Random, scope: Scope) -> Pair:
 
 
 def mapped_values(request: Request, rng: Random, scope: Scope) -> Pair:
-    """Thresholds move, so the only queries are training rows, which keep their paths."""
+    """Other values in the same order. Thresholds move, so only training rows are asked about."""
     maps: list[dict[Cell, Cell]] = []
     for attribute, column in zip(request.attributes, zip(*request.rows)):
         values = sorted(set(column)) if attribute.continuous else []

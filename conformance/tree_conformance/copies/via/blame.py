@@ -2,7 +2,10 @@
 
 from typing import Final
 
-BLAME: Final = {
+from ...clauses import Clause
+from ...judge.findings import Fault
+
+BLAME: Final[dict[str, tuple[Fault, Clause]]] = {
     "plain": ("probabilities", "F5"),
     "label": ("label", "D3"),
     "gap": ("missing-to", "F4"),

@@ -8,10 +8,11 @@ from typing import Final, NamedTuple
 
 from reference_tree.table import Attribute
 
-from ...checks.check import Check, Search
+from ...checks.check import Check, Sampling
 from ...checks.generated import Generated
 from ...checks.session import Session
-from ...checks.trial import Trial
+from ...checks.trial import Answered, Trial
+from ...clauses import Clause, clauses_in
 from ...generate import variants
 from ...generate.queries import with_queries
 from ...generate.scope import Scope
@@ -19,7 +20,6 @@ from ...generate.tables import Shape, table, using
 from ...protocol.request import Cell, Request
 from .recipes import Recipe
 from .sources import SOURCES
-from .target import Compared
 
 _COMPLETE: Final = Shape((6, 24), (1, 3), (2, 2), never=using("missing"))
 _ODD_NUMBERS: Final = (variants.offset, variants.scale, variants.neighbours)
@@ -93,11 +93,11 @@ _AIMS: Final = {
 
 
 class _OfModel(Generated):
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         """One refusal of a kind of model stands for all its tables."""
-        for trial in super().trials(session, search):
+        for trial in super().trials(session, sampling):
             yield trial
-            if isinstance(trial.reply, Compared) and trial.reply.declined:
+            if isinstance(trial, Answered) and getattr(trial.reply, "declined", False):
                 return
 
 
@@ -105,7 +105,7 @@ def _generated(model: str, recipe: Recipe, aim: str) -> Generated:
     draw, count, clauses, about = _AIMS[aim]
     return _OfModel(
         f"generated/{model}" if model == aim else f"generated/{model}-{aim}",
-        tuple(clauses.split()),
+        clauses_in(clauses),
         f"{recipe.title}, fitted to {about}.",
         count,
         lambda rng, scope, turn: draw(rng, scope, turn).with_options(model=model),
@@ -117,7 +117,7 @@ class Reported(Check):
     """Two rows on which a public bug report's fault shows."""
 
     id: str
-    clauses: tuple[str, ...]
+    clauses: tuple[Clause, ...]
     about: str
     values: tuple[float, ...]
     asked: tuple[float, ...]
@@ -127,7 +127,7 @@ class Reported(Check):
         rows, queries = tuple(zip(self.values)), tuple(zip(self.asked))
         return Request((Attribute("x"),), ("a", "b"), rows, ("a", "b"), queries=queries)
 
-    def trials(self, session: Session, search: Search) -> Iterator[Trial]:
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         yield session.trial(self.request)
 
 

@@ -4,23 +4,27 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from ...checks.session import Session, Stored
-from ...checks.trial import Trial
-from ...dialects.profile import ARTICLE, Profile
-from ...dialects.settings import Setting
+from ...checks.trial import Answered, Replayed, Trial
+from ...clauses import Clause
+from ...dialects.profile import ARTICLE
 from ...generate.scope import Scope
 from ...judge.audit import Watcher
 from ...judge.findings import Coverage, Finding, Judgement
 from ...protocol.request import Request, plain
-from ...protocol.targets import Target
 from ..model.differences import CAUSES, CopyComparison
 from .blame import BLAME
 from .sources import PLAINEST, SOURCES
-from .target import Compared, CopyTarget
+from .target import CopyReply, CopyTarget
 
 
 @dataclass(frozen=True)
 class _CopyScope(Scope):
     source: str
+
+    @property
+    def clauses(self) -> list[Clause]:
+        """No clause binds a copy. A finding only names the one on the same subject."""
+        return []
 
     def obstacle(self, request: Request) -> str | None:
         if (model := request.options.get("model", PLAINEST)) not in SOURCES[self.source]:
@@ -37,7 +41,9 @@ def _with_differences(asked: Trial, model: str, comparison: CopyComparison) -> T
     """A failing table keeps just the queries that show its findings."""
     differences = comparison.differences
     findings = tuple(_finding(model, d.cause, f"{d.sentence}\n{d.example}") for d in differences)
-    checked = Counter({"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}})
+    checked = Counter[Clause](
+        {"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}}
+    )
     queries = [tuple(c if c is None else plain(c) for c in one.query) for one in differences]
     request = asked.request.with_queries(queries or asked.request.queries)
     judgement = Judgement(findings, coverage=Coverage(checked))
@@ -46,8 +52,6 @@ def _with_differences(asked: Trial, model: str, comparison: CopyComparison) -> T
 
 class CopySession(Session):
     """The source model's own answer is the right one."""
-
-    explains = False
 
     def __init__(self, target: CopyTarget) -> None:
         # The profile only keeps the tables within float32, which most sources and copies use.
@@ -60,9 +64,10 @@ class CopySession(Session):
         return "against the model's own answers"
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
-        reply, model = asked.reply, self._recipe(asked.request).title
+        reply = asked.reply if isinstance(asked, Answered) else None
+        model = self._recipe(asked.request).title
         keys = frozenset({("model", model)})
-        if not isinstance(reply, Compared):  # It crashed or hung.
+        if not isinstance(reply, CopyReply):  # It crashed or hung.
             findings = [
                 replace(one, message=f"{model}: {one.message}", keys=keys)
                 for one in asked.judgement.findings
@@ -79,25 +84,24 @@ class CopySession(Session):
         refused = reply.refused if reply else None
         return replace(asked, judgement=Judgement(tuple(findings), refused=refused))
 
-    def stored(self, trial: Trial) -> Stored:
+    def stored(self, trial: Answered) -> Stored:
         """The causes for which the copy differs. The model itself is not what is being watched."""
         reply = trial.reply
-        assert isinstance(reply, Compared)
+        assert isinstance(reply, CopyReply)
         if reply.comparison:
             return {"differs": sorted({one.cause for one in reply.comparison.differences})}
         return {"error": "error"} if reply.refused is None else {"refused": "refused"}
 
-    def differs(self, before: Stored, asked: Trial) -> bool:
-        return asked.reply is None or self.stored(asked) != before
+    def differs(self, before: Stored, asked: Answered) -> bool:
+        return self.stored(asked) != before
 
-    def held_to(self, before: Stored, asked: Trial) -> Trial:
+    def held_to(self, before: Stored, asked: Answered) -> Replayed:
         if not self.differs(before, asked):
-            return asked
-        now = _in_words(self.stored(asked)) if asked.reply else "gave no reply"
+            return Replayed(asked.request, asked, None)
+        now = _in_words(self.stored(asked))
         change = f"when it was recorded the copy {_in_words(before)}, and this time it {now}"
-        if before != {"differs": []}:
-            return replace(asked, change=change)
-        return replace(self.judged(asked), change=change, guarded=True)
+        agreed = before == {"differs": []}
+        return Replayed(asked.request, self.judged(asked) if agreed else asked, change)
 
 
 def _in_words(stored: Stored) -> str:
@@ -107,10 +111,3 @@ def _in_words(stored: Stored) -> str:
     if not causes:
         return "agreed"
     return "differed on " + " and ".join(CAUSES.get(cause) or cause for cause in causes)
-
-
-def session_with(target: Target, profile: Profile | None, own: tuple[Setting, ...] = ()) -> Session:
-    """The session that suits a target."""
-    if isinstance(target, CopyTarget):
-        return CopySession(target)
-    return Session(target, profile, own)

@@ -24,7 +24,7 @@ _HERE: Final = Path(__file__).parent
 
 
 @dataclass(frozen=True)
-class Compared(Reply):
+class CopyReply(Reply):
     """What `worker` replies. Its `error` is an exception of the converter or of the copy."""
 
     comparison: CopyComparison | None = None
@@ -78,10 +78,10 @@ class CopyTarget(Target):
 
     def _read(self, message: Json, request: Request) -> Reply:
         if "comparison" not in message:
-            return Compared(**message)
+            return CopyReply(**message)
         found = json.loads(message["comparison"])
         differences = [Difference(**one) for one in found.pop("differences")]
-        return Compared(comparison=CopyComparison(**found, differences=differences))
+        return CopyReply(comparison=CopyComparison(**found, differences=differences))
 
     def script(self, request: Request) -> str | None:
         if "<" in self.via:  # A lambda, or a function within another, cannot be imported.

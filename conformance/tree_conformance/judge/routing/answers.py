@@ -1,12 +1,14 @@
 """Comparing a query's reported answer with the one that a tree gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
+from ...clauses import Clause
 from ...errors import Excused
 from ...protocol.reply import Reply
+from ...tolerances import close, within
 from .. import words
-from ..findings import Coverage, Finding
+from ..findings import Coverage, Fault, Finding
 from ..table.problem import Problem
 from .query_nodes import QueryNode
 from .walking import Answer, Answers, Queries, Walk
@@ -14,15 +16,7 @@ from .walking import Answer, Answers, Queries, Walk
 N = TypeVar("N")
 
 
-def close(got: Sequence[float], due: Sequence[float], slack: float) -> bool:
-    return all(abs(a - b) <= slack for a, b in zip(got, due))
-
-
-def within(got: float, span: Sequence[float]) -> bool:
-    return span[0] <= got <= span[1]
-
-
-def disagreement(problem: Problem, reply: Reply, query: int, due: Answer | None) -> str | None:
+def disagreement(problem: Problem, reply: Reply, query: int, due: Answer | None) -> Fault | None:
     """The fault in a query's answer, if it has one. Any of the tied classes is a right label."""
     if due is None:
         return None
@@ -34,18 +28,18 @@ def disagreement(problem: Problem, reply: Reply, query: int, due: Answer | None)
     return "label" if due[reply.labels[query]] < max(due) - tolerance else None
 
 
-def leaf_clause(problem: Problem) -> str:
+def leaf_clause(problem: Problem) -> Clause:
     return "R4" if problem.loss else "F5"
 
 
 def is_excused(
     asked: Queries, query: int, root: N, meet: Callable[[N], QueryNode[N]]
-) -> str | None:
+) -> Clause | None:
     """The clause of a tie or a freedom on a query's way. Raises `Undecided` if rounding is."""
     try:
         Walk(asked, meet, wary=True).answers([query], root)
     except Excused as excuse:
-        return str(excuse)
+        return excuse.clause
     return None
 
 
@@ -64,18 +58,19 @@ def count_answers(problem: Problem, reply: Reply, walked: Coverage, answers: Ans
 
 def clause_met(
     asked: Queries, query: int, root: N, meet: Callable[[N], QueryNode[N]]
-) -> str | None:
+) -> Clause | None:
     """The clause by which a query was filled, or sent on where no branch took it."""
     problem, walk = asked.problem, Walk(asked, meet)
     walk.answers([query], root)
     if problem.request.queries[query].count(None) > problem.queries[query].count(None):
         return "M6"
     met = walk.coverage.checked
-    return next((clause for clause in ("D9", "S5", "S1", "F4") if met[clause]), None)
+    rarest_first: list[Clause] = ["D9", "S5", "S1", "F4"]
+    return next(filter(met.get, rarest_first), None)
 
 
 def wrong_answer(
-    problem: Problem, reply: Reply, query: int, due: Answer, source: str, clause: str
+    problem: Problem, reply: Reply, query: int, due: Answer, source: str, clause: Clause
 ) -> Finding:
     """The finding for a query whose answer disagrees. `source` says what gives `due`."""
     classes, asked = problem.table.classes, words.cells(problem.request.queries[query])

@@ -8,9 +8,11 @@ from typing import Generic, TypeVar
 from reference_tree.errors import InputError
 from reference_tree.routing import Rule
 
+from ...clauses import Clause
 from ...dialects.gap_query import Fork, Shares
 from ...dialects.gap_training import heaviest_within
 from ...protocol.splits import Groups, Threshold
+from ...tolerances import SHARES_ADD_UP
 from ..table.node import Node
 from .partition import Partition
 
@@ -21,7 +23,7 @@ N = TypeVar("N")
 class GapRoute:
     """What becomes of a query that neither the split nor a surrogate places."""
 
-    clause: str
+    clause: Clause
     shares: Shares = None
     free: bool = False
     tied: bool = False
@@ -29,7 +31,7 @@ class GapRoute:
 
 @dataclass(frozen=True)
 class QueryNode(Generic[N]):
-    """It holds no rows, unless a tie may have to be looked into."""
+    """A node as a query meets it. It holds no rows, unless a tie may have to be looked into."""
 
     answer: list[tuple[int, float]]
     """The node's own answer, as places in an `Answer`. Empty for a leaf that no row reached."""
@@ -41,11 +43,11 @@ class QueryNode(Generic[N]):
     present: frozenset[object] | None = None
     """The values that the node saw, where the split may name others too."""
     partition: Partition | None = None
-    excuse: str | None = None
+    excuse: Clause | None = None
     """The clause of a free decision that hides what the node does."""
 
 
-def hidden(clause: str) -> QueryNode[N]:
+def hidden(clause: Clause) -> QueryNode[N]:
     return QueryNode([], excuse=clause)
 
 
@@ -66,7 +68,7 @@ def leaf(node: Node) -> QueryNode[N]:
     return QueryNode(_answer(node), node.weight)
 
 
-def _usual_route(partition: Partition, below: list[Node], clause: str) -> GapRoute:
+def _usual_route(partition: Partition, below: list[Node], clause: Clause) -> GapRoute:
     profile = partition.node.problem.profile
     rule, sizes = profile.gap_query, [child.rows.size for child in below]
     untrained = rule.follows_training and profile.gap_training.free
@@ -90,7 +92,7 @@ def _usual_route(partition: Partition, below: list[Node], clause: str) -> GapRou
 
 def checked_shares(name: str, shares: Sequence[float], size: int) -> list[float]:
     found = [float(share) for share in shares]
-    if len(found) != size or min(found) < 0 or abs(sum(found) - 1) > 1e-6:
+    if len(found) != size or min(found) < 0 or abs(sum(found) - 1) > SHARES_ADD_UP:
         raise InputError(
             f"gap_query {name} gave {found!r:.60}; give each child a share, adding to 1"
         )

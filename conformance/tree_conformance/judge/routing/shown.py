@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
+from ...clauses import Clause
 from ...errors import Undecided
 from ...protocol.reply import Reply
+from ...tolerances import close
 from ..findings import Finding
 from ..table.problem import Problem
-from .answers import clause_met, close, count_answers, disagreement, is_excused, wrong_answer
+from .answers import clause_met, count_answers, disagreement, is_excused, wrong_answer
 from .query_nodes import QueryNode
 from .walking import Queries, Walk
 
@@ -38,8 +40,8 @@ def wrong_answers(
         yield wrong_answer(problem, reply, query, due, "its tree gives", clause)
 
 
-def _plain_clause(problem: Problem, reply: Reply, nodes: Replayed, query: int) -> str:
-    """C3 if the answer is that of another leaf, so that the query took a wrong turn."""
+def _plain_clause(problem: Problem, reply: Reply, nodes: Replayed, query: int) -> Clause:
+    """The leaf's clause; or C3 if the answer is another leaf's, as after a wrong turn."""
     if problem.loss:
         spans = (dict(node.answer) for node in nodes.values() if node.answer and not node.rule)
         return "C3" if any(s[0] <= reply.predictions[query] <= s[1] for s in spans) else "R4"

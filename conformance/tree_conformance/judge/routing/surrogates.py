@@ -7,10 +7,12 @@ from reference_tree.missing.surrogates import MOST_SURROGATES
 from reference_tree.routing import Surrogate
 from reference_tree.thresholds import ByValue
 
+from ...clauses import Clause
 from ...engine import Imitation
 from ...protocol.splits import Groups, Threshold
 from .. import words
-from ..splits.shapes import Complaint, misplaced
+from ..findings import Complaint
+from ..splits.shapes import misplaced
 from .partition import Partition
 
 
@@ -68,8 +70,11 @@ def _says(partition: Partition, one: Surrogate | None) -> str:
     return f"{asked} to {list(one.to)} (agreement {agreement})"
 
 
-def _clause(partition: Partition, got: Surrogate | None) -> str:
-    """S2 is about the candidates, S3 about their agreement, and S4 about keeping and ranking."""
+def _clause(partition: Partition, got: Surrogate | None) -> Clause:
+    """The clause that a surrogate breaks.
+
+    S2 is about the candidates, S3 about their agreement, and S4 about keeping and ranking.
+    """
     if got is None:
         return "S4" if partition.shown else "S1"
     best = next(partition.imitations(got.split.attribute), None)
@@ -81,8 +86,8 @@ def _clause(partition: Partition, got: Surrogate | None) -> str:
     return "S4"
 
 
-def wrong_surrogate(partition: Partition) -> tuple[Complaint, bool] | None:
-    """The first surrogate that is not right, and whether a discrete one is involved."""
+def wrong_surrogate(partition: Partition) -> Complaint | None:
+    """The first surrogate that is not right."""
     earlier: set[int] = set()
     pairs = zip_longest(partition.shown or (), partition.useful[:MOST_SURROGATES])
     for rank, (got, right) in enumerate(pairs, start=1):
@@ -95,5 +100,7 @@ def wrong_surrogate(partition: Partition) -> tuple[Complaint, bool] | None:
             f"has {_says(partition, got)} as surrogate {rank}, where {_says(partition, due)} is due"
         )
         discrete = any(one and isinstance(one.split, Groups) for one in (got, due))
-        return ("surrogates", _clause(partition, got), says), discrete
+        return Complaint(
+            "surrogates", _clause(partition, got), says, {"discrete-surrogate": discrete}
+        )
     return None

@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 from reference_tree.table import Row
 from reference_tree.thresholds import Cut, Split
 
+from ...clauses import Clause
 from ...engine import QueryColumns, Travellers
 from ...errors import Excused, Undecided
 from ...protocol.splits import Groups, Threshold
@@ -42,8 +43,11 @@ class Queries(QueryColumns):
 
 
 class Walk(Generic[N]):
-    """If `wary`, a step that a tie or a freedom could change raises `Excused`, and one that
-    rounding could change raises `Undecided`."""
+    """Some queries' way down one tree.
+
+    If `wary`, a step that a tie or a freedom could change raises `Excused`, and one that
+    rounding could change raises `Undecided`.
+    """
 
     def __init__(
         self, asked: Queries, meet: Callable[[N], QueryNode[N]], wary: bool = False
@@ -74,7 +78,7 @@ class Walk(Generic[N]):
             raise Undecided(self.doubt)
         return {q: None if q in self._hidden else _mean(sums) for q, sums in self._sums.items()}
 
-    def _hide(self, here: Travellers, clause: str) -> None:
+    def _hide(self, here: Travellers, clause: Clause) -> None:
         if here:
             self._hidden.update([query for query, _ in here])
             self.coverage.free[clause] += len(here)
@@ -158,7 +162,7 @@ class Walk(Generic[N]):
 def _within(
     value: Fraction, span: tuple[Fraction, Fraction], between: tuple[Fraction, Fraction] | None
 ) -> bool:
-    """The two values that a cut parts stay on their sides, wherever it lies."""
+    """Whether a value's side depends on where in the span a cut lies. Its two ends' never does."""
     return span[0] <= value <= span[1] and value not in (between or ())
 
 

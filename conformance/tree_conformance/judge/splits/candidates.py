@@ -57,10 +57,10 @@ class Candidate:
 def separable(node: Node, attribute: int, low_row: int, high_row: int) -> bool | None:
     """Whether two rows' values are further apart than the least gap. None if rounding decides."""
     problem, rule = node.problem, node.problem.profile.least_gap
-    if not (rule.gap or rule.adjacent) or problem.table.ranks[attribute][high_row] == GAP:
+    if not (rule.number or rule.adjacent) or problem.table.ranks[attribute][high_row] == GAP:
         return True
     low, high = problem.number(low_row, attribute), problem.number(high_row, attribute)
-    if float(high) - float(low) > 2 * rule.gap + abs(float(high)) * 1e-6 + 1e-30:
+    if float(high) - float(low) > 2 * rule.number + abs(float(high)) * 1e-6 + 1e-30:
         return True
     excess = high - low - problem.least_gap
     if excess <= 0 and Freedom.CHOICE in node.excuses:

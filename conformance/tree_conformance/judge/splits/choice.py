@@ -2,60 +2,22 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Final, NamedTuple
+from typing import Final
 
+from ...clauses import Clause
 from ...dialects.settings import Freedom
 from ...protocol.splits import Question, Threshold
 from .. import words
+from ..findings import Complaint, Traits
 from ..table.node import Node
-from . import early, freedom
-from .candidates import Candidate, candidates, separable, tries_sides
+from . import early, freedom, traits
+from .candidates import Candidate, separable, tries_sides
 from .limits import leaf_limit, limit_for
 from .questions import splits_for
 from .ranking import Choices, Rated, below, choices, gains_nothing, penalty, ranks_by_gain, rate
-from .shapes import Complaint
 
 _WORTH_A_ROUGH_SWEEP: Final = 24
-
-
-class Wrong(NamedTuple):
-    """A complaint, and the facts about it that known failures may name."""
-
-    complaint: Complaint
-    traits: dict[str, bool]
-
-
-def mixed_repeats(node: Node, attributes: set[int]) -> bool:
-    """Whether rows of different classes share a value of one of these attributes."""
-    rows = node.rows
-    return any(
-        len({rows.table.labels[i] for i in same}) > 1
-        for attribute in attributes
-        for same in rows.grouped(attribute, rows.known(attribute))
-    )
-
-
-def _idle_above(node: Node, attribute: int) -> bool:
-    """Whether the attribute had no split that gains at some node on the way here."""
-    while node.above:
-        node = node.above
-        listed = candidates(node, attribute, leaf_limit(node, node.problem.limit))
-        best = next((candidate for candidate in listed if candidate.sure), None)
-        if best is None or gains_nothing(node, best):
-            return True
-    return False
-
-
-def _surest_first(one: Rated) -> tuple[bool, float]:
-    return one.candidate.sure, one.score
-
-
-def _of_rival(node: Node, right: Choices) -> dict[str, bool]:
-    """The traits of the best split that the learner cannot have overlooked by rounding."""
-    best = max(right.splits, key=_surest_first).candidate
-    lighter = sorted(map(node.rows.weight, best.scored_branches(node)))[-2]
-    idle = _idle_above(node, best.attribute)
-    return {"idle_above": idle, "just_meets_limit": lighter == node.problem.limit}
+"""In rows. On fewer, setting up the rough sweep costs more than the exact one."""
 
 
 def _asked(node: Node, split: Question, candidate: Candidate) -> str:
@@ -63,71 +25,64 @@ def _asked(node: Node, split: Question, candidate: Candidate) -> str:
     return words.question(node.rows.table.attributes, split) + side
 
 
-def _best(node: Node, right: Choices) -> tuple[Rated, str]:
-    best, measure = max(right.splits, key=_surest_first), node.problem.criterion.measure
+def _best_in_words(node: Node, right: Choices) -> str:
+    best, measure = right.best, node.problem.criterion.measure
     asked = _asked(node, splits_for(node, best.candidate)[0], best.candidate)
     verb = "gains" if measure == "gain" else f"has a {measure} of"
-    return best, f"{asked} {verb} {words.figure(best.score)}"
-
-
-def _limit_clause(node: Node) -> str:
-    return "D6" if "min_leaf_weight" in node.problem.request.options else "D7"
+    return f"{asked} {verb} {words.figure(best.score)}"
 
 
 def went_on(node: Node) -> Complaint:
-    """For a split where a leaf was due."""
+    """The complaint about a split where a leaf was due."""
+    pure: Traits = {"pure": node.rows.pure}
     if node.rows.pure and not node.problem.profile.zero_gain.free:
         outcome = "target" if node.problem.loss else "class"
-        return "split", "D4", f"was split, though its rows all have one {outcome}"
+        return Complaint("split", "D4", f"was split, though its rows all have one {outcome}", pure)
     says = f"was split at depth {node.depth}, with max_depth {node.problem.max_depth}"
-    return "split", "D5", says
+    return Complaint("split", "D5", says, pure)
 
 
-def unlearnt(node: Node) -> Wrong | None:
-    """[Law 4] For a leaf that no rule of stopping excuses."""
+def never_split(node: Node) -> Complaint | None:
+    """[Law 4] The complaint about a leaf that no rule of stopping excuses, if it is one."""
     if (j := freedom.perfect_column(node)) is None:
         return None
     name, rows = words.value(node.rows.table.attributes[j].name), len(node.rows.parts)
     says = f"is a leaf, but {name} parts its {rows:,} rows perfectly, half and half"
-    return Wrong(("unlearnt", "D4", says), {})
+    return Complaint("unlearnt", "D4", says)
 
 
-def unmended(node: Node) -> Wrong | None:
+def left_with_errors(node: Node) -> Complaint | None:
     """Why a node had to be split, though the choice of split is free there."""
-    if (candidate := freedom.mending(node)) is None:
+    if (candidate := freedom.error_lowering(node)) is None:
         return None
     asked = _asked(node, splits_for(node, candidate)[0], candidate)
-    repeats = {"mixed_repeats": mixed_repeats(node, {candidate.attribute})}
-    mends = "lowers the loss" if node.problem.loss else "mends a training error"
-    return Wrong(("leaf", "D4", f"is a leaf, but {asked} {mends}"), repeats)
+    lowers = "lowers the loss" if node.problem.loss else "lowers the training errors"
+    held = traits.of_attributes(node, candidate.attribute)
+    return Complaint("leaf", "D4", f"is a leaf, but {asked} {lowers}", held)
 
 
-def unsplit(node: Node, right: Choices, parents_gain: float | None) -> Wrong:
-    """For a leaf where one of these splits was due."""
-    best, says = _best(node, right)
-    clause = "D5" if node.depth + 1 == node.problem.max_depth else "D4"
-    if 0 < sorted(map(node.rows.weight, best.candidate.branches))[-2] == node.problem.limit:
-        clause = "D6" if _limit_clause(node) == "D6" else clause
-    traits = {
-        "mixed_repeats": mixed_repeats(node, {r.candidate.attribute for r in right.splits}),
-        **_of_rival(node, right),
-        "gain_equals_parents": any(
-            abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits
-        ),
-    }
-    return Wrong(("leaf", clause, f"is a leaf, but {says}"), traits)
+def unsplit(node: Node, right: Choices, parents_gain: float | None) -> Complaint:
+    """The complaint about a leaf where one of these splits was due."""
+    problem = node.problem
+    clause: Clause = "D5" if node.depth + 1 == problem.max_depth else "D4"
+    lighter = sorted(map(node.rows.weight, right.best.candidate.branches))[-2]
+    if 0 < lighter == problem.limit and problem.limit_clause == "D6":
+        clause = "D6"
+    as_parent = any(abs(r.score - (parents_gain or 0)) <= r.slack for r in right.splits)
+    held: Traits = {**traits.of_rivals(node, right), "gain-equals-parents": as_parent}
+    return Complaint("leaf", clause, f"is a leaf, but {_best_in_words(node, right)}", held)
 
 
 def _barred(
     node: Node, split: Question, candidate: Candidate, least: Fraction
-) -> tuple[str, str] | None:
+) -> tuple[Clause, str] | None:
     """The clause and the reason why a split may not be made, whatever its rivals score."""
     usual = freedom.open_limit(node) if freedom.gaps_are_free(node) else leaf_limit(node, least)
     limit = limit_for(node, candidate.attribute, least, usual)
     if not limit or candidate.reaches(node, limit) is False:
         weights = words.figures(float(node.rows.weight(rows)) for rows in candidate.branches)
         says = f"with known weights {weights} against a limit of {words.figure(float(least))}"
-        return _limit_clause(node), says
+        return node.problem.limit_clause, says
     if isinstance(split, Threshold) and all(candidate.branches):
         ends = candidate.branches[0][-1], candidate.branches[1][0]
         if separable(node, candidate.attribute, *ends) is False:
@@ -139,22 +94,25 @@ def _barred(
     return _stopped_early(node, candidate, least)
 
 
-def _stopped_early(node: Node, candidate: Candidate, least: Fraction) -> tuple[str, str] | None:
+def _stopped_early(node: Node, candidate: Candidate, least: Fraction) -> tuple[Clause, str] | None:
     profile = node.problem.profile
     if early.too_light(node):
         size = node.weight if profile.limit_counts.weight else len(node.rows.parts)
-        limit = words.figure(profile.min_split_weight.least)
+        limit = words.figure(profile.min_split_weight.number)
         return "T1", f"though it counts {words.figure(size)} against a min_split_weight of {limit}"
-    if profile.min_gain.least and Freedom.CHOICE not in node.excuses:
+    if profile.min_gain.number and Freedom.CHOICE not in node.excuses:
         own = rated(node, candidate, least)
         if early.gains_too_little(node, own.gain, own.slack):
-            worth, limit = words.figure(early.worth(node, own.gain)), f"{profile.min_gain.least:g}"
+            worth, limit = words.figure(early.worth(node, own.gain)), f"{profile.min_gain.number:g}"
             return "T2", f"whose gain x share of the weight is {worth}, against min_gain {limit}"
     return None
 
 
 def _is_unrivalled(node: Node, candidate: Candidate, least: Fraction) -> bool:
-    """A quick look, which settles most nodes of a large tree. False means only "look again"."""
+    """Whether a rough sweep finds no rival.
+
+    It settles most nodes; False means only "look again".
+    """
     profile, rows = node.problem.profile, node.rows
     plain = ranks_by_gain(node) and not (profile.stopping.adds or profile.side_limit.on)
     if not plain or len(rows.parts) < _WORTH_A_ROUGH_SWEEP or (tries_sides(node) and node.has_gaps):
@@ -180,7 +138,9 @@ def rated(node: Node, candidate: Candidate, least: Fraction) -> Rated:
     return rate(node, candidate, penalty(node, candidate.attribute, limit) if limit else 0.0)
 
 
-def _outscored(node: Node, split: Question, candidate: Candidate, least: Fraction) -> Wrong | None:
+def _outscored(
+    node: Node, split: Question, candidate: Candidate, least: Fraction
+) -> Complaint | None:
     if _is_unrivalled(node, candidate, least):
         return None
     floor = below(node, below(node, candidate.gain)) if ranks_by_gain(node) else float("-inf")
@@ -189,29 +149,27 @@ def _outscored(node: Node, split: Question, candidate: Candidate, least: Fractio
         return None
     measure, own = node.problem.criterion.measure, rated(node, candidate, least)
     asked = f"split on {_asked(node, split, candidate)} ({measure} {words.figure(own.score)})"
-    traits = {"mixed_repeats": mixed_repeats(node, {r.candidate.attribute for r in right.splits})}
     if not right.splits:
-        return Wrong(("split", "D4", f"{asked}, but no split qualifies"), traits)
-    best, says = _best(node, right)
-    traits |= _of_rival(node, right)
-    gappy = any(node.rows.gaps(one.attribute) for one in (candidate, best.candidate))
-    return Wrong(("split", "F2" if gappy else "C7", f"{asked}, but {says}"), traits)
+        return Complaint("split", "D4", f"{asked}, but no split qualifies")
+    gappy = any(node.rows.gaps(one.attribute) for one in (candidate, right.best.candidate))
+    says = f"{asked}, but {_best_in_words(node, right)}"
+    return Complaint("split", "F2" if gappy else "C7", says, traits.of_rivals(node, right))
 
 
-def _wrong_gain(node: Node, candidate: Candidate, reported: float) -> Wrong | None:
+def _wrong_gain(node: Node, candidate: Candidate, reported: float) -> Complaint | None:
     own = rated(node, candidate, node.problem.limit)
     if abs(reported - own.score) <= own.slack:
         return None
-    of_score = node.problem.loss.clauses[0] if node.problem.loss else "C6"
-    clause = "F2" if node.rows.gaps(candidate.attribute) else of_score
+    of_score: Clause = node.problem.loss.clauses[0] if node.problem.loss else "C6"
+    clause: Clause = "F2" if node.rows.gaps(candidate.attribute) else of_score
     got, due = words.figure(reported), words.figure(own.score)
     says = f"reports a {node.problem.criterion.measure} of {got}, but its split has {due}"
-    return Wrong(("gain", clause, says), {})
+    return Complaint("gain", clause, says)
 
 
 def wrong_split(
     node: Node, split: Question, candidate: Candidate, gain: float | None
-) -> Iterator[Wrong]:
+) -> Iterator[Complaint]:
     """What is wrong with a well-formed split. A wrong score, the likely cause, comes first."""
     candidate, scored = candidate.with_gain(node), Freedom.CHOICE not in node.excuses
     if scored and gain is not None and (wrong := _wrong_gain(node, candidate, gain)):
@@ -219,11 +177,11 @@ def wrong_split(
     found = []
     for least in freedom.own_limits(node, candidate):
         if barred := _barred(node, split, candidate, least):
-            repeats = mixed_repeats(node, {candidate.attribute})
+            held = traits.of_attributes(node, candidate.attribute)
             says = f"split on {_asked(node, split, candidate)}, {barred[1]}"
-            found.append(Wrong(("split", barred[0], says), {"mixed_repeats": repeats}))
+            found.append(Complaint("split", barred[0], says, held))
         elif not scored or not (outscored := _outscored(node, split, candidate, least)):
             return
         else:
             found.append(outscored)
-    yield Wrong(found[0].complaint, found[0].traits | {"zero_gain": gains_nothing(node, candidate)})
+    yield found[0]._replace(traits=found[0].traits | {"zero-gain": gains_nothing(node, candidate)})

@@ -8,7 +8,7 @@ from .limits import leaf_limit
 
 def too_light(node: Node) -> bool | None:
     """[T1] Whether the node is under `min_split_weight`."""
-    if not (least := node.problem.profile.min_split_weight.least):
+    if not (least := node.problem.profile.min_split_weight.number):
         return False
     limit = leaf_limit(node, exact(least))
     size = limit.size_of(list(node.rows.parts))
@@ -22,7 +22,7 @@ def worth(node: Node, gain: float) -> float:
 
 def gains_too_little(node: Node, gain: float, slack: float) -> bool | None:
     """[T2] Whether a gain, which may be off by `slack`, falls short of `min_gain`."""
-    least = node.problem.profile.min_gain.least
+    least = node.problem.profile.min_gain.number
     if not least or worth(node, gain - slack) >= least:
         return False
     return True if worth(node, gain + slack) < least else None

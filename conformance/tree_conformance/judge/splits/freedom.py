@@ -9,6 +9,7 @@ from reference_tree.arithmetic import exact
 
 from ...dialects.settings import Freedom
 from ...dialects.stopping import LimitOf
+from ...tolerances import SURELY_GAINS
 from ..table.node import Node
 from .candidates import Candidate, candidates
 from .limits import Limit, leaf_limit
@@ -24,7 +25,7 @@ from .ranking import (
 )
 
 PLAINLY_LEARNABLE: Final = 200
-"""Law 4 holds from so many rows up."""
+"""Law 4 holds from so many rows up. No library's default limits or pruning forbid such a split."""
 
 
 def gaps_are_free(node: Node) -> bool:
@@ -53,15 +54,15 @@ def every_candidate(node: Node) -> Iterator[Candidate]:
         yield from (o for o in found if may_gain_nothing(node) or not gains_nothing(node, o))
 
 
-def mending(node: Node) -> Candidate | None:
-    """A split that mends a training error or lowers the loss, and so gains by any score."""
+def error_lowering(node: Node) -> Candidate | None:
+    """A split that lowers the training errors or the loss, and so gains by any score."""
     for candidate in () if nearly_pure(node) else every_candidate(node):
-        if candidate.sure and _mended(node, candidate) > 100 * node.tolerance:
+        if candidate.sure and _lowered_by(node, candidate) > SURELY_GAINS * node.tolerance:
             return candidate
     return None
 
 
-def _mended(node: Node, candidate: Candidate) -> float:
+def _lowered_by(node: Node, candidate: Candidate) -> float:
     if node.problem.loss:
         return candidate.gain
     tallies = list(map(node.rows.tally, candidate.scored_branches(node)))
@@ -100,7 +101,7 @@ def all_choices(node: Node) -> Choices:
     if Freedom.CHOICE in excuses:
         ranked = sorted(every_candidate(node), key=lambda candidate: -candidate.gain)
         rated = [Rated(candidate, candidate.gain, candidate.gain, inf) for candidate in ranked]
-        return within_limits(node, Choices(rated, stops or not mending(node)))
+        return within_limits(node, Choices(rated, stops or not error_lowering(node)))
     if profile.min_leaf_weight.free:
         return Choices(_under_any_limit(node), may_stop=True)
     right = choices(node, node.problem.limit)
@@ -108,7 +109,7 @@ def all_choices(node: Node) -> Choices:
 
 
 def _clearly_apart(node: Node, j: int, halves: list[list[int]]) -> bool:
-    """No tolerance or precision merges the two values, or the two targets."""
+    """Whether no tolerance or precision could merge the two values, or the two targets."""
     if loss := node.problem.loss:
         one, other = (loss.targets[node.rows.table.labels[half[0]]] for half in halves)
         if abs(one - other) < max(1, abs(one) / 1000) or not loss.admits(node.rows, halves):

@@ -42,7 +42,7 @@ def leaf_limit(node: Node, least: Fraction) -> Limit:
         return Limit(size, ceil(least), ceil(least))
     parts = (least - node.problem.epsilon) * one
     # Slack only where sums are inexact: elsewhere it would hide a `>` written for `>=`.
-    slack = least and node.slack and node.slack + least * one / round(1 / profile.sums.tolerance)
+    slack = least and node.slack and node.slack + profile.sums.at_limit(least * one)
     return Limit(size, maybe := ceil(parts - slack), ceil(parts + slack), maybe)
 
 

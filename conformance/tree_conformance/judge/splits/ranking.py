@@ -1,4 +1,14 @@
-"""Which splits a right learner may take at a node, and whether it may stop there."""
+"""Which splits a right learner may take at a node, and whether it may stop there.
+
+A learner's own figures are rounded, so "the best split" is a set. Each candidate's score is a
+range, and a candidate is `sure` unless rounding may have hidden it, as when it only just meets the
+leaf limit. The bar is the highest score that some sure candidate reaches at its worst. Every split
+whose score reaches the bar is right, and so is a leaf if the bar is not above zero.
+
+Attributes are ranked in two steps, each attribute's best split and then the best attribute, because
+C4.5 picks by gain in the first and by gain ratio in the second. The rules of stopping come last,
+and only take splits away or allow a leaf.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +17,7 @@ from math import inf, log2
 
 from reference_tree.arithmetic import TOLERANCE
 
+from ...clauses import Clause
 from ...engine import score
 from ..table.node import Node
 from .candidates import Candidate, candidates, cuts_of, separable
@@ -30,8 +41,13 @@ class Choices:
 
     splits: list[Rated]
     may_stop: bool
-    rule: str = "D4"
+    rule: Clause = "D4"
     """The clause by which it may stop."""
+
+    @property
+    def best(self) -> Rated:
+        """The best split that a learner cannot have overlooked by rounding."""
+        return max(self.splits, key=lambda one: (one.candidate.sure, one.score))
 
 
 def _split_information(node: Node, candidate: Candidate) -> float:
@@ -66,7 +82,7 @@ def rate(node: Node, candidate: Candidate, charge: float) -> Rated:
 
 
 def gains_nothing(node: Node, candidate: Candidate) -> bool:
-    """Decided exactly: a zero that rounding made positive is still zero."""
+    """Whether a split's exact gain is zero. A zero that rounding made positive is still zero."""
     if loss := node.problem.loss:
         tallies = map(node.rows.tally, filter(None, candidate.scored_branches(node)))
         return candidate.gain <= node.tolerance and loss.gains_nothing(list(tallies))
@@ -161,7 +177,7 @@ def nearly_pure(node: Node) -> bool:
 
 
 def choices(node: Node, least: Fraction, floor: float = -inf) -> Choices:
-    """Under a leaf limit of `least`, a split is right unless an attribute surely offers better."""
+    """What is right under a leaf limit of `least`: any split that no attribute surely beats."""
     attributes, profile = list(_attributes(node, least, floor)), node.problem.profile
     may_compete, must_compete = _mean_gain(node, attributes)
     sure = (
@@ -187,16 +203,16 @@ def choices(node: Node, least: Fraction, floor: float = -inf) -> Choices:
 def within_limits(node: Node, right: Choices) -> Choices:
     """[T1] [T2] What is left of some choices under a least weight to split, and a least gain."""
     profile = node.problem.profile
-    if profile.min_split_weight.least:
+    if profile.min_split_weight.number:
         right = _stopped(right, "T1", [too_light(node)] * len(right.splits))
-    if profile.min_gain.least:
+    if profile.min_gain.number:
         right = _stopped(
             right, "T2", [gains_too_little(node, r.gain, r.slack) for r in right.splits]
         )
     return right
 
 
-def _stopped(right: Choices, rule: str, stops: list[bool | None]) -> Choices:
+def _stopped(right: Choices, rule: Clause, stops: list[bool | None]) -> Choices:
     """The choices under one more rule, given whether it stops each split. None is either way."""
     kept = [rated for rated, stopped in zip(right.splits, stops) if not stopped]
     if right.may_stop or all(stopped is False for stopped in stops):
@@ -205,7 +221,7 @@ def _stopped(right: Choices, rule: str, stops: list[bool | None]) -> Choices:
 
 
 def _stops_by_own_rule(node: Node, rated: Rated) -> bool | None:
-    """The rule is asked on both sides of the score, since rounding may decide it."""
+    """Whether a maintainer's own rule stops a split. None if the score's rounding decides."""
     rule, weights, rows = node.problem.profile.stopping, node.class_weights, len(node.rows.parts)
     low, high = (rule.stops(weights, rows, rated.score + side * rated.slack) for side in (-1, 1))
     return bool(low) if low == high else None

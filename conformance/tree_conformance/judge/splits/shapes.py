@@ -2,14 +2,13 @@
 
 from reference_tree.table import Value
 
+from ...clauses import Clause
 from ...protocol.splits import Groups, Question, Threshold
 from .. import words
+from ..findings import Complaint
 from ..table.node import Node
 from .candidates import Candidate
 from .limits import leaf_limit
-
-Complaint = tuple[str, str, str]
-"""A fault, its clause, and the words that follow "node N"."""
 
 
 def misplaced(node: Node, split: Threshold, branches: list[list[int]]) -> Threshold | None:
@@ -34,7 +33,7 @@ def parts_gaps_from_rest(node: Node, candidate: Candidate) -> bool:
 
 
 def _may_split_off_gaps(node: Node, candidate: Candidate) -> bool:
-    """A learner that is free to score and to send gaps may give them a branch to themselves."""
+    """Whether the gaps may have a branch to themselves, as when their score and side are free."""
     profile = node.problem.profile
     return (
         any(candidate.branches)
@@ -44,7 +43,7 @@ def _may_split_off_gaps(node: Node, candidate: Candidate) -> bool:
     )
 
 
-def _cut_complaint(node: Node, split: Threshold, candidate: Candidate) -> tuple[str, str] | None:
+def _cut_complaint(node: Node, split: Threshold, candidate: Candidate) -> tuple[Clause, str] | None:
     problem, (low, high) = node.problem, candidate.branches
     if not low or not high:
         stands = parts_gaps_from_rest(node, candidate)
@@ -63,7 +62,7 @@ def _light_values(node: Node, j: int) -> set[Value]:
     return {rows.table.rows[same[0]][j] for same in values if limit.size_of(same) < limit.maybe}
 
 
-def _groups_complaint(node: Node, split: Groups, candidate: Candidate) -> tuple[str, str] | None:
+def _groups_complaint(node: Node, split: Groups, candidate: Candidate) -> tuple[Clause, str] | None:
     profile, table, j = node.problem.profile, node.rows.table, split.attribute
     present = {table.rows[i][j] for i in node.rows.known(j)}
     due = set(table.attributes[j].values) if profile.absent_value.must_list else present
@@ -89,14 +88,12 @@ def _groups_complaint(node: Node, split: Groups, candidate: Candidate) -> tuple[
 
 def complaint(node: Node, split: Question, candidate: Candidate) -> Complaint | None:
     """What is wrong with a split's form, whatever its score."""
+    is_cut = isinstance(split, Threshold)
     if isinstance(split, Threshold):
-        fault, found = "threshold", _cut_complaint(node, split, candidate)
+        found = _cut_complaint(node, split, candidate)
     else:
-        fault, found = "branches", _groups_complaint(node, split, candidate)
+        found = _groups_complaint(node, split, candidate)
     if found is None:
         return None
-    return (
-        fault,
-        found[0],
-        f"split on {words.question(node.rows.table.attributes, split)}, {found[1]}",
-    )
+    says = f"split on {words.question(node.rows.table.attributes, split)}, {found[1]}"
+    return Complaint("threshold" if is_cut else "branches", found[0], says)

@@ -35,12 +35,12 @@ def most_branches(problem: Problem) -> int:
 def may_bind(problem: Problem) -> bool:
     """Whether a tree of this table could have more leaves than the budget."""
     profile = problem.profile
-    if profile.max_leaves.leaves is None:
+    if not profile.max_leaves.number:
         return False
     shares_rows = any(problem.gappy) and profile.gap_training.shares_out
     if shares_rows or profile.absent_value.must_list:
         return True
-    return len(set(problem.table.rows)) > profile.max_leaves.leaves
+    return len(set(problem.table.rows)) > profile.max_leaves.number
 
 
 class _State(NamedTuple):
@@ -56,7 +56,7 @@ def best_first(growth: Growth) -> dict[Node, set[Option | None]] | None:
 
     There is no answer if a free decision hides the order.
     """
-    budget = growth.problem.profile.max_leaves.leaves or inf
+    budget = growth.problem.profile.max_leaves.number or inf
     taken: dict[Node, set[Option | None]] = defaultdict(set)
     states = [_State(_splittable(growth, [growth.root]), 1)]
     seen = set(states)

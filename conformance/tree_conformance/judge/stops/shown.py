@@ -6,10 +6,10 @@ from math import inf
 from ...dialects.settings import Freedom
 from ...protocol.reply import Reply
 from .. import counting, words
+from ..findings import Complaint
 from ..growth import Option
 from ..splits import choice, early
 from ..splits.candidates import Candidate
-from ..splits.choice import Wrong
 from ..splits.ranking import choices, must_stop
 from ..table.node import Node
 from ..trees import Trees
@@ -18,8 +18,8 @@ from .budget import Worth
 from .costs import Costs
 
 
-class Ends:
-    """The audit tells it of each node, parents first."""
+class StopChecks:
+    """Checks where a tree ends. The audit tells it of each node, parents first."""
 
     def __init__(self, trees: Trees, reply: Reply) -> None:
         self.trees, self.problem, self.reply = trees, trees.problem, reply
@@ -32,36 +32,36 @@ class Ends:
     @property
     def has_rules(self) -> bool:
         """Whether there is anything to check of the tree as a whole."""
-        return bool(self.trees.costs or self.problem.profile.max_leaves.leaves)
+        return bool(self.trees.costs or self.problem.profile.max_leaves.number)
 
     def forget(self, index: int) -> None:
-        """A tie above the node may have sent it other rows."""
+        """Leave a node out of the checks, since a tie above it may have sent it other rows."""
         self.nodes.pop(index, None)
 
     def note_split(self, index: int, node: Node, candidate: Candidate | None) -> None:
-        """`candidate` is None if the split is not well formed."""
+        """Remember an inner node. `candidate` is None if its split is not well formed."""
         self.nodes[index] = node
-        if self.problem.profile.max_leaves.leaves and candidate:
+        if self.problem.profile.max_leaves.number and candidate:
             rated = choice.rated(node, candidate.with_gain(node), self.problem.limit)
             self.worths[index] = Worth.of(node, rated)
 
     def check_leaf(
         self, index: int, node: Node, parents_gain: float | None, raised: bool
-    ) -> Wrong | None:
+    ) -> Complaint | None:
         """Counts the leaf under the clause that makes it one, or says why it had to be split."""
         self.nodes[index] = node
         if not node.rows.size:
             return None
         found = Option(rule="T4", excused=True) if raised else self._stop(index, node, parents_gain)
         counting.count_leaf(node, found if isinstance(found, Option) else Option())
-        return found if isinstance(found, Wrong) else None
+        return found if isinstance(found, Complaint) else None
 
-    def _stop(self, index: int, node: Node, parents_gain: float | None) -> Option | Wrong:
+    def _stop(self, index: int, node: Node, parents_gain: float | None) -> Option | Complaint:
         if must_stop(node) or node.rows.pure:
             return Option()
         free_depth = self.problem.profile.max_depth.free and node.depth > 0
-        if not free_depth and (unlearnt := choice.unlearnt(node)):
-            return unlearnt
+        if not free_depth and (breach := choice.never_split(node)):
+            return breach
         if free_depth and node.depth == self.reply.depth:
             return Option(rule="D5", excused=True)
         if excuse := node.excuses.get(Freedom.STOP):
@@ -69,7 +69,7 @@ class Ends:
         if Freedom.CHOICE in node.excuses:
             if early.too_light(node) is not False:
                 return Option(rule="T1")
-            wrong = choice.unmended(node)
+            wrong = choice.left_with_errors(node)
             return Option() if wrong is None else self._cut_back(node) or wrong
         if (right := choices(node, self.problem.limit)).may_stop:
             return Option(rule=right.rule)
@@ -89,34 +89,34 @@ class Ends:
         if self.trees.costs:
             return Option(rule="T3", excused=True)
         after_another = self.leaves + budget.most_branches(self.problem) - 1
-        if after_another > (self.problem.profile.max_leaves.leaves or inf):
+        if after_another > (self.problem.profile.max_leaves.number or inf):
             return Option(rule="T3", excused=bool(node.excuses))
         return None
 
-    def _in_terms_of_pruning(self, node: Node, wrong: Wrong) -> Wrong:
-        profile, (fault, _, says) = self.problem.profile, wrong.complaint
+    def _in_terms_of_pruning(self, node: Node, wrong: Complaint) -> Complaint:
+        profile, says = self.problem.profile, wrong.says
         if profile.pruning in profile.cost_rules:
             cost = words.figure(self.trees.costs[-1].of_leaf(node))
             says = f"{says}, and that subtree costs less than the leaf's {cost}"
-            return Wrong((fault, "T4", says), wrong.traits)
-        if leaves := profile.max_leaves.leaves:
+            return wrong._replace(clause="T4", says=says)
+        if leaves := profile.max_leaves.number:
             says = f"{says}, and the tree has {self.leaves:,} of its {leaves:,} leaves"
-            return Wrong((fault, "T3", says), wrong.traits)
+            return wrong._replace(clause="T3", says=says)
         return wrong
 
-    def check_whole(self) -> Iterator[tuple[int, Wrong]]:
+    def check_whole(self) -> Iterator[tuple[int, Complaint]]:
         """What is wrong with the tree as a whole, and at which node."""
         for costs in self.trees.costs:
             yield from self._unpaid(costs) if costs.known else ()
-        if (most := self.problem.profile.max_leaves.leaves) is None:
+        if not (most := self.problem.profile.max_leaves.number):
             return
         if self.leaves > most:
             says = f"has {self.leaves:,} leaves below it, with max_leaves {most:,}"
-            yield 0, Wrong(("split", "T3", says), {})
+            yield 0, Complaint("split", "T3", says)
         elif not self.trees.costs:
             yield from self._out_of_turn()
 
-    def _unpaid(self, costs: Costs) -> Iterator[tuple[int, Wrong]]:
+    def _unpaid(self, costs: Costs) -> Iterator[tuple[int, Complaint]]:
         """[T4] The subtrees that had to be pruned. One that was not seen whole is let be."""
         totals: dict[int, float] = {}
         for index, node in reversed(self.nodes.items()):
@@ -128,9 +128,9 @@ class Ends:
                 continue
             grown = self.trees.grown(node) if costs.rule.top_down else []
             if not any(costs.may_keep(node, option) for option in grown if not option.stops):
-                yield index, Wrong(("split", costs.rule.clauses[0], _kept(costs, node, cost)), {})
+                yield index, Complaint("split", costs.rule.clauses[0], _kept(costs, node, cost))
 
-    def _out_of_turn(self) -> Iterator[tuple[int, Wrong]]:
+    def _out_of_turn(self) -> Iterator[tuple[int, Complaint]]:
         """[T3] A split that was made while one in another branch was waiting, and worth more.
 
         A node's turn comes only after its ancestors', so it ranks as the least of them does.
@@ -146,7 +146,7 @@ class Ends:
                 leaf, split = overtaken
                 due, got = (words.figure(sum(self.worths[i]) / 2) for i in overtaken)
                 says = f"is a leaf with a split worth {due}, but node {split} was split for {got}"
-                yield leaf, Wrong(("leaf", "T3", says), {})
+                yield leaf, Complaint("leaf", "T3", says)
                 return
             rank, leaf = max(waiting.get(child, (-inf, child)) for child in children)
             waiting[index] = min(rank, own.least), leaf
@@ -168,7 +168,7 @@ def _overtaken(
 
 def _kept(costs: Costs, node: Node, cost: float) -> str:
     if costs.rule.top_down:
-        return "was kept, though it mends no training error"
+        return "was kept, though it does not lower the training errors"
     margin = f", and it has to save over {costs.rule.margin:g}" if costs.rule.margin else ""
     leaves, own = words.figure(cost), words.figure(costs.of_leaf(node))
     return f"was kept, though its leaves cost {leaves} where one leaf costs {own}{margin}"

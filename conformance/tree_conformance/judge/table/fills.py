@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from reference_tree.table import Row
 
+from ...clauses import Clause
 from ...dialects.preparation import Fill
 from ...engine import NodeRows, level_sizes
 from ...protocol.reply import Reply
@@ -29,7 +30,8 @@ def check_fills(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
     if not isinstance(rule, Fill) or problem.profile.fills_freely:
         return ()
     for j, (attribute, due) in enumerate(zip(problem.table.attributes, problem.fills)):
-        clause = "M6" if due is None else rule.clauses[0] if attribute.continuous else "M3"
+        of_fill: Clause = rule.clauses[0] if attribute.continuous else "M3"
+        clause: Clause = "M6" if due is None else of_fill
         problem.coverage.checked[clause] += reply.fills is not None or problem.gappy[j]
         got = due if reply.fills is None else reply.fills[j]
         if isinstance(got, Fraction) and isinstance(due, Fraction):

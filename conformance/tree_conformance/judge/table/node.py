@@ -8,9 +8,11 @@ from itertools import compress
 
 from reference_tree.thresholds import Cut, Split
 
+from ...clauses import Clause
 from ...dialects.losses import Span
 from ...dialects.settings import Freedom
 from ...engine import NodeRows, Sweep
+from ...tolerances import epsilon_on_gain
 from .problem import Problem
 
 
@@ -64,29 +66,19 @@ class Node:
         return self.problem.criterion.sweep(self.rows)
 
     @cached_property
-    def _extremes(self) -> Span:
+    def extremes(self) -> Span:
         """The least target here, and the greatest."""
         assert self.problem.loss
         held = list(compress(self.problem.loss.targets, self.rows.class_parts)) or [0.0]
         return held[0], held[-1]
 
-    @property
-    def is_narrow(self) -> bool:
-        """Whether its targets are close together for the size of the table's largest."""
-        if not (loss := self.problem.loss):
-            return False
-        low, high = self._extremes
-        return 1000 * (high - low) <= max(-loss.targets[0], loss.targets[-1])
-
     @cached_property
     def predictions(self) -> Span:
         """[R4] What a leaf here may answer, rounding and all."""
-        problem, (low, high) = self.problem, self._extremes
+        problem, (low, high) = self.problem, self.extremes
         assert problem.loss
         least, most = problem.loss.answers(self.rows.class_parts, int(2 * self.slack))
-        # A learner may find a light node's sums by subtracting from a heavy one's.
-        sums = problem.profile.sums
-        rounding = problem.target_rounding / max(self.share, sums.few_roundings / sums.tolerance)
+        rounding = problem.profile.sums.subtracted_mean(problem.target_rounding, self.share)
         slack = problem.profile.tolerance * (high - low) + rounding
         return least - slack, most + slack
 
@@ -97,19 +89,17 @@ class Node:
         if not loss:
             return tolerance
         # Relative to this node's own spread, or one outlier would excuse the rest of the tree.
-        greatest = type(loss)(self._extremes).impurity([1, 1])
+        greatest = type(loss)(self.extremes).impurity([1, 1])
         return tolerance * greatest + loss.rounding(greatest, self.problem.target_rounding)
 
     @cached_property
     def tolerance(self) -> float:
         """How near two scores must be to count as tied."""
-        # Some learners apply their epsilon to gain x weight, so it counts for more in a light node.
-        epsilon = float(self.problem.epsilon)
-        slack = epsilon and epsilon / min(1.0, max(self.weight, epsilon / 1000))
+        slack = epsilon_on_gain(float(self.problem.epsilon), self.weight)
         return self.rounding + self.sweep.error + slack
 
     def tolerance_at(self, score: float) -> float:
-        """The same for a score of this size."""
+        """How near another score must be to tie with this one."""
         return self.tolerance * (1 if self.problem.criterion.is_impurity else max(1, score))
 
     @cached_property
@@ -135,15 +125,15 @@ class Node:
         return self.problem.criterion.ratio
 
     @cached_property
-    def excuses(self) -> dict[Freedom, str]:
+    def excuses(self) -> dict[Freedom, Clause]:
         """What is free here, each with the clause of a decision that frees it."""
-        profile, found = self.problem.profile, dict[Freedom, str]()
+        profile, found = self.problem.profile, dict[Freedom, Clause]()
         for setting in reversed(profile.freeing):
             freedom = setting.frees(self)
             found |= {f: setting.clauses[0] for f in (Freedom.CHOICE, Freedom.STOP) if f & freedom}
         if Freedom.CHOICE in found:
             # These rules ask for the score of the learner's own split, which is not known.
-            if profile.min_gain.least:
+            if profile.min_gain.number:
                 found[Freedom.STOP] = "T2"
             if profile.stopping.adds:
                 found[Freedom.STOP] = "D4"

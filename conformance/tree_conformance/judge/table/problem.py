@@ -10,6 +10,7 @@ from typing import Final
 from reference_tree.arithmetic import exact
 from reference_tree.table import Row, Value
 
+from ...clauses import Clause
 from ...dialects.losses import LOSSES, Loss
 from ...dialects.numbers import Precision
 from ...dialects.profile import Profile
@@ -93,14 +94,14 @@ class Problem:
         self.weight, self.unit = self.rows.weight(), unit(self.rows)
         self.criterion = self._criterion(request.options.get("criterion"))
         self.loss = self.criterion if isinstance(self.criterion, Loss) else None
-        """The same, if the table has targets."""
+        """The criterion, if the table has targets."""
         self.max_depth = profile.max_depth.limit(request.options.get("max_depth"))
         self.limit = profile.min_leaf_weight.limit(
             request.options.get("min_leaf_weight"), self.unit
         )
         self.epsilon, self.least_gap = (
             _held(profile.epsilon.name, 53),
-            _held(profile.least_gap.gap, 53),
+            _held(profile.least_gap.number, 53),
         )
         self.target_rounding = profile.sums.target_rounding(request.targets)
 
@@ -135,6 +136,11 @@ class Problem:
         """For each attribute, whether the table as given has a gap in it."""
         return [GAP in ranks for ranks in self.given.ranks]
 
+    @property
+    def limit_clause(self) -> Clause:
+        """The clause that sets the leaf limit: the request's own, or the default."""
+        return "D6" if "min_leaf_weight" in self.request.options else "D7"
+
     def number(self, row: int, attribute: int) -> Fraction:
         """A known continuous value."""
         return exact(self.table.rows[row][attribute])
@@ -162,7 +168,7 @@ class Problem:
             yield self._cut(attribute, *pair)
 
     def cut(self, attribute: int, low: Fraction, high: Fraction) -> Threshold:
-        """The first of them, which says where else the threshold may lie."""
+        """The first split allowed between two values, which says where else it may lie."""
         first, *others = self.profile.candidates.neighbours(low, high, self.table.levels[attribute])
         cut = self._cut(attribute, *first)
         if self.places_freely:
