@@ -45,7 +45,7 @@ _OF_IDLENESS: Final = ("split", "probabilities", "unlearnt")
 
 def _breaks_a_law(trial: Trial) -> bool:
     if isinstance(trial, Compared):
-        return bool(trial.invariant) and trial.invariant not in LAWS_ALONE.waives
+        return trial.invariant not in (None, *LAWS_ALONE.waives)
     return bool(not trial.answers or trial.earlier or Behaviour(LAWS_ALONE).fails(trial))
 
 
