@@ -4,19 +4,27 @@ from functools import partial
 
 import learners
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Result, Sampling
-from tree_conformance.checks.generated import Generated  # noqa: F401
+from tree_conformance.checks.check import Check, Result, Sampling
+from tree_conformance.checks.generated import Generated
 from tree_conformance.checks.session import Session
-from tree_conformance.checks.trial import Answered
+from tree_conformance.checks.trial import Answered, Trial
 from tree_conformance.dialects.profile import read_profile
+from tree_conformance.judge.findings import FAULTS as KINDS
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
-from tree_conformance.known.files import known_failures_from
+from tree_conformance.known.files import (
+    known_failures_from,
+    known_failures_text,
+    read_known_failures,
+)
 from tree_conformance.known.replays import with_replays
+from tree_conformance.planting import BUGS
 from tree_conformance.probing import probe
 from tree_conformance.protocol.request import Request
-from tree_conformance.protocol.shorthand import request_from  # noqa: F401
+from tree_conformance.protocol.shorthand import request_from
 from tree_conformance.protocol.targets import Target
+from tree_conformance.reports.machine import as_json, as_junit
+from tree_conformance.reports.text import text
 from tree_conformance.running import run
 
 
@@ -70,7 +78,7 @@ def verdict_on(tables, profile, failures):
 
 def drafted(session, only=(), seed=0, budget=1, known=KnownFailures()):
     """The list that `--write-known-failures` gives."""
-    return draft(session, report_of(session, only, seed, budget, known))
+    return draft(session, report_of(session, only, seed, budget, known)).known
 
 
 def probed(make, seed=0):

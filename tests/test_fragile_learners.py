@@ -43,7 +43,8 @@ def limited(learner, clock, seconds):
             clock.now += 1
             return super().answer(request)
 
-    running.limit_time(session := session_with(Slow, "article"), seconds)
+    session = session_with(Slow, "article")
+    session.target.deadline = seconds
     return session
 
 
@@ -63,7 +64,7 @@ def test_after_a_few_hangs_such_tables_are_no_longer_sent_and_the_rest_are_judge
     )
     assert (report.status, len(hangs)) == (1, 2)
     assert report.tables["pass"] >= len(report.results[0].trials) > 0
-    assert "not sent, since others with gaps got no reply in time" in text(report)
+    assert "not sent, since others with gaps got no reply" in text(report)
 
 
 def test_a_time_limit_is_spread_over_the_checks(clock):
@@ -71,6 +72,9 @@ def test_a_time_limit_is_spread_over_the_checks(clock):
     tried = {result.check.id for result in report.results if result.trials}
     assert (report.status, report.out_of_time) == (0, True) and clock.now <= 150
     assert {check.id for check in all_checks(["generated/*"])[-3:]} & tried
+    first = text(report).splitlines()[0]
+    assert f"cut short by the time limit, after {len(report.trials)} of " in first
+    assert 1400 < report.planned < 1700
     assert {name.partition("/")[0] for name in tried} == {"generated", "invariant", "case"}
 
 

@@ -44,12 +44,12 @@ def is_red(learner, known):
 
 @pytest.mark.proof
 @pytest.mark.parametrize("name", FIRST)
-def test_one_draft_turns_the_run_green_on_other_seeds_too(name, tmp_path):
+def test_one_draft_turns_its_own_run_green_and_says_everywhere_nowhere(name, tmp_path):
     (tmp_path / "list").write_text(known_failures_text(list_for(name)))
     known = read_known_failures(tmp_path / "list")
-    for seed in (0, 1):
-        report = report_on(name, [*ONLY, "known/*"], seed, BUDGET, known)
-        assert (report.status, bool(report.verdicts["known failure"])) == (0, True)
+    assert known == list_for(name) and not any(entry.everywhere for entry in known.entries)
+    report = report_on(name, [*ONLY, "known/*"], 0, BUDGET, known)
+    assert (report.status, bool(report.verdicts["known failure"])) == (0, True)
 
 
 @pytest.mark.proof
@@ -103,7 +103,7 @@ def test_drafting_again_keeps_every_entry_that_is_in_use():
     first = drafted(session_for("forgets-rho"), ["gaps"], budget=0.1)
     both = session_with(with_both("crashes-on-unseen-value", "forgets-rho"))
     second = drafted(both, ["discrete", "known/*"], budget=0.1, known=first)
-    assert set(map(repr, first.entries)) < set(map(repr, second.entries))
+    assert second.entries[: len(first.entries)] == first.entries != second.entries
 
 
 def test_a_broad_entry_changes_nothing_in_how_another_fault_is_told():
@@ -130,7 +130,7 @@ def test_a_stored_list_opens_whole(version):
         migrated = ("message", "misreads", "faults") if version < 3 else ()
         assert all(new[key] == old[key] for key in old if key not in migrated)
         assert set(old["faults"]) <= set(new["faults"])
-    assert written == {key: value for key, value in stored.items() if value} | {"format": 3}
+    assert written == {key: value for key, value in stored.items() if value} | {"format": 4}
 
 
 @pytest.mark.parametrize(

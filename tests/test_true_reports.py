@@ -198,4 +198,4 @@ def test_a_class_that_answers_nan_is_not_told_of_an_adapter():
 
     report = report_of(class_session(Nan), ["huge-and-tiny"], budget=0.3)
     assert [c.clause for c in report.causes if "NaN" in c.trial.in_short] == ["P1"]
-    assert "NaN" in text(report) and "adapter" not in text(report)
+    assert "NaN" in text(report) and "the adapter" not in text(report)

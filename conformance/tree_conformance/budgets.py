@@ -8,9 +8,10 @@ A break costs far more than a table: a crash means a restart, and a hang a whole
 is a bound on how many are sat through.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from typing import Final
 
+from .checks.trial import Broke, Trial, Withheld
 from .generate.traits import REQUEST_TRAITS, request_traits
 from .protocol.request import Request
 
@@ -18,19 +19,15 @@ BEFORE_RECORDING: Final = 0.5
 """For the run, where a list is to be written too. Recording sends each table twice."""
 FIRST_RECORDING: Final = 0.4
 """For sending the recording's tables once. The second time needs as long, and a restart."""
-OTHER_SEEDS: Final = 0.3
-"""For trying other seeds while drafting, which leaves most of the time to the recording."""
+BEFORE_SELF_TEST: Final = 0.9
+"""For the checks. The self-test sends about a tenth as many tables, and small ones."""
 BEFORE_EXPLAINING: Final = 0.55
 """For the checks, once something has failed. Finding out why takes about as long as they do."""
 SMALL_TABLES: Final = 0.7
 """For fitting a profile, and within that for asking. Most of what `probe` finds, it finds there."""
-ONE_REPLY: Final = 0.25
-"""For any one reply, so that a single large table cannot take the whole run."""
 OF_CHECKS: Final = {"generated": 3, "known": 2}
 """By group of checks; any other has 1. Generated tables find most, and a recording comes next."""
 
-BREAKS_PER_CHECK: Final = 3
-"""One could be chance, and three give the shrinker a choice."""
 BREAKS_UNANSWERED: Final = 10
 HANGS_UNANSWERED: Final = 3
 """After so many, with no request answered yet, it is the set-up that is broken, and the
@@ -47,46 +44,53 @@ ATTEMPTS_WITH_HANGS: Final = 24
 SHRINKING_SECONDS: Final = 120
 """Only a very slow learner meets this. Otherwise the same failure always shrinks alike."""
 
-_BEFORE_BARRING: Final = 2
-"""The fewest hangs that can have something in common."""
-_MOST_HANGS: Final = 12
+_COST_OF_HANG: Final = 20
+"""In crashes. A time-out is a minute, and a restart up to a few seconds."""
+_BEFORE_BARRING: Final = 2 * _COST_OF_HANG
+"""Two hangs are the fewest that can have something in common."""
+_MOST_COST: Final = 12 * _COST_OF_HANG
 """At the default time-out, that is twelve minutes of waiting."""
 _REMEMBERED: Final = 300
 """Enough answered tables to tell a rare trait from a common one."""
 
 
-def brief_wait(slowest: float) -> float:
-    """The seconds after which shrinking takes a learner to hang: ten times its slowest reply."""
-    return max(1, 10 * slowest)
+def brief_wait(slowest: float, least: float = 1) -> float:
+    """The seconds after which a reply is overdue: ten times the slowest so far, or the least."""
+    return max(least, 10 * slowest)
 
 
-class Hangs:
-    """Which tables not to send, once a learner has hung on some."""
+LEAST_OVERDUE: Final = 5
+"""Seconds, for the table in flight when the time limit comes. A busy machine can pause for less."""
+
+
+class Breaks:
+    """Which tables not to send, once a learner has crashed or hung on many like them."""
 
     def __init__(self) -> None:
-        self._answered: list[Request] = []
-        self._hung: list[frozenset[str]] = []
-        self._barred: list[str] = []
+        self._answered: deque[Request] = deque(maxlen=_REMEMBERED)
+        self._costs: Counter[str | None] = Counter()
+        """By trait, what the breaks on such tables have cost. None stands for all tables."""
+        self._barred: dict[str | None, Broke] = {}
 
-    def __len__(self) -> int:
-        return len(self._hung)
+    def note(self, trial: Trial) -> None:
+        """After costly breaks, bar the trait that best tells their tables from the
+        answered ones.
+        """
+        if not isinstance(trial, Broke):
+            self._answered.append(trial.request)
+            return
+        traits, costs = request_traits(trial.request), self._costs
+        costs.update(dict.fromkeys([None, *traits], _COST_OF_HANG if trial.family == "hang" else 1))
+        if costs[None] >= _MOST_COST:
+            self._barred[None] = trial
+        elif shared := sorted(trait for trait in traits if costs[trait] >= _BEFORE_BARRING):
+            answered = {t: sum(map(REQUEST_TRAITS[t], self._answered)) for t in shared}
+            self._barred[max(shared, key=lambda t: costs[t] / (1 + answered[t]))] = trial
 
-    def note_answer(self, request: Request) -> None:
-        self._answered = [*self._answered[-_REMEMBERED:], request]
-
-    def note_hang(self, request: Request) -> None:
-        """Bar the trait that best tells the tables that hung from those that were answered."""
-        self._hung.append(traits := request_traits(request))
-        hung = Counter(trait for others in self._hung for trait in others & traits)
-        if shared := sorted(trait for trait in hung if hung[trait] >= _BEFORE_BARRING):
-            answered = Counter(
-                t for one in self._answered for t in shared if REQUEST_TRAITS[t](one)
-            )
-            self._barred.append(max(shared, key=lambda trait: hung[trait] / (1 + answered[trait])))
-
-    def obstacle(self, request: Request) -> str | None:
-        """Why a table is not sent, if it is not."""
-        if len(self._hung) >= _MOST_HANGS:
-            return f"not sent, since {_MOST_HANGS} tables got no reply in time"
-        barred = (trait for trait in self._barred if REQUEST_TRAITS[trait](request))
-        return next((f"not sent, since others with {t} got no reply in time" for t in barred), None)
+    def withheld(self, request: Request) -> Withheld | None:
+        """What becomes of a table that is not to be sent."""
+        for trait, broke in self._barred.items():
+            if trait is None or REQUEST_TRAITS[trait](request):
+                others = f"others with {trait}" if trait else "too many others"
+                return Withheld(request, f"not sent, since {others} got no reply", broke)
+        return None

@@ -11,11 +11,12 @@ from unittest import SkipTest
 import hypothesis
 from hypothesis import strategies as st
 
+from .checks.accounts import standing
 from .checks.check import Check, Sampling, Skip
 from .checks.invariants.kinds import Independence, Invariant
 from .checks.invariants.listed import INVARIANTS
 from .checks.session import Session
-from .checks.trial import Trial
+from .checks.trial import Trial, Withheld
 from .dialects.own import load_rules
 from .generate.scope import Scope
 from .generate.shrinkable import CHANCE, shrinkable_tables
@@ -71,10 +72,13 @@ class _Drawn:
 
 def _assert_holds(subject: Subject, trial: Trial, by: Check) -> str:
     __tracebackhide__ = True
-    sifted = subject.known.sifted(trial, subject.evidence.session.profile)
+    session = subject.evidence.session
+    sifted = subject.known.in_force(session.hello, session.profile).sifted(trial, session.profile)
     drawn = hypothesis.currently_in_test_context()
     if drawn:
         hypothesis.event("verdict", sifted.verdict)
+    if isinstance(sifted, Withheld) and standing(sifted) == "lost":
+        raise AssertionError(f"the table was {sifted.reason}")
     if sifted.verdict != "fail":
         return sifted.verdict
     explained = _Explained(subject, _Given(trial, by), shrink=drawn)

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from typing import Final
 
+from .checks import accounts
 from .checks.check import Check, Result, Sampling
-from .checks.trial import Compared, SetAside, Trial, Verdict
+from .checks.trial import Inapplicable, Trial, Verdict, Withheld
 from .clauses import CLAUSES, Clause
 from .diagnose.causes import Cause
 from .diagnose.stages import NearMiss
@@ -16,41 +17,18 @@ from .dialects.profile import Profile
 from .dialects.settings import ANY
 from .generate.traits import REQUEST_TRAITS, request_traits
 from .known.entries import KnownFailures
+from .planting import Planted
 from .protocol.reply import Hello
-from .protocol.request import REGRESSION, Request
+from .protocol.request import Request
 
 EXCUSES: Final = ("free", "known", "refused", "undecided")
 
-_ENOUGH_TO_TELL: Final = 5
-"""With fewer tables of a feature, that most were refused may be chance."""
 _OF_WHOLE_TABLES: Final = ("M1", "D2", "D10", "D11", "D12", "D13", "A1", "A2", "A3", "A4")
 _SPEAK_OF: Final = {
     "weights": ("D1", "D10", "D11"),
     "missing": tuple(clause for clause in CLAUSES if clause[0] in "MSF" and clause != "F5"),
 }
 """The clauses that say nothing of a learner without the feature, whatever its tables touch on."""
-
-
-def _is_complete_under(loss: str, request: Request) -> bool:
-    """Whether a table uses a loss, and has no gap.
-
-    A learner may take gaps under some losses only.
-    """
-    return loss in request.needs() and "missing" not in request.needs()
-
-
-_USES: Final[dict[str, Callable[[Request], bool]]] = {
-    "gaps in rows": REQUEST_TRAITS["gaps"],
-    "gaps in queries": REQUEST_TRAITS["query-with-gap"],
-    "discrete attributes": lambda r: "discrete" in r.needs(),
-    "weights": lambda r: r.weights is not None,
-    "gini": lambda r: r.options.get("criterion") == "gini",
-    "entropy": REQUEST_TRAITS["entropy"],
-    **{loss: partial(_is_complete_under, loss) for loss in REGRESSION},
-    "max_depth": REQUEST_TRAITS["max-depth"],
-    "min_leaf_weight": REQUEST_TRAITS["min-leaf-weight"],
-}
-"""The declared features, each with the test for a table that uses it."""
 
 
 @dataclass(frozen=True)
@@ -79,8 +57,10 @@ class Report:
     """Why the run could not go on."""
     stopped_on: Request | None = None
     interrupted: bool = False
-    out_of_time: bool = False
-    """Whether the time limit left tables untried."""
+    planned: int = 0
+    """If the time limit left tables untried, how many there were to be in all."""
+    planted: list[Planted] | None = None
+    """What the self-test found, if there was one."""
     cut_short: bool = False
     """Whether it ended before all its failures were looked into."""
     unwatched: str | None = None
@@ -90,6 +70,10 @@ class Report:
     """What it was judged by, in words."""
     binding: list[Clause] = field(default_factory=list)
     """The clauses that bind the target."""
+
+    @property
+    def out_of_time(self) -> bool:
+        return self.planned > 0
 
     @property
     def tables(self) -> Counter[Verdict]:
@@ -129,42 +113,16 @@ class Report:
         return tally
 
     @property
-    def _judged(self) -> list[Trial]:
-        """The trials, without those that were set aside or that failed an invariant."""
-        kept = (t for t in self.trials if not isinstance(t, SetAside))
-        return [t for t in kept if not (isinstance(t, Compared) and t.verdict != "pass")]
-
-    @cached_property
     def unjudged(self) -> str | None:
-        """Why too little was judged for the run to count as a success, if that is so."""
-        trials = self._judged
-        if not any(trial.verdict in ("pass", "known failure", "unchanged") for trial in trials):
-            excused = any(trial.verdict == "excused" for trial in trials)
-            return "free decisions excuse every table" if excused else "nothing could be checked"
-        open_ = [t for t in trials if t.verdict in ("skipped", "undecided")]
-        if 2 * len(open_) > len(trials):
-            return f"{len(open_):,} of its {len(trials):,} tables were refused or undecided"
-        return self.refuses
-
-    @property
-    def refuses(self) -> str | None:
-        """The declared feature that it mostly refuses, in words, if there is one."""
-        trials = self._judged
-        refused = [t for t in trials if t.verdict == "skipped"]
-        for feature, uses in _USES.items() if refused else ():
-            count, sent = (sum(uses(t.request) for t in some) for some in (refused, trials))
-            if sent >= _ENOUGH_TO_TELL and 2 * count > sent:
-                return (
-                    f"it declares {feature}, but refused {count:,} of the {sent:,} tables with them"
-                )
-        return None
+        """Why a run in which nothing failed is no success, if it is none."""
+        return accounts.status(self.results, self.out_of_time)[1]
 
     @property
     def status(self) -> int:
         """The exit status."""
         if self.interrupted or self.stopped:
             return 130 if self.interrupted else 2
-        return 1 if self.verdicts["fail"] else 2 if self.unjudged else 0
+        return accounts.status(self.results, self.out_of_time)[0]
 
     @property
     def meant(self) -> Profile | None:
@@ -199,7 +157,7 @@ def _decisions(check: Check, trial: Trial) -> dict[str, Counter[Clause]]:
     A check's main clause counts once where the judge has no decision to count under it.
     """
     coverage, main = trial.judgement.coverage, Counter(check.clauses[:1])
-    if isinstance(trial, SetAside) or trial.verdict == "unchanged":
+    if isinstance(trial, Inapplicable | Withheld) or trial.verdict == "unchanged":
         return {}
     if trial.verdict in ("skipped", "undecided"):
         return {"refused" if trial.verdict == "skipped" else "undecided": main}

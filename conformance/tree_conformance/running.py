@@ -2,15 +2,15 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Final
 
-from . import budgets
+from . import budgets, planting
 from .checks import schedule
 from .checks.check import Check, Result, Sampling
 from .checks.session import Session
-from .checks.trial import Answered
+from .checks.trial import Replayed
 from .diagnose.causes import Cause, Failure
 from .diagnose.diagnosis import Diagnosis
 from .diagnose.evidence import Evidence
@@ -22,14 +22,6 @@ from .report import Commands, Report
 
 _MOST_SCRIPTED: Final = 300
 """In cells. The Python for a larger table is too long to paste."""
-_MOST_RESENT: Final = 24
-"""A learner that answers one table in five at random then shows it 99 times in a hundred."""
-
-
-def limit_time(session: Session, seconds: float, since: float | None = None) -> None:
-    """Bound all that is done with a session from now on, or from that moment."""
-    session.target.deadline = (time.monotonic() if since is None else since) + seconds
-    session.longest_wait = seconds * budgets.ONE_REPLY
 
 
 def _try_checks(session: Session, report: Report, progress: Callable[[str], None]) -> None:
@@ -44,42 +36,34 @@ def _try_checks(session: Session, report: Report, progress: Callable[[str], None
             if failed and time.monotonic() > start + budgets.BEFORE_EXPLAINING * (deadline - start):
                 raise OutOfTime
     except OutOfTime:
-        report.out_of_time = True
+        unsent = (r for r in report.results if not r.finished)
+        left = (r.check.planned(session, report.sampling) - len(r.trials) for r in unsent)
+        report.planned = len(report.trials) + max(1, sum(max(0, count) for count in left))
+        if session.overdue and not failed:
+            report.stopped_on = session.overdue
+            report.stopped = (
+                "the time limit came while a reply was long overdue: the learner may loop"
+            )
     finally:
         for result in report.results:
             if not (result.trials or result.reason):
                 result.reason = "the run ended before its turn"
 
 
-def _is_random(session: Session, changed: list[Failure]) -> bool:
-    """Whether two fresh starts differ on the same tables. One that only keeps state does not."""
-    trials = [t for f in changed[:_MOST_RESENT] for t in f.trial.parts if isinstance(t, Answered)]
-    trials *= 1 + _MOST_RESENT // (1 + len(trials))
-    with suppress(OutOfTime):
-        if trials and not session.alike(trials, fresh := session.again(trials)):
-            return not session.alike(fresh, session.again(trials))
-    return False
-
-
-def _changes(session: Session, report: Report, look: bool) -> list[Cause]:
+def _changes(report: Report) -> list[Cause]:
     """The replies that are not the recorded ones, as one cause with the smallest table."""
-    result = next((r for r in report.results if isinstance(r.check, Unchanged)), None)
-    if result is None:
-        return []
-    changed = [Failure(result.check, trial) for trial in result.failures]
-    if changed and look and _is_random(session, changed):
-        result.trials, result.reason = [], "the learner is random: it answered a table in two ways"
-    if not result.trials:
-        report.unwatched = result.reason
-        return []
-    if not changed:
-        return []
-    return [Cause(changed[0].trial, None, "changed", result.check, changed)]
+    for result in (r for r in report.results if isinstance(r.check, Unchanged)):
+        report.unwatched = None if result.trials else result.reason
+        if changed := [
+            Failure(result.check, t) for t in result.failures if isinstance(t, Replayed)
+        ]:
+            return [Cause(changed[0].trial, None, "changed", result.check, changed)]
+    return []
 
 
-def _find_causes(session: Session, report: Report, grouping: Grouping, look: bool) -> None:
+def _find_causes(report: Report, grouping: Grouping, look: bool) -> None:
     """Put the causes in the report. Unless there is a chance to `look`, they are only gathered."""
-    report.causes = _changes(session, report, look)
+    report.causes = _changes(report)
     report.cut_short = bool(grouping.left)
     try:
         if look and grouping.left:
@@ -106,12 +90,15 @@ def run(
     progress: Callable[[str], None] = lambda stage: None,
     evidence: Evidence | None = None,
     grouping: type[Grouping] = Diagnosis,
+    bugs: Sequence[planting.Bug] | None = None,
 ) -> Report:
     """Try the checks, and look into what fails. After Ctrl-C the report holds what was found.
 
-    Runs that share their `evidence` share one learner too, which is left running.
+    Runs that share their `evidence` share one learner too, which is left running. With `bugs`
+    the run tests itself too.
     """
-    known.check_against(session.profile)
+    known = known.in_force(session.hello, session.profile)
+    session.has_passed = known.has_passed
     report = Report(
         session.hello, session.profile, sampling, known, commands, [*map(Result, checks)]
     )
@@ -120,12 +107,16 @@ def run(
     try:
         with suppress(OutOfTime):
             try:
-                _try_checks(session, report, progress)
+                with session.target.for_share_of_time(budgets.BEFORE_SELF_TEST if bugs else 1):
+                    _try_checks(session, report, progress)
+                if bugs is not None:
+                    progress("planting bugs")
+                    report.planted = planting.self_test(session, known, bugs, report.generated)
                 progress("looking into the failures")
                 look = True
             finally:
                 gathering = grouping(evidence or Evidence(session), report.results, sampling.shrink)
-                _find_causes(session, report, gathering, look)
+                _find_causes(report, gathering, look)
             _add_scripts(session, report)
         if evidence is None:
             session.target.finish()

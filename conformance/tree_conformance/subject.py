@@ -20,6 +20,7 @@ from .dialects.profile import PROFILES, Profile, read_profile
 from .dialects.settings import Setting
 from .known.files import list_in_force, read_json
 from .known.replays import with_replays
+from .planting import BUGS, Bug
 from .protocol.targets import Target
 from .report import Commands, Report
 from .running import run
@@ -59,6 +60,8 @@ class Subject:
     """A target, and all that it is judged by. A subclass serves another kind of target."""
 
     grouping: type[Grouping] = Diagnosis
+    bugs: Sequence[Bug] = BUGS
+    """What the self-test plants."""
 
     def __init__(
         self,

@@ -1,10 +1,12 @@
 """The suite inside a project's own pytest run."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from reference_tree.errors import InputError
 
-from .checks.check import Check, Sampling
+from .checks import accounts
+from .checks.check import Check, Result, Sampling
 from .copies.model.aliases import Converter
 from .copies.via.subject import CopySubject
 from .copies.via.target import CopyTarget
@@ -37,7 +39,8 @@ def conformance_tests(
     `target` is a class, a bundled target's name, `"module:Class"`, or a command as a list.
     `arguments` go to a class's constructor.
     With `via`, a converter or its name, the copies of the target's models are judged instead.
-    Known failures show as xfail, and undecided checks as skipped.
+    Known failures show as xfail, and a check of which too little was judged as skipped. The last
+    test fails if that is so of all the checks together.
     """
     import pytest
 
@@ -47,16 +50,27 @@ def conformance_tests(
     subject = (CopySubject if via else Subject)(adapter, profile, load_rules(rules), known_failures)
     checks = subject.checks([only] if isinstance(only, str) else only)
 
+    sampling, results = Sampling(seed, budget), dict[Check, Result]()
+
+    def whole_run() -> tuple[int, str | None]:
+        """The exit status of all these checks together, as the command would give it."""
+        for check in (check for check in checks if check not in results):
+            results[check] = subject.run(check, replace(sampling, shrink=False), None).results[0]
+        return accounts.status(list(results.values()))
+
     @pytest.mark.parametrize("check", checks, ids=[check.id for check in checks])
     def test(check: Check, request: pytest.FixtureRequest) -> None:
-        rerun = command_line(["pytest", request.node.nodeid])
-        report = subject.run(check, Sampling(seed, budget), rerun)
-        if report.stopped or report.verdicts["fail"] or report.refuses:
+        report = subject.run(check, sampling, command_line(["pytest", request.node.nodeid]))
+        if report.stopped or report.status == 1:
+            results.update(dict(zip([check], report.results)))
             pytest.fail(text(report), pytrace=False)
-        result = report.results[0]
+        results[check] = result = report.results[0]
+        # Whether enough was judged is a matter of the whole run, which the last test answers for.
+        if check is checks[-1] and (reason := whole_run()[1]):
+            pytest.fail(f"NOT JUDGED, of these tests together: {reason}.", pytrace=False)
         if result.verdict == "known failure":
             pytest.xfail(result.message)
-        if result.verdict != "pass":
-            pytest.skip(f"{result.verdict}: {result.message}")
+        if report.status:
+            pytest.skip(result.message or str(report.unjudged))
 
     return test

@@ -3,7 +3,8 @@
 python tests/benchmarks/mutants.py SUBJECT [--seed N] [--count N] [--only METHOD...] [--keep DIR]
 
 A mutant counts if it is silent: on thirty ordinary tables it raises nothing, and changes an answer.
-Those tables share nothing with the judge's. The list is drafted once, from the unchanged library.
+Those tables share nothing with the judge's. The list is drafted once, from the library
+before any mutant.
 """
 
 import argparse
@@ -29,6 +30,10 @@ class Subject(NamedTuple):
     """Those that grow, prune or predict under the default settings."""
     learner: str
     """A module that defines `Tree`."""
+    target: str = "learner:Tree"
+    profile: str = "any"
+    standing_bug: tuple[str, str] = ("", "")
+    """A text of the file, and what replaces it before the list is drafted."""
 
 
 SUBJECTS = {
@@ -42,6 +47,20 @@ SUBJECTS = {
         "from c50py import C5Classifier\n"
         "class Tree(C5Classifier):\n"
         "    supports = 'missing discrete weights max_depth no-depth-0'\n",
+    ),
+    "c50py-tree": Subject(
+        "c50py==0.5.2",
+        "src/c50py/tree.py",
+        "_entropy _split_info _gain_ratio _subset_masks fit predict predict_proba _predict_instance"
+        " _predict_proba_instance _build_tree _create_leaf _class_distribution"
+        " _class_distribution_vector _best_split",
+        "from functools import partial\n"
+        "from c50py import C5Classifier\n"
+        "Tree = partial(C5Classifier, pruning=False, mdl_penalty=False, gain_ratio_avg_gain=False,"
+        " numeric_min_split=False, min_samples_split=0, min_samples_leaf=1)\n",
+        target="c50py",
+        profile="c50py",
+        standing_bug=("w_right[miss_in_right] *= pr", "w_right[miss_in_right] *= pl"),
     ),
     "c50py-regressor": Subject(
         "c50py==0.5.2",
@@ -78,22 +97,14 @@ for seed in range(30):
 print(json.dumps(answers))
 """
 METHODS = ("own-tests", "by-rule", "recording")
-RUN = ["-m", "tree_conformance", "run", "learner:Tree", "--profile", "any", "--timeout", "10"]
 # Only the verdict is wanted, so this stops at the first table that fails.
 FIRST_FAILURE = f"""
 import sys
 sys.path.append({str(Path(__file__).parent.parent)!r})
-from dataclasses import replace
-from judging import fails
-from learner import Tree
-from tree_conformance.adapters.python_class import ClassAdapter
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.session import Session
-from tree_conformance.dialects.profile import LAWS_ALONE
-from tree_conformance.known.files import read_known_failures
-from tree_conformance.protocol.targets import Target
-session = Session(Target.of_handler(lambda: ClassAdapter(Tree).handle), LAWS_ALONE)
-sys.exit(fails(session, all_checks(), known=read_known_failures("known.json")))
+from judging import Session, Target, all_checks, fails, read_known_failures, read_profile
+with Target.named(sys.argv[1], timeout=10) as target:
+    session = Session(target, read_profile(sys.argv[2]))
+    sys.exit(fails(session, all_checks(), known=read_known_failures("known.json")))
 """
 
 
@@ -108,7 +119,8 @@ class Checkout:
         shutil.unpack_archive(archive, folder)
         self.root = folder / archive.name.removesuffix(".tar.gz")
         self.path = self.root / subject.file
-        self.source = self.path.read_text("utf-8")
+        self.source = self.path.read_text("utf-8").replace(*subject.standing_bug)
+        self.path.write_text(self.source, "utf-8")
         (self.root / "learner.py").write_text(subject.learner)
 
     def python(self, *arguments, timeout=600):
@@ -158,11 +170,15 @@ def silent_mutants(checkout, subject, seed, memory):
 def measure(args, folder):
     subject, commands = SUBJECTS[args.subject], {}
     checkout = Checkout(subject, folder)
+    run = ["-m", "tree_conformance", "run", subject.target, "--profile", subject.profile]
+    run += ["--timeout", "10"]
     if not (checkout.root / "known.json").exists():
-        checkout.python(*RUN, "--write-known-failures", "known.json")
+        checkout.python(*run, "--no-known-failures", "--write-known-failures", "known.json")
+    print(f"the list takes {(checkout.root / 'known.json').stat().st_size:,} bytes")
     for method in args.only:
-        replay = [*RUN, "--known-failures", "known.json", "--only", "known/recording"]
-        commands[method] = {"by-rule": ["-c", FIRST_FAILURE], "recording": replay}.get(method)
+        replay = [*run, "--known-failures", "known.json", "--only", "known/recording"]
+        by_rule = ["-c", FIRST_FAILURE, subject.target, subject.profile]
+        commands[method] = {"by-rule": by_rule, "recording": replay}.get(method)
         commands[method] = commands[method] or checkout.own_tests()
         assert not checkout.python(*commands[method]).returncode, f"{method} fails as it ships"
     caught = Counter()

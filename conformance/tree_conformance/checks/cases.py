@@ -29,10 +29,16 @@ class Case(Check):
         self.id, self.clauses = f"case/{data['id']}", tuple(data["clauses"])
         self.about, self.profile = data["catches"], PROFILES[data["profile"]]
 
-    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
+    def _obstacle(self, session: Session) -> str | None:
         if self.profile.method not in ("fractional", session.profile.method):
-            raise Skip(f"needs the profile {self.data['profile']}")
-        if reason := session.scope.obstacle(self.request):
+            return f"needs the profile {self.data['profile']}"
+        return session.scope.obstacle(self.request)
+
+    def planned(self, session: Session, sampling: Sampling) -> int:
+        return 0 if self._obstacle(session) else 1
+
+    def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
+        if reason := self._obstacle(session):
             raise Skip(reason)
         yield self._compared(session, session.trial(self.request))
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Final
 
-from ..budgets import BREAKS_PER_CHECK
 from ..clauses import Clause
 from ..generate.scope import Scope
 from ..protocol.request import Request
 from .session import Session
-from .trial import Broke, SetAside, Trial, Verdict
+from .trial import Inapplicable, Trial, Verdict, Withheld
 
 Draw = Callable[[Random, Scope, int], Request]
 """Draws a table. Its last argument says how many this check has drawn before."""
@@ -49,6 +48,8 @@ class Result:
     reason: str = ""
     """Why the check was skipped, or why it failed if no table is to blame."""
     stale: bool = False
+    finished: bool = False
+    """Whether all its tables had their turn."""
 
     @property
     def failures(self) -> list[Trial]:
@@ -85,7 +86,7 @@ class Result:
             return "free decisions leave nothing to check"
         if self.reason or self.verdict == "pass" or not self.trials:
             return self.reason
-        if isinstance(self.trials[0], SetAside):
+        if isinstance(self.trials[0], Inapplicable | Withheld):
             return self.trials[0].reason
         judgement = self.trials[0].judgement
         return str(judgement.undecided or f"refused: {judgement.refused}")
@@ -113,22 +114,34 @@ class Check:
 
     def steps(self, session: Session, sampling: Sampling, result: Result) -> Iterator[Trial]:
         """The trials, one at a time. If there are none, `result` is told why."""
-        breaks = 0
         try:
-            for trial in self.trials(session, sampling):
-                yield trial
-                # Each break restarts the adapter, which can take seconds.
-                if (
-                    breaks := breaks + any(isinstance(t, Broke) for t in trial.parts)
-                ) == BREAKS_PER_CHECK:
-                    break
+            yield from self.trials(session, sampling)
         except (Skip, Stale) as reason:
             result.reason, result.stale = str(reason), isinstance(reason, Stale)
+        result.finished = True
+
+    def planned(self, session: Session, sampling: Sampling) -> int:
+        """How many tables it would try, told without drawing them."""
+        return 1
 
     def run(self, session: Session, sampling: Sampling) -> Result:
         result = Result(self)
         result.trials += self.steps(session, sampling, result)
         return result
+
+
+class Drawing(Check):
+    """A check whose tables are drawn from the seed."""
+
+    count: int
+    """How many, at the usual budget."""
+
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        raise NotImplementedError
+
+    def planned(self, session: Session, sampling: Sampling) -> int:
+        scopes = [kind for kind in session.scope.kinds if not self.unfit(kind)]
+        return len(list(_turns(scopes, self.count * sampling.budget))) if scopes else 0
 
     def unfit(self, scope: Scope) -> str | None:
         """Why it draws no tables for a scope, which is of one kind, if it draws none."""
@@ -140,15 +153,13 @@ class Check:
             raise Skip(self.unfit(scope.kinds[-1]))
         return fit
 
-    def drawn(
-        self, session: Session, sampling: Sampling, count: int, draw: Draw
-    ) -> Iterator[Request]:
+    def tables(self, session: Session, sampling: Sampling) -> Iterator[Request]:
         """Tables that can be sent. Each has its own seed, so it is the same whatever else runs."""
         sent, obstacle = 0, None
-        for scope, turn, seed in _turns(self.scopes(session.scope), count * sampling.budget):
+        for scope, turn, seed in _turns(self.scopes(session.scope), self.count * sampling.budget):
             rng = Random(f"{sampling.seed} {self.id} {seed}")
             for _ in range(_DRAWS):
-                if not (obstacle := session.scope.obstacle(request := draw(rng, scope, turn))):
+                if not (obstacle := session.scope.obstacle(request := self.draw(rng, scope, turn))):
                     sent += 1
                     yield request
                     break

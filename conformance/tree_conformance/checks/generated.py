@@ -15,7 +15,7 @@ from ..generate.stop_tables import stop_table
 from ..generate.tables import Shape, table, using
 from ..generate.variants import VARIANTS, Variant
 from ..protocol.request import REGRESSION, Request
-from .check import Check, Draw, Sampling
+from .check import Draw, Drawing, Sampling
 from .session import Session
 from .trial import Trial
 
@@ -31,12 +31,12 @@ _MOST_CELLS: Final = 10_000
 
 
 @dataclass(frozen=True)
-class Generated(Check):
+class Generated(Drawing):
     id: str
     clauses: tuple[Clause, ...]
     about: str
     count: int
-    draw: Draw
+    drawer: Draw
     needs: frozenset[str] = frozenset()
     unless: str | None = None
     """A word in `supports` that rules its tables out."""
@@ -45,8 +45,8 @@ class Generated(Check):
         barred = f"the target declares {self.unless}" if self.unless in scope.supports else None
         return scope.lacks(self.needs) or barred
 
-    def tables(self, session: Session, sampling: Sampling) -> Iterator[Request]:
-        return self.drawn(session, sampling, self.count, self.draw)
+    def draw(self, rng: Random, scope: Scope, turn: int) -> Request:
+        return self.drawer(rng, scope, turn)
 
     def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         return map(session.trial, self.tables(session, sampling))

@@ -1,28 +1,41 @@
 """A conversation with one target: send a request, and judge the reply."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from math import inf
+from typing import Any, Final
 
 from reference_tree.errors import InputError
 
 from .. import budgets
 from ..dialects.profile import Profile, read_profile
 from ..dialects.settings import Setting
-from ..errors import AdapterError, CannotRun, Hung
+from ..errors import AdapterError, CannotRun, OutOfTime
 from ..generate.scope import Scope
 from ..judge import judge
 from ..judge.audit import Watcher
 from ..judge.findings import Finding, Judgement
 from ..protocol.reply import Reply, read_reply
-from ..protocol.request import Request
+from ..protocol.request import Request, plain
 from ..protocol.targets import Target
 from .comparing import change_in, differs
-from .trial import Answered, Broke, Replayed, SetAside, Trial
+from .trial import Answered, Broke, Replayed, Trial, Withheld
 
 Stored = Mapping[str, object]
 """A reply as a recording holds it."""
+
+_RELATIVE: Final = ("probabilities", "weights", "weight", "gain")
+"""These are judged to nine digits, so twelve are stored. Thresholds and predictions need all."""
+
+
+def _brief(key: str, part: Any) -> object:
+    """A part of a reply, without the digits that nothing looks at."""
+    if isinstance(part, dict):
+        return {name: _brief(name, value) for name, value in part.items()}
+    if isinstance(part, list):
+        return [_brief(key, value) for value in part]
+    return plain(float(f"{part:.12g}")) if key in _RELATIVE and type(part) is float else part
 
 
 class Session:
@@ -42,14 +55,13 @@ class Session:
         self.scope = Scope(self.hello.supports, self.profile)
         self.last: Request | None = None
         self.on_request: Callable[[], None] = lambda: None
-        self.longest_wait = inf
-        """The most that a time limit can spare for one table.
-
-        To exceed it is no fault of the learner's.
-        """
+        self.has_passed: Callable[[Trial], bool] = lambda trial: False
+        """Whether a table passed when the run's list was written. Such a one is not withheld."""
         self.slowest = 0.0
         """The seconds that its slowest reply took."""
-        self.hangs, self._answered, self._breaks = budgets.Hangs(), False, 0
+        self.overdue: Request | None = None
+        """The table in flight when time ran out, if its reply was long overdue by then."""
+        self.breaks, self._answered, self._unanswered = budgets.Breaks(), False, Counter[str]()
 
     @property
     def rules(self) -> str:
@@ -62,30 +74,30 @@ class Session:
         self.last = None
 
     def ask(self, request: Request) -> Trial:
-        """Send a table, unless others like it have hung. A reply is not yet judged."""
-        if reason := self.hangs.obstacle(request):
-            return SetAside(request, "withheld", reason)
-        trial = self.send(request, min(self.target.timeout, self.longest_wait))
-        if trial.family != Hung.fault:
-            self.hangs.note_answer(request)
-            return trial
-        self.hangs.note_hang(request)
-        if self.longest_wait < self.target.timeout:
-            return SetAside(request, "withheld", "the time limit left too little time for a reply")
-        if not self._answered and len(self.hangs) >= budgets.HANGS_UNANSWERED:
-            raise CannotRun(f"no request was answered, since {trial.finding.message}")
+        """Send a table, unless the learner broke on many like it. A reply is not yet judged."""
+        withheld = self.breaks.withheld(request)
+        if withheld and not self.has_passed(withheld):
+            return withheld
+        self.breaks.note(trial := self.send(request, self.target.timeout))
+        if withheld and isinstance(trial, Broke):  # The run is red now, and need wait no more.
+            self.has_passed = lambda trial: False
         return trial
 
     def send(self, request: Request, timeout: float) -> Trial:
-        """Send a table, whatever tables have hung before."""
+        """Send a table, whatever tables the learner has broken on before."""
         self.on_request()
         self.target.hello()
         earlier, self.last, start = self.last, request, time.monotonic()
         try:
             reply = self.target.ask(request, timeout)
+        except OutOfTime:
+            if time.monotonic() - start >= budgets.brief_wait(self.slowest, budgets.LEAST_OVERDUE):
+                self.overdue = request
+            raise
         except AdapterError as error:
-            self._breaks += 1
-            if not self._answered and self._breaks >= budgets.BREAKS_UNANSWERED:
+            self._unanswered[error.fault] += 1
+            most = budgets.HANGS_UNANSWERED if error.fault == "hang" else budgets.BREAKS_UNANSWERED
+            if not self._answered and self._unanswered[error.fault] >= most:
                 raise CannotRun(f"no request was answered, since {error}") from None
             broken = Judgement((Finding(error.fault, "P1", str(error)),))
             return Broke(request, judgement=broken, earlier=earlier)
@@ -105,7 +117,7 @@ class Session:
         if trial.reply.error is not None:
             return {"error": trial.reply.error.partition(":")[0].partition("\n")[0][:60]}
         keys = ("refused", "labels", "probabilities", "predictions", "nodes", "fills")
-        return {key: trial.reply.message[key] for key in keys if key in trial.reply.message}
+        return {key: _brief(key, v) for key, v in trial.reply.message.items() if key in keys}
 
     def recorded(self, before: Stored, request: Request) -> Reply:
         """A reply that a recording holds, read as one that has just come."""
@@ -123,18 +135,23 @@ class Session:
         """A reply beside the recorded one."""
         request, old = asked.request, self.recorded(before, asked.request)
         change = change_in(request, old, asked.reply, self.profile)
-        was_right = change and judge(request, old, self.profile).passed
-        return Replayed(request, self.judged(asked) if was_right else asked, change)
+        if not change:
+            return Replayed(request, asked)
+        return Replayed(request, self.judged(asked), change, self.is_wrong(before, request))
+
+    def is_wrong(self, before: Stored, request: Request) -> bool:
+        """Whether a recorded reply breaks a rule."""
+        return bool(judge(request, self.recorded(before, request), self.profile).findings)
 
     def again(self, trials: Sequence[Trial]) -> list[Trial]:
         """A fresh learner's replies to the same tables, which it is sent the last first."""
         self.restart()
-        return [self.ask(trial.request) for trial in reversed(trials)][::-1]
+        return [self.ask(trial.sent) for trial in reversed(trials)][::-1]
 
     def alike(self, first: Sequence[Trial], second: Sequence[Trial]) -> bool:
         """Whether two rounds of replies to the same tables differ by no more than rounding."""
         return not any(
             not isinstance(b, Answered) or self.differs(self.stored(a), b)
             for a, b in zip(first, second)
-            if isinstance(a, Answered) and not isinstance(b, SetAside)
+            if isinstance(a, Answered) and not isinstance(b, Withheld)
         )

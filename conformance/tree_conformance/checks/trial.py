@@ -4,9 +4,14 @@
 - `Broke`: The learner crashed or hung, or its adapter broke the protocol.
 - `Compared`: Its replies were held to an invariant, or to a case's listed answers.
 - `Replayed`: Its reply was held to the recorded one.
-- `SetAside`: The suite itself did not send it, or had nothing to compare.
+- `Inapplicable`: Its check says nothing of such a table.
+- `Withheld`: It was not sent, since the learner broke on many like it.
+
+`accounts.py` says what each counts for in a run's exit status.
 """
 
+import hashlib
+import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -37,6 +42,10 @@ _SOURCE_LINE: Final = re.compile(r"\w\.[a-z]{1,4}:\d+")
 _MAY_VARY: Final = re.compile(r"""'.*?'|".*?"|\(.*?\)|\[.*?\]|\S*[/\\]|(?<![\w:])[-+]?\d[\w.+-]*""")
 _TELLING_WORDS: Final = 5
 """An error's type and the start of its sentence. What follows often names a value of the table."""
+_DIGEST_LENGTH: Final = 10
+"""In hexadecimal digits. Two of a list's few thousand tables then collide once in 100,000 lists."""
+_LAST_DIGITS: Final = re.compile(r"(?<=\.\d{9})\d+")
+"""Another platform's `log` or `exp` may draw a weight that differs in these."""
 
 T = TypeVar("T", bound="Trial")
 
@@ -75,6 +84,18 @@ class Trial:
     def parts(self) -> "tuple[Trial, ...]":
         """The requests that were sent for it, each with what the judge made of its reply."""
         return (self,)
+
+    @property
+    def sent(self) -> Request:
+        """The request as it was drawn, if `request` is only the part of it that shows a fault."""
+        return self.request
+
+    @property
+    def digest(self) -> str:
+        """A short name for what was tried, by which a known-failure list remembers it."""
+        tried = [isinstance(self, Compared), *(part.sent.to_json() for part in self.parts)]
+        text = _LAST_DIGITS.sub("", json.dumps(tried, sort_keys=True))
+        return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
 
     @property
     def finding(self) -> Finding:
@@ -152,9 +173,17 @@ class Replayed(Trial):
     """A recorded table was sent again. No known failure excuses a change."""
 
     now: Trial
-    """It is judged only if it has changed from a reply that was right."""
-    change: str | None
+    """It is judged only if it has changed."""
+    change: str | None = None
     """How the reply differs from the recorded one."""
+    was_wrong: bool = False
+
+    @property
+    def became(self) -> Literal["right", "wrong"] | None:
+        """What a changed reply has become. None if no rule decides, or it is as wrong as before."""
+        if self.was_wrong:
+            return "right" if self.now.verdict == "pass" else None
+        return "wrong" if self.now.verdict == "fail" else None
 
     @property
     def verdict(self) -> Verdict:
@@ -170,13 +199,23 @@ class Replayed(Trial):
 
 
 @dataclass(frozen=True, eq=False)
-class SetAside(Trial):
-    """It was not judged, for a reason of the suite's own. That is no refusal by the learner."""
+class Inapplicable(Trial):
+    """Its check says nothing of such a table. That is no refusal by the learner."""
 
-    why: Literal["inapplicable", "withheld"]
-    """The check says nothing of this table; or it was meant to be judged, and was not sent."""
     reason: str
 
     @property
     def verdict(self) -> Verdict:
         return "skipped"
+
+
+@dataclass(frozen=True, eq=False)
+class Withheld(Trial):
+    """It was not sent. If the break that barred it is a known failure, it counts under that one."""
+
+    reason: str
+    broke: Broke
+
+    @property
+    def verdict(self) -> Verdict:
+        return "known failure" if self.judgement.known else "skipped"

@@ -34,6 +34,7 @@ from ..protocol.process import command_line
 from ..protocol.request import plain
 from ..protocol.targets import TIMEOUT, Target
 from ..report import Commands, Report
+from ..reports.causes import changes_in_words
 from ..reports.machine import as_json, as_junit
 from ..reports.page import as_html
 from ..reports.probe import declaration, probe_text
@@ -165,18 +166,24 @@ def _watched(session: Session, progress: Progress) -> Callable[[str], None]:
     return stages.append
 
 
-def _write_list(session: Session, report: Report, path: str) -> None:
-    drafted = draft(session, report)
-    write_whole(path, known_failures_text(drafted))
-    recording, entries = drafted.recording, plural(len(drafted.entries), "known failure")
-    replies = (
-        f"{plural(len(recording.tables), 'recorded reply', 'recorded replies')}"
-        if recording
-        else "no recording, for lack of time"
+def _write_list(session: Session, report: Report, path: str, is_whole: bool) -> None:
+    known, narrowed = draft(session, report)
+    write_whole(path, known_failures_text(known))
+    recording, entries = known.recording, plural(len(known.entries), "known failure")
+    replies = plural(
+        len(recording.tables) if recording else 0, "recorded reply", "recorded replies"
     )
     if recording and recording.random:
         replies = "no replies, since the learner is random: it answered a table in two ways"
+    if any(cause.kind == "changed" for cause in report.causes):
+        tell(f"Accepted. {changes_in_words(report.trials)}.")
+    for name in narrowed:
+        tell(f"narrowed {inert(name)}, which named every kind of wrong reply, to what it shows")
     tell(f"wrote {inert(path)}, with {entries} and {replies}")
+    if not is_whole:
+        tell(
+            "This draft was cut short, so a whole run may find more. To finish it, write it again."
+        )
 
 
 def run(args: Namespace) -> int:
@@ -191,7 +198,7 @@ def run(args: Namespace) -> int:
         _check_listing(args, listing)
     with target, Progress(logged=True) as progress:
         session = subject.start()
-        running.limit_time(session, args.time_limit, start)
+        session.target.deadline = start + args.time_limit
         stage, sampling = _watched(session, progress), Sampling(args.seed, args.budget)
         with target.for_share_of_time(BEFORE_RECORDING if listing else 1):
             report = running.run(
@@ -202,11 +209,12 @@ def run(args: Namespace) -> int:
                 _commands(args),
                 stage,
                 grouping=subject.grouping,
+                bugs=None if args.only else subject.bugs,
             )
         status = _finish(args, report)
         if listing and status < 2:
             stage("drafting the list")
-            _write_list(session, report, listing)
+            _write_list(session, report, listing, not (report.out_of_time or report.cut_short))
     return status
 
 
@@ -239,7 +247,7 @@ def probe(args: Namespace) -> int:
     with target, Progress(logged=True) as progress:
         # The profile that the adapter declares is not read.
         session = Session(target, read_profile("article", args.own))
-        running.limit_time(session, args.time_limit, start)
+        session.target.deadline = start + args.time_limit
         report = probing.probe(session, args.seed, _watched(session, progress))
     print(probe_text(report), end="")
     if args.output:

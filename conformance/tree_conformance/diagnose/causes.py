@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from ..checks.check import Check, Result
 from ..checks.trial import Compared, Replayed, Trial
@@ -89,10 +89,14 @@ def _turn(failure: Failure) -> tuple[bool, bool, int, bool, int]:
     return isinstance(trial, Compared), trial.family in BREAKS, count, is_case, size
 
 
+def _became_wrong(trial: Trial) -> TypeGuard[Replayed]:
+    return isinstance(trial, Replayed) and trial.became == "wrong"
+
+
 def failures_in(results: Iterable[Result]) -> list[Failure]:
     """The tables with a finding, in the order in which they are best looked into."""
     every = (
-        Failure(result.check, trial.now if isinstance(trial, Replayed) else trial)
+        Failure(result.check, trial.now if _became_wrong(trial) else trial)
         for result in results
         for trial in result.trials
     )

@@ -25,7 +25,6 @@ from ..dialects.profile import LAWS_ALONE
 from ..dialects.settings import ANY
 from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import BREAKS
-from ..protocol.request import Request
 from . import needs
 from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation, reproduces
 from .causes import Cause, Failure, Kind
@@ -167,10 +166,10 @@ class Diagnosis(Grouping):
         if not (seed := next((f for f in small_first if showing(f.trial)), None)):
             return None
 
-        def attempt(request: Request) -> Trial | None:
-            return showing(seed.check.retry(self.session, request))
-
-        trial = self.shrunk(seed.trial, attempt) or replace(seed.trial, earlier=None)
+        retry = self.retrying(seed.check, seed.trial)
+        trial = self.shrunk(seed.trial, lambda request: showing(retry(request))) or replace(
+            seed.trial, earlier=None
+        )
         others = [r for r in search.rules if r is not rule and fails(search.without(r), trial)]
         # The finding that is this rule's own comes first.
         trial = like(trial, without.left_of(trial) or trial) or trial

@@ -10,7 +10,7 @@ from typing import Final
 
 from ..budgets import brief_wait
 from ..checks.check import Check, Result
-from ..checks.trial import Answered, Trial
+from ..checks.trial import Answered, Compared, Trial
 from ..errors import Hung
 from ..judge.findings import Finding
 from ..protocol.request import Request
@@ -26,13 +26,13 @@ _RESENT: Final = 12
 """Enough to see a learner that keeps state, which shows on nearly every table."""
 _MOST_RESENT_CELLS: Final = 2000
 """State shows on a small table as well as on a slow one."""
-_OWN_COMPLAINTS: Final = frozenset({"pure", "zero-gain"})
+OWN_COMPLAINTS: Final = frozenset({"pure", "zero-gain"})
 """A node that shrinking makes such a one shows another fault than the one that is being shrunk."""
 
 
 def _is_like(finding: Finding, first: Finding) -> bool:
     same_kind = finding.family == first.family and finding.keys == first.keys
-    return same_kind and finding.traits & _OWN_COMPLAINTS <= first.traits
+    return same_kind and finding.traits & OWN_COMPLAINTS <= first.traits
 
 
 def like(trial: Trial | None, start: Trial) -> Trial | None:
@@ -68,6 +68,7 @@ class Grouping:
     def retrying(self, check: Check, start: Trial) -> Attempt:
         """The way to try another table as this check would."""
         if start.family != Hung.fault:
+            check = check if isinstance(start, Compared) else Check()
             return lambda request: check.retry(self.session, request)
 
         def briefly(request: Request) -> Trial | None:

@@ -34,7 +34,7 @@ def _taken_for_gap(sentinel: float) -> Misread:
     return _numbers(lambda x: None if x == sentinel else x)
 
 
-def _gaps_as_zero(request: Request) -> Request:
+def gaps_as_zero(request: Request) -> Request:
     return request.with_cells(
         lambda j, c: 0 if c is None and request.attributes[j].continuous else c
     )
@@ -73,7 +73,7 @@ MISREADINGS: Final = (
         "weights-as-flags", "D10", "every weight above zero were 1", _weights(lambda w: int(w > 0))
     ),
     Misreading("whole-weights", "D10", "weights were rounded down", _weights(math.floor)),
-    Misreading("gap-as-zero", "M1", "a gap were the number 0", _gaps_as_zero),
+    Misreading("gap-as-zero", "M1", "a gap were the number 0", gaps_as_zero),
     Misreading("zero-as-gap", "M1", "the number 0 were a gap", _taken_for_gap(0)),
     Misreading("minus-one-as-gap", "M1", "the number -1 were a gap", _taken_for_gap(-1)),
     Misreading("minus-999-as-gap", "M1", "the number -999 were a gap", _taken_for_gap(-999)),

@@ -86,5 +86,5 @@ def shrink(session: Session, trial: Trial, attempt: Attempt, steady: bool) -> Tr
         shrinker.left = budgets.ATTEMPTS_WITH_RESTARTS
         shrinker.run()
         return shrinker.best
-    passes = trial.family != Hung.fault and not session.hangs.obstacle(trial.request)
+    passes = trial.family != Hung.fault and not session.breaks.withheld(trial.request)
     return None if passes else replace(trial, earlier=None)

@@ -28,7 +28,7 @@ from dataclasses import dataclass, replace
 
 from ..clauses import Clause
 from ..engine import collector_paused
-from ..errors import Excused, TooLarge, Undecided
+from ..errors import TooLarge, Undecided
 from ..protocol.reply import Reply, ReportedNode
 from ..protocol.splits import Groups
 from ..tolerances import close, within
@@ -157,8 +157,6 @@ class Audit:
             check()
         except Undecided as reason:
             self._leave_undecided(reason)
-        except Excused as excuse:
-            self.problem.coverage.free[excuse.clause] += 1
 
     def _weighs_right(self, got: tuple[float, ...], node: Node) -> bool:
         problem, sums = self.problem, self.problem.profile.sums
@@ -204,7 +202,7 @@ class Audit:
         try:
             alone = not has_complaints and len(self.trees.grown(at.node)) == 1
             return not alone and self.trees.costs[-1].may_raise(at.node)
-        except (Excused, Undecided):
+        except Undecided:
             return True
 
     def _complaints(

@@ -195,17 +195,11 @@ def check_answers(problem: Problem, reply: Reply) -> tuple[Finding, ...]:
         passed.append(node)
         return trees.first_query_node(node)
 
-    try:
-        answers = _walked(trees, asked, first)[1]
-        wrong = {
-            q: due for q, due in answers.items() if due and disagreement(problem, reply, q, due)
-        }
-        if not wrong:
-            _count(trees, asked, reply, first)
-        if not wrong or (stuck := _searched(trees, asked, reply)) is None:
-            return ()
-    except Excused as excuse:
-        problem.coverage.free[excuse.clause] += 1
+    answers = _walked(trees, asked, first)[1]
+    wrong = {q: due for q, due in answers.items() if due and disagreement(problem, reply, q, due)}
+    if not wrong:
+        _count(trees, asked, reply, first)
+    if not wrong or (stuck := _searched(trees, asked, reply)) is None:
         return ()
     query = stuck if stuck in wrong else next(iter(wrong))
     clause_or_leaf = clause_met(asked, query, trees.root, meet) or leaf_clause(problem)

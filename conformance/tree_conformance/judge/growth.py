@@ -12,7 +12,7 @@ from typing import Final
 
 from ..clauses import Clause
 from ..dialects.settings import Freedom
-from ..errors import Excused, TooLarge
+from ..errors import TooLarge
 from ..protocol.splits import Question
 from .routing.partition import Partition
 from .routing.query_nodes import QueryNode, fork, hidden, leaf
@@ -31,6 +31,7 @@ _FREE_EFFORT: Final = 4_000
 """A free choice leaves so many trees that a long search among them is seldom worth it."""
 _MOST_FREE_CELLS: Final = 120
 """A free choice has an option for nearly every cell of a node. Past this they are not listed."""
+_TOO_MANY: Final = "too many right trees to try"
 
 
 @dataclass(eq=False)
@@ -60,13 +61,13 @@ class Growth:
         self._allowance = _BASE_EFFORT + _EFFORT_PER_CELL * cells
         # One tree may be a chain as long as the table, and must always be affordable.
         self._effort = self._allowance + 2 * rows * cells
-        self._freed_by: Clause | None = None
+        self._has_freedom = False
         self._nodes: dict[object, Node] = {}
         self._grown: dict[Node, list[Option]] = {}
 
     def begin_search(self) -> None:
         """From here on, allow only what a search among the options may take."""
-        self._effort = _FREE_EFFORT if self._freed_by else self._allowance
+        self._effort = _FREE_EFFORT if self._has_freedom else self._allowance
 
     def end_search(self) -> None:
         """Lift the limit, since what follows only looks at nodes that are unfolded already."""
@@ -74,11 +75,8 @@ class Growth:
 
     def spend(self, effort: int) -> None:
         self._effort -= effort
-        if self._effort >= 0:
-            return
-        if self._freed_by:
-            raise Excused(self._freed_by)
-        raise TooLarge("too many tied trees to enumerate")
+        if self._effort < 0:
+            raise TooLarge(_TOO_MANY)
 
     def grown(self, node: Node) -> list[Option]:
         """What growth may do at a node, the reference's choice first."""
@@ -108,15 +106,16 @@ class Growth:
         return list(query_node.children)
 
     def _hiding(self, node: Node) -> Clause | None:
-        """The clause of a free decision that leaves more options here than can be listed."""
-        profile, clause = self.problem.profile, node.excuses.get(Freedom.CHOICE)
+        """The clause of a free decision that hides what a node's options are."""
+        profile = self.problem.profile
         if profile.discrete.free and node.has_groupings:
             return "D8"
         if gaps_are_free(node) and profile.gap_training.free:
             return "F2"
-        clause = clause or ("D7" if profile.min_leaf_weight.free else None)
-        large = len(node.rows.parts) * len(node.rows.orders) > _MOST_FREE_CELLS
-        return clause if large else None
+        is_free = Freedom.CHOICE in node.excuses or profile.min_leaf_weight.free
+        if is_free and len(node.rows.parts) * len(node.rows.orders) > _MOST_FREE_CELLS:
+            raise TooLarge(_TOO_MANY)
+        return None
 
     def _listed(self, node: Node) -> list[Option]:
         if not node.rows.size or node.rows.pure or must_stop(node):
@@ -125,7 +124,7 @@ class Growth:
         if clause := self._hiding(node):
             return [Option(query_node=hidden(clause))]
         right, free = all_choices(node), Freedom.CHOICE in node.excuses
-        self._freed_by = self._freed_by or next(iter(node.excuses.values()), None)
+        self._has_freedom |= bool(node.excuses)
         splits = right.splits if free else sorted(right.splits, key=_reference_order)
         options = [
             Option(split, one) for one in splits for split in splits_for(node, one.candidate)

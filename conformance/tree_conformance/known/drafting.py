@@ -1,172 +1,148 @@
-"""Drafting a known-failure list: a plain entry for each cause, and a recording to guard them."""
+"""Drafting a known-failure list: an entry for each cause, as narrow as its shrunk table.
 
+An entry names the faults that its table shows, and the traits that would not shrink away. A larger
+table of the same cause often shows further faults. The entry is not widened for those: they are
+listed in it by digest. So the run that a list was written from is green, and nothing else is
+promised. Another seed may find more, and whether to widen an entry is then up to a person.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from itertools import count
-from typing import Final
+from itertools import chain, count
+from typing import Final, NamedTuple
 
-from ..budgets import OTHER_SEEDS
-from ..checks.check import Check, Result
+from ..checks.check import Result
 from ..checks.invariants.properties import is_parted
 from ..checks.session import Session
 from ..checks.trial import Answered, Compared, Trial, fixed_parts
-from ..diagnose.causes import Cause, Failure, failures_in
-from ..diagnose.needs import oddities, sizes
-from ..errors import OutOfTime
-from ..judge.findings import BREAKS, FAULTS
-from ..protocol.request import Request
+from ..diagnose import needs
+from ..diagnose.causes import Cause
+from ..diagnose.grouping import OWN_COMPLAINTS
+from ..judge.findings import BREAKS, FAULTS, Fault
 from ..report import Report
 from .entries import KnownFailure, KnownFailures
-from .recording import MOST_TABLES, chosen, record
-from .replays import StillFailing
+from .recording import MOST_BYTES, Recording, record
+from .replays import NOW_RANDOM, StillFailing
 
-_OTHER_SEEDS: Final = (1000, 2000)
-_WRONG: Final = tuple(f for f in FAULTS if f not in (*BREAKS, "invariant", "unlearnt"))
+_ANY_WRONG_REPLY: Final = {*FAULTS} - {*BREAKS, "invariant", "unlearnt", "predictions"}
+"""Drafts of formats 2 and 3 named all of these, the later ones "predictions" too."""
 
 
-def _plain_entry(trial: Trial, check: Check, when: tuple[str, ...] = ()) -> KnownFailure:
-    """For every failure of this kind, on the tables that have these traits."""
-    finding = trial.finding
-    faults = _WRONG if finding.fault in _WRONG and not finding.keys else (finding.fault,)
-    message = ""
-    if finding.fault == "error" and isinstance(trial, Answered) and trial.reply.error:
-        message = max(fixed_parts(trial.reply.error), key=len)
-    return KnownFailure(
-        finding.fault,
+class Draft(NamedTuple):
+    known: KnownFailures
+    narrowed: list[str]
+    """The ids of the entries that named every kind of wrong reply, and no longer do."""
+
+
+def _faults(trials: Sequence[Trial]) -> tuple[Fault, ...]:
+    """The faults that these tables show, whether or not a known failure hides them."""
+    judgements = (trial.judgement for trial in trials)
+    seen = {f.fault for j in judgements for f in chain(j.findings, *j.known.values())}
+    return tuple(fault for fault in FAULTS if fault in seen)
+
+
+def _traits(trial: Trial) -> tuple[str, ...]:
+    """What a shrunk table needs. An invariant's or a copy's keys say that of themselves."""
+    request, finding = trial.request, trial.finding
+    needed = [*needs.oddities(request), *needs.sizes(request), *needs.features(request)]
+    named = [
+        *(need.trait for need in needed if need.trait),
+        *sorted(finding.traits & OWN_COMPLAINTS),
+    ]
+    return () if finding.keys else tuple(dict.fromkeys(named))
+
+
+def _entry_for(cause: Cause, taken: Sequence[KnownFailure]) -> KnownFailure:
+    trial, finding = cause.trial, cause.trial.finding
+    entry = KnownFailure(
+        "",
         finding.message.splitlines()[0],
-        faults,
+        _faults([trial]),
         trial.request,
-        when,
-        message,
-        finding.keys,
-        everywhere=not (when or message or finding.keys or isinstance(trial, Compared)),
-        check=check.id if isinstance(trial, Compared) else "",
+        keys=finding.keys,
+        check=cause.check.id if isinstance(trial, Compared) else "",
+        earlier=trial.earlier,
     )
-
-
-def _oddity(request: Request) -> tuple[str, ...]:
-    return tuple(need.trait for need in (*oddities(request), *sizes(request)) if need.trait)[:1]
-
-
-def _reach(entry: KnownFailure) -> object:
-    """What decides which findings it hides."""
-    narrowing = (entry.when, entry.message, entry.keys, entry.as_if, entry.misreads)
-    return entry.faults, narrowing, any(narrowing) or entry.everywhere or entry.request
-
-
-class _Draft:
-    def __init__(self, session: Session, known: KnownFailures) -> None:
-        self.session, self.known = session, known
-
-    def left_of(self, trial: Trial) -> Trial | None:
-        sifted = self.known.sifted(trial, self.session.profile)
-        return sifted if sifted.judgement.findings else None
-
-    def _hides(self, entry: KnownFailure, trial: Trial) -> bool:
-        sifted = self.known.sifted(trial, self.session.profile)
-        return entry.id in sifted.judgement.known
-
-    def _add(self, entry: KnownFailure, clause: str | None = None) -> KnownFailure:
-        stem = "-".join(filter(None, (clause, *(entry.when or [entry.id])))).lower()
-        taken = {one.id for one in self.known.entries}
+    if cause.rules:
+        # A rule says exactly which findings it accounts for, so no trait is needed beside it.
         entry = replace(
-            entry, id=next(name for n in count(1) if (name := f"{stem}-{n}") not in taken)
+            entry,
+            reason=f"as if {cause.as_if}",
+            faults=_faults([trial, *(f.judged for f in cause.failures if f.judged)]),
+            as_if={axis: name for rule in cause.rules for axis, name in rule.changes.items()},
+            misreads=next(filter(None, (rule.misreading for rule in cause.rules)), None),
         )
-        self.known = replace(self.known, entries=(*self.known.entries, entry))
-        return entry
-
-    def _drop(self, entry: KnownFailure) -> None:
-        kept = tuple(one for one in self.known.entries if one is not entry)
-        self.known = replace(self.known, entries=kept)
-
-    def add_causes(self, causes: Sequence[Cause]) -> None:
-        """One explanation may need another, so all are added before any is tried."""
-        added = []
-        for cause in causes:
-            entry = self._entry_for(cause)
-            if not any(_reach(entry) == _reach(other) for other in self.known.entries):
-                added.append((self._add(entry, cause.clause), cause))
-        for entry, cause in added:
-            if not self._hides(entry, self.session.judged(cause.trial)):
-                self._drop(entry)
-
-    def _entry_for(self, cause: Cause) -> KnownFailure:
-        trial, explanation = cause.trial, next(iter(cause.rules), None)
-        if explanation:
-            entry = _plain_entry(trial, cause.failures[0].check)
-            entry = replace(entry, reason=f"as if {cause.as_if}", everywhere=False)
-            return replace(entry, as_if=explanation.changes, misreads=explanation.misreading)
-        when = _oddity(trial.request) if cause.triggers else ()
-        return replace(_plain_entry(trial, cause.failures[0].check, when), earlier=trial.earlier)
-
-    def add_failure(self, failure: Failure) -> None:
-        """For what no cause's entry hides. Only an odd table's failure is taken to need it."""
-        for _ in range(1 + len(failure.trial.parts) + len(failure.trial.judgement.findings)):
-            if not (trial := self.left_of(failure.trial)):
-                return
-            # An invariant is excused together with what the judge finds in its replies.
-            wrong = (one for one in trial.parts if one.judgement.findings)
-            trial = trial if trial.family == "unlearnt" else next(wrong, trial)
-            when = () if trial.finding.keys else _oddity(trial.request)
-            if not self._hides(entry := self._add(_plain_entry(trial, failure.check, when)), trial):
-                self._drop(entry)
-                return
+    elif cause.kind != "unexamined" and not cause.flaky:
+        entry = replace(entry, when=_traits(trial))
+    if isinstance(trial, Answered) and trial.reply.error:
+        entry = replace(entry, message=max(fixed_parts(trial.reply.error), key=len))
+    stem = "-".join(filter(None, (cause.clause, *(entry.when[:1] or [finding.fault])))).lower()
+    ids = {one.id for one in taken}
+    return replace(entry, id=next(name for n in count(1) if (name := f"{stem}-{n}") not in ids))
 
 
 def _in_use(known: KnownFailures, results: Sequence[Result]) -> Iterator[KnownFailure]:
-    """An entry whose own request no longer shows it takes one that does, or else goes."""
-    shown = sorted(
-        (t for r in results for t in r.trials if t.judgement.known and not isinstance(t, Compared)),
-        key=lambda t: t.size,
-    )
-    gone = {r.check.entry.id for r in results if isinstance(r.check, StillFailing) and r.reason}
+    """The old entries.
+
+    One whose own request no longer shows it takes one that does, or else goes.
+    """
+    trials = (t for result in results for t in result.trials if isinstance(t, Answered))
+    shown = sorted((t for t in trials if t.judgement.known), key=lambda trial: trial.size)
+    tried = (r for r in results if r.finished and r.reason)
+    gone = {r.check.entry.id for r in tried if isinstance(r.check, StillFailing)}
     for entry in known.entries:
         other = next((trial for trial in shown if entry.id in trial.judgement.known), None)
         if entry.id not in gone:
             yield entry
         elif other:
-            yield replace(entry, request=other.request, earlier=None, check="")
+            yield replace(entry, request=other.sent, earlier=None, check="")
 
 
-def _on_other_seeds(session: Session, report: Report) -> list[Result]:
-    """What fails once in a run may fail in another way in the next."""
-    drawn = [r.check for r in report.results if r.check.group in ("generated", "invariant")]
-    results: list[Result] = []
-    with suppress(OutOfTime), session.target.for_share_of_time(OTHER_SEEDS):
-        for offset in _OTHER_SEEDS:
-            sampling = replace(report.sampling, seed=report.sampling.seed + offset)
-            for check in drawn:
-                results.append(check.run(session, sampling))
-    return results
+def _narrowed(session: Session, entry: KnownFailure) -> KnownFailure:
+    """An entry that names every kind of wrong reply, cut down to what its own request shows."""
+    if not {*entry.faults} >= _ANY_WRONG_REPLY or session.scope.obstacle(entry.request):
+        return entry
+    if not (trial := session.trial(entry.request)).judgement.findings:
+        return entry
+    when = entry.when if entry.explanation else tuple(dict.fromkeys([*entry.when, *_traits(trial)]))
+    return replace(entry, faults=_faults([trial]), when=when, everywhere=False)
 
 
-def _keeping_law_4(results: Sequence[Result]) -> tuple[Request, ...]:
-    passed = (t.request for result in results for t in result.trials if t.verdict == "pass")
-    return tuple(filter(is_parted, passed))[:1]
+def _with_tables(session: Session, known: KnownFailures, owners: dict[Trial, str]) -> KnownFailures:
+    """The list with each failing table that it would not excuse listed under its own entry."""
+    listed: dict[str, set[str]] = defaultdict(set)
+    for trial, owner in owners.items():
+        if known.sifted(trial, session.profile).verdict == "fail":
+            listed[owner].add(trial.digest)
+    return replace(
+        known, entries=tuple(replace(e, tables=e.tables | listed[e.id]) for e in known.entries)
+    )
 
 
-def draft(session: Session, report: Report, most: int = MOST_TABLES) -> KnownFailures:
-    """The run's list with an entry for all that failed, and with today's replies recorded."""
-    old, results = report.known, list(report.results)
-    causes = [cause for cause in report.causes if cause.kind != "changed"]
-    if causes:
-        results += _on_other_seeds(session, report)
-    learnt = _keeping_law_4(results)
-    drafted = _Draft(session, KnownFailures(tuple(_in_use(old, results)), tables=learnt))
-    # A table that used to pass may fail by a fault that is listed already.
-    drafted.add_causes([c for c in causes if any(drafted.left_of(f.trial) for f in c.failures)])
-    for failure in failures_in(results):
-        drafted.add_failure(failure)
-    known = drafted.known
-    if not any("unlearnt" in entry.faults for entry in known.entries):
-        known = replace(known, tables=())
-    before = [table.request for table in old.recording.tables] if old.recording else []
-    fresh = chosen([_sifted(result, known, session) for result in results])
-    # Tables that were recorded before stay, so that accepting a change rewrites few lines.
-    requests = [*fresh[: most // 4], *before, *old.passing[: most // 4], *fresh]
-    return replace(known, recording=record(session, requests, most) or old.recording)
-
-
-def _sifted(result: Result, known: KnownFailures, session: Session) -> Result:
-    return replace(result, trials=[known.sifted(t, session.profile) for t in result.trials])
+def draft(session: Session, report: Report, most: int = MOST_BYTES) -> Draft:
+    """The run's list with an entry for each cause, what passed, and today's replies recorded."""
+    old, trials = report.known, report.trials
+    kept = list(_in_use(old, report.results))
+    entries = [_narrowed(session, entry) for entry in kept]
+    narrowed = [entry.id for entry, was in zip(entries, kept) if entry is not was]
+    owners = {t: name for t in trials for name in t.judgement.known if name in narrowed}
+    for cause in (cause for cause in report.causes if cause.kind != "changed"):
+        entry = _entry_for(cause, entries)
+        own = [session.judged(cause.trial), *(failure.trial for failure in cause.failures)]
+        # A recorded reply that became wrong stays under the new entry, whatever else would fit it.
+        replayed = (f.trial.digest for f in cause.failures if f.check.id == "known/recording")
+        entries.append(replace(entry, tables=frozenset(replayed)))
+        owners |= dict.fromkeys(own, entry.id)
+    recording = record(session, old.recording, report.results, most)
+    if any(result.reason == NOW_RANDOM for result in report.results):
+        recording = Recording(session.hello.title, random=True, defaults=session.hello.defaults)
+    passing = [trial for trial in trials if trial.verdict in ("pass", "excused")]
+    # What a random learner passed, it may fail next time by a fault that is known.
+    is_random = recording and recording.random
+    passed = frozenset() if is_random else old.passed | {trial.digest for trial in passing}
+    tables = old.tables
+    if any("unlearnt" in entry.faults for entry in entries) and not any(map(is_parted, tables)):
+        tables += tuple(filter(is_parted, (trial.request for trial in passing)))[:1]
+    known = KnownFailures(tuple(entries), old.cases, tables, recording, passed)
+    return Draft(_with_tables(session, known, owners), narrowed)

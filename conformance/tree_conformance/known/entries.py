@@ -1,17 +1,31 @@
-"""Known failures: faults that a maintainer has accepted, and what keeps them from hiding more."""
+"""Known failures: faults that a maintainer has accepted, and what keeps them from hiding more.
+
+An entry describes findings, so it also fits those of a new bug that looks like the old one. The
+list therefore remembers, by digest, each table that passed when it was written. For a failing
+table:
+
+1. If an entry lists it by digest, that entry excuses it, and no other.
+2. Else if it passed when the list was written, nothing excuses it.
+3. Else each finding is excused by the entries that describe it.
+
+On the seed that the list was written with, every table falls under 1 or 2 or failed already. The
+rules are then on wherever they were, however broad the entries are.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 from ..checks.cases import case_checks
 from ..checks.invariants.properties import is_parted
-from ..checks.trial import Answered, Compared, Trial
+from ..checks.trial import Answered, Compared, Trial, Withheld
 from ..diagnose.behaviour import Behaviour, Explanation
 from ..diagnose.misreadings import Misreading
 from ..dialects.profile import Profile, changed
 from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import Finding
+from ..protocol.reply import Hello
 from ..protocol.request import Request
 from .recording import Recording
 
@@ -40,6 +54,13 @@ class KnownFailure:
     """The invariant or case that the request fails, if the judge alone finds nothing in it."""
     earlier: Request | None = None
     """What must be sent first for the request to fail."""
+    tables: frozenset[str] = frozenset()
+    """The digests of failing tables that it excuses, though it may not describe them."""
+
+    @property
+    def is_narrowed(self) -> bool:
+        """Whether anything but `faults` says which findings it describes."""
+        return bool(self.when or self.message or self.keys or self.explanation)
 
     @property
     def explanation(self) -> Explanation | None:
@@ -48,8 +69,7 @@ class KnownFailure:
 
     def described(self, findings: Sequence[Finding], request: Request) -> list[Finding]:
         """The findings that fit the entry, its explanation aside."""
-        narrowed = self.when or self.message or self.keys or self.explanation
-        if not (narrowed or self.everywhere or request == self.request):
+        if not (self.is_narrowed or self.everywhere or request == self.request):
             return []
         of_node = {trait for trait in self.when if trait not in REQUEST_TRAITS}
         fitting = [
@@ -72,48 +92,65 @@ class KnownFailures:
     tables: tuple[Request, ...] = ()
     """Other tables that pass. No entry excuses them."""
     recording: Recording | None = None
+    passed: frozenset[str] = frozenset()
+    """The digests of all the tables that passed when the list was written."""
     bundled: bool = False
     """Whether it came with the suite, so that the user's release may be another."""
     of_other_profile: bool = False
     """Whether it was written for another profile than the run's, so that it need not all apply."""
 
     @cached_property
-    def passing(self) -> list[Request]:
-        cases = (case.request for case in case_checks() if case.data["id"] in self.cases)
-        return [*cases, *self.tables] if self.cases else list(self.tables)
-
-    @cached_property
     def _passing_keys(self) -> set[object]:
-        return {request.key for request in self.passing}
+        cases = (case.request for case in case_checks() if case.data["id"] in self.cases)
+        return {request.key for request in (*cases, *self.tables)}
 
     @cached_property
     def _shows_learning(self) -> bool:
         return any(map(is_parted, self.tables))
 
-    def check_against(self, profile: Profile) -> None:
+    def in_force(self, hello: Hello, profile: Profile) -> "KnownFailures":
+        """The list as it applies. Of a bundled one, only the entries speak of another release."""
         if not self.of_other_profile:
             for entry in self.entries:
                 changed(profile, entry.as_if)
+        is_own = self.recording and self.recording.learner == hello.title
+        if self.bundled and (self.of_other_profile or not is_own):
+            return replace(self, recording=None, passed=frozenset())
+        return self
+
+    def has_passed(self, trial: Trial) -> bool:
+        """Whether a table passed when the list was written."""
+        return trial.request.key in self._passing_keys or trial.digest in self.passed
 
     def sifted(self, trial: Trial, profile: Profile) -> Trial:
-        """A trial with its known failures moved out of its findings."""
-        findings = trial.judgement.findings
-        if not (findings and self.entries):
+        """A trial with its known failures moved out of its findings. It may be sifted again."""
+        judgement = trial.judgement
+        if isinstance(trial, Withheld):
+            known = self.sifted(trial.broke, profile).judgement.known
+            return replace(trial, judgement=replace(judgement, known=known))
+        found = dict.fromkeys(chain(judgement.findings, *judgement.known.values()))
+        if not found:
             return trial
+        trial = trial.with_findings(*found)
         if isinstance(trial, Compared):
             trial = replace(trial, replies=tuple(self.sifted(t, profile) for t in trial.replies))
-        known = _by_replies(trial) or self._hiding(trial, profile)
-        left = tuple(f for f in findings if not any(f in found for found in known.values()))
-        return replace(trial, judgement=replace(trial.judgement, findings=left, known=known))
+        known = self._hiding(trial, profile) if self.entries else {}
+        left = tuple(f for f in found if not any(f in hidden for hidden in known.values()))
+        return replace(trial, judgement=replace(judgement, findings=left, known=known))
 
     def _hiding(self, trial: Trial, profile: Profile) -> dict[str, list[Finding]]:
         """By id, the entries that hide some of a reply's findings, and which."""
-        if trial.request.key in self._passing_keys:
-            return {}
         # A breach of law 4 is excused only in a learner that keeps the law on some other table.
         findings = [
             f for f in trial.judgement.findings if f.fault != "unlearnt" or self._shows_learning
         ]
+        digest = trial.digest
+        if listing := next((entry for entry in self.entries if digest in entry.tables), None):
+            return {listing.id: findings} if findings else {}
+        if self.has_passed(trial):
+            return {}
+        if by_replies := _by_replies(trial):
+            return by_replies
         described = [
             (e, fit) for e in self.entries if (fit := e.described(findings, trial.request))
         ]

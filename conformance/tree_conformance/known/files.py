@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any, Final
 
@@ -16,18 +17,21 @@ from .entries import KnownFailure, KnownFailures
 from .migration import migrated
 from .recording import Recorded, Recording
 
-FORMAT: Final = 3
+FORMAT: Final = 4
 MAX_FILE: Final = 16 * 2**20
 """Ten times the largest list that any release has drafted. A larger file is some other file."""
 
 KEYS: Final = ("invariant", "model", "cause")
 
 _REQUIRED: Final = ("id", "reason", "faults", "request")
-_OPTIONAL: Final = {
-    1: ("when", "message", "as_if"),
-    2: ("when", "message", "as_if", "misreads", "everywhere", "check", "earlier"),
-    3: ("when", "message", *KEYS, "as_if", "misreads", "everywhere", "check", "earlier"),
-}
+_NEW_KEYS: Final = (
+    ("when", "message", "as_if"),
+    ("misreads", "everywhere", "check", "earlier"),
+    KEYS,
+    ("tables",),
+)
+"""The optional keys of an entry that each format added."""
+_OPTIONAL: Final = dict(enumerate(accumulate(_NEW_KEYS), start=1))
 _BY_KEY: Final = {misreading.key: misreading for misreading in MISREADINGS}
 
 
@@ -48,6 +52,7 @@ def _to_json(entry: KnownFailure) -> dict[str, Any]:
         "faults": list(entry.faults),
         **{key: value for key, value in optional.items() if value},
         "request": entry.request.to_json(),
+        **({"tables": " ".join(sorted(entry.tables))} if entry.tables else {}),
     }
 
 
@@ -60,7 +65,7 @@ def _compact(content: object) -> str:
 
 
 def known_failures_text(known: KnownFailures) -> str:
-    """The file, with a line for each key of an entry and for each table."""
+    """The file, with a line for each key of an entry, each request and each reply."""
     entries = [
         "{" + ",\n   ".join(f'"{key}": {json.dumps(v)}' for key, v in _to_json(e).items()) + "}"
         for e in known.entries
@@ -70,8 +75,15 @@ def known_failures_text(known: KnownFailures) -> str:
         parts.append(f'"passing_cases": {json.dumps(known.cases)}')
     if known.tables:
         parts.append(f'"passing_tables": {_lines([_compact(t.to_json()) for t in known.tables])}')
+    if known.passed:
+        # By first digits, so that one more digest changes one short line.
+        groups = groupby(sorted(known.passed), key=lambda digest: digest[:2])
+        parts.append(f'"passed": {_lines([json.dumps(" ".join(group)) for _, group in groups])}')
     if recording := known.recording:
-        tables = [_compact({"request": r.to_json(), "reply": a}) for r, a in recording.tables]
+        tables = [
+            f'{{"request":{_compact(request.to_json())},\n   "reply":{_compact(reply)}}}'
+            for request, reply in recording.tables
+        ]
         about: dict[str, object] = {"learner": recording.learner, "random": recording.random}
         about |= {"defaults": recording.defaults} if recording.defaults else {}
         parts.append(f'"recording": {{{json.dumps(about)[1:-1]}, "tables": {_lines(tables)}}}')
@@ -84,10 +96,14 @@ def _words(entry: dict[str, Any], key: str, allowed: list[str]) -> tuple[str, ..
     )
 
 
+def _digests(lines: object, what: str) -> frozenset[str]:
+    return frozenset(word for line in items(lines, what) for word in text(line, what).split())
+
+
 def _entry(entry: Any, version: int) -> KnownFailure:
     # A misspelt key would silently widen what the entry hides, so none is passed over.
     record(entry, "it", _REQUIRED, _OPTIONAL[version])
-    if version < FORMAT:
+    if version < 3:
         entry = migrated(entry)
     require(type(entry.get("everywhere", False)) is bool, "everywhere must be true or false")
     misreads, earlier = entry.get("misreads"), entry.get("earlier")
@@ -104,6 +120,7 @@ def _entry(entry: Any, version: int) -> KnownFailure:
         entry.get("everywhere", False),
         text(entry.get("check", ""), "check"),
         None if earlier is None else Request.from_json(earlier),
+        _digests([entry.get("tables", "")], "tables"),
     )
 
 
@@ -128,7 +145,7 @@ def known_failures_from(content: Any) -> KnownFailures:
     version = mapping(content, "a known-failure list").get("format")
     if type(version) is not int or version not in _OPTIONAL:
         raise InputError(f"its format is {version!r:.20}; this release reads 1 to {FORMAT}")
-    extra = ("passing_cases", "passing_tables", "recording") if version > 1 else content
+    extra = ("passing_cases", "passing_tables", "passed", "recording") if version > 1 else content
     record(content, "a known-failure list", ("format", "failures"), extra)
     entries: dict[str, KnownFailure] = {}
     for number, given in enumerate(items(content["failures"], "failures"), start=1):
@@ -140,8 +157,9 @@ def known_failures_from(content: Any) -> KnownFailures:
     tables = items(content.get("passing_tables", []), "passing_tables")
     cases = names(content.get("passing_cases", []), "passing_cases")
     recording = _recording(content["recording"]) if "recording" in content and version > 2 else None
+    passed = _digests(content.get("passed", []) if version > 3 else [], "passed")
     passing = tuple(map(Request.from_json, tables))
-    return KnownFailures(tuple(entries.values()), cases, passing, recording)
+    return KnownFailures(tuple(entries.values()), cases, passing, recording, passed)
 
 
 def read_json(path: str | Path) -> Any:

@@ -1,36 +1,49 @@
 """Recording a learner's replies, to stand in for the rules that the judge lacks.
 
 A recording has to outlast another seed and another release of this suite, so it holds whole tables.
+It also has to be reviewed when it changes. So its tables are small, they are chosen once and then
+stay, and a reply is rewritten only if the run reported that it had changed.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Final, NamedTuple
 
 from ..budgets import FIRST_RECORDING
 from ..checks.check import Result
 from ..checks.session import Session, Stored
-from ..checks.trial import Answered, Trial
+from ..checks.trial import Answered, Broke, Replayed, Trial
 from ..errors import OutOfTime
 from ..protocol.request import Request
 
-MOST_TABLES: Final = 400
-"""Replaying these adds about a third to a run."""
+MOST_BYTES: Final = 200_000
+"""With the digests and the entries, a list then stays under a quarter of a megabyte."""
+NO_REPLY: Final = {"error": "no reply"}
+"""What is stored of a recorded table on which the learner has since begun to crash or hang."""
 
-_MOST_QUERIES: Final = 40
-"""The altered rows of a small table are at most so many."""
-_LARGE: Final = 1000
-"""In cells. A larger table is kept only where a kind has no smaller one."""
-_LONG_BATCH: Final = 100
-"""Past this, a table of rows needs more queries, and a batch is there for its length."""
+_MOST_QUERIES: Final = 16
+"""A reply's size goes with its queries. So many still reach most leaves of a small tree."""
+_SMALL: Final = 300
+"""In cells of rows.
+
+It takes in dozens of rows, which a learner that prunes needs to split at all.
+"""
+_LARGEST: Final = 1500
+"""A table that is not small is kept only where a kind has no smaller one, and only up to this."""
 
 
 class Recorded(NamedTuple):
     request: Request
     reply: Stored
+
+    @property
+    def length(self) -> int:
+        """About how many bytes it takes in the file."""
+        return len(json.dumps([self.request.to_json(), self.reply], separators=(",", ":")))
 
 
 @dataclass(frozen=True)
@@ -47,58 +60,77 @@ class Recording:
 def _kinds(result: Result, trial: Trial) -> Iterator[object]:
     """A check, a size, and each way in which a table can be let off."""
     check = result.check
-    yield check.id if check.group == "generated" else check.group, trial.verdict == "pass"
+    yield check.id if check.group == "generated" else check.group
     yield "rows", len(trial.request.rows).bit_length()
-    yield "columns", len(trial.request.attributes).bit_length()
     yield from (("entry", name) for name in trial.judgement.known)
     yield from (("free", clause) for clause in trial.judgement.coverage.free)
     yield "verdict", trial.verdict
 
 
-def _richness(trial: Trial) -> tuple[bool, int, int]:
-    """A tree with many different answers has made many decisions that a bug could change."""
-    reply, size = trial.answers, trial.request.size
-    if size > _LARGE:
-        return False, 0, -size
-    different = len({*(reply.numbers or reply.labels)}) if reply else 0
-    return True, different + len((reply and reply.nodes) or ()), -size
+def richness(trial: Trial) -> tuple[int, int]:
+    """For sorting.
+
+    A tree with many different answers has made many decisions that a bug could change.
+    """
+    reply = trial.answers
+    different = len({*(reply.numbers or reply.labels)}) + len(reply.nodes or ()) if reply else 0
+    return (different if trial.size <= _SMALL else -1), -trial.size
 
 
-def _shortened(request: Request) -> Request:
-    """The last queries are the altered rows, which meet thresholds and gaps."""
-    if len(request.queries) > _LONG_BATCH and len(set(request.queries)) < len(request.queries) / 2:
-        return request  # Its length is what it tests.
-    most = _MOST_QUERIES if len(request.rows) < _LONG_BATCH else 4 * _MOST_QUERIES
-    return request.with_queries(request.queries[-most:])
+def _chosen(results: Sequence[Result]) -> Iterator[Request]:
+    """A run's tables, a table of each kind in turn, and of each kind the richest first.
 
-
-def chosen(results: Sequence[Result]) -> list[Request]:
-    """A run's tables, a table of each kind in turn, and of each kind the richest first."""
+    Each keeps its last queries, which are the altered rows that meet thresholds and gaps.
+    """
     kinds: dict[object, list[Trial]] = defaultdict(list)
-    for result in results:
+    for result in (result for result in results if result.check.group != "known"):
         for trial in result.trials:
-            if isinstance(trial, Answered):
+            if isinstance(trial, Answered) and trial.size <= _LARGEST:
                 for kind in _kinds(result, trial):
                     kinds[kind].append(trial)
-    ranked = [sorted(trials, key=_richness, reverse=True) for trials in kinds.values()]
-    ranked = [[first, *(t for t in rest if t.request.size <= _LARGE)] for first, *rest in ranked]
-    turns = (trial for turn in zip_longest(*ranked) for trial in turn if trial)
-    return [_shortened(trial.request) for trial in dict.fromkeys(turns)]
+    ranked = [sorted(trials, key=richness, reverse=True) for trials in kinds.values()]
+    ranked = [[first, *(t for t in rest if t.size <= _SMALL)] for first, *rest in ranked]
+    for trial in dict.fromkeys(t for turn in zip_longest(*ranked) for t in turn if t):
+        yield trial.sent.with_queries(trial.sent.queries[-_MOST_QUERIES:])
+
+
+def _accepted(session: Session, old: Recording, results: Sequence[Result]) -> Iterator[Recorded]:
+    """The recorded tables, with the changes that the run reported.
+
+    Any not replayed stay as they are.
+    """
+    trials = (trial for result in results for trial in result.trials)
+    changed = {t.request.key: t.now for t in trials if isinstance(t, Replayed) and t.change}
+    for request, reply in old.tables:
+        now = changed.get(request.key)
+        if isinstance(now, Answered | Broke):
+            yield Recorded(request, session.stored(now) if isinstance(now, Answered) else NO_REPLY)
+        elif now is None:  # Else the learner no longer takes it.
+            yield Recorded(request, reply)
 
 
 def record(
-    session: Session, requests: Sequence[Request], most: int = MOST_TABLES
+    session: Session, old: Recording | None, results: Sequence[Result], most: int = MOST_BYTES
 ) -> Recording | None:
-    """Each table is sent twice, to two starts of the learner. None if there is no time for that."""
-    sendable = {r.key: r for r in requests if not session.scope.obstacle(r)}
-    first: list[Answered] = []
-    with suppress(OutOfTime), session.target.for_share_of_time(FIRST_RECORDING):
-        for request in list(sendable.values())[:most]:
-            if isinstance(trial := session.ask(request), Answered):
-                first.append(trial)
-    try:
-        random = not session.alike(first, session.again(first))
-    except OutOfTime:
-        return None
-    tables = () if random else tuple(Recorded(t.request, session.stored(t)) for t in first)
-    return Recording(session.hello.title, tables, random, session.hello.defaults) if first else None
+    """The recording brought up to date, and filled up if it has room. None if there is nothing in
+    it.
+
+    A new table is sent twice, to two starts of the learner, and is added only if there is time for
+    that.
+    """
+    kept = Recording(session.hello.title, defaults=session.hello.defaults)
+    kept = replace(kept, tables=tuple(_accepted(session, old, results)) if old else ())
+    room, taken = most - sum(t.length for t in kept.tables), {t.request.key for t in kept.tables}
+    # Replies change in length, and that alone must not bring in other tables.
+    fresh = {r.key: r for r in _chosen(results) if r.key not in taken and room > most / 4}
+    added: dict[Trial, Recorded] = {}
+    with suppress(OutOfTime):
+        with suppress(OutOfTime), session.target.for_share_of_time(FIRST_RECORDING):
+            for request in fresh.values():
+                if room > 0 and isinstance(trial := session.ask(request), Answered):
+                    added[trial] = Recorded(request, session.stored(trial))
+                    room -= added[trial].length
+        if added and not session.alike(list(added), session.again(list(added))):
+            return kept if kept.tables else replace(kept, random=True)
+        kept = replace(kept, tables=(*kept.tables, *added.values()))
+    return kept if kept.tables else old and replace(old, tables=())

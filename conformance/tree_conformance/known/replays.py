@@ -1,14 +1,22 @@
 """Replaying a known-failure list, so that it can neither outlive its faults nor hide new ones."""
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from typing import Final
 
 from ..checks.catalogue import picked
 from ..checks.check import Check, Sampling, Skip, Stale
-from ..checks.session import Session
-from ..checks.trial import Answered, Replayed, SetAside, Trial
-from ..protocol.request import Request, obstacle
+from ..checks.session import Session, Stored
+from ..checks.trial import Answered, Inapplicable, Replayed, Trial, Withheld
+from ..protocol.request import Request
 from .entries import KnownFailure, KnownFailures
-from .recording import Recording
+from .recording import NO_REPLY, Recording
+
+NOW_RANDOM: Final = (
+    "the learner was steady when it was recorded, and now answers a table in two ways"
+)
+_RESENT: Final = 24
+"""A learner that answers one table in five at random then shows it 99 times in a hundred."""
 
 
 class StillFailing(Check):
@@ -29,7 +37,7 @@ class StillFailing(Check):
         if not reason and (trial := self.retry(session, self.entry.request)):
             yield trial
             sifted = self.known.sifted(trial, session.profile).judgement
-            if self.entry.id in sifted.known or sifted.findings or isinstance(trial, SetAside):
+            if self.entry.id in sifted.known or sifted.findings or isinstance(trial, Withheld):
                 return
             reason = trial.judgement.refused or str(trial.judgement.undecided or "")
         if reason:
@@ -61,28 +69,47 @@ class Unchanged(Check):
     def __init__(self, recording: Recording, bundled: bool) -> None:
         self.recording, self.bundled = recording, bundled
 
+    def planned(self, session: Session, sampling: Sampling) -> int:
+        return len(self.recording.tables)
+
     def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
-        recording = self.recording
-        for name, was in recording.defaults.items():
-            if (now := session.hello.defaults.get(name, was)) != was:
-                raise Stale(f"the default of {name} has changed from {was} to {now}")
-        if recording.random:
-            raise Skip("the learner is random: it answered a table in two ways")
+        recording, moved = self.recording, list[Trial]()
         if self.bundled and recording.learner != session.hello.title:
             raise Skip(f"the bundled recording is of {recording.learner}")
         for request, before in recording.tables:
-            if lost := obstacle(request, session.scope.supports):
-                # A class is asked what it supports by trying it, so a bug can take a feature away.
-                change = f"the learner took this table, and no longer does ({lost})"
-                yield Replayed(request, SetAside(request, "withheld", lost), change)
-            elif reason := session.scope.obstacle(request):
-                yield SetAside(request, "withheld", f"a recorded table is no longer sent: {reason}")
-            elif isinstance(asked := session.ask(request), Answered):
-                yield session.held_to(before, asked)
-            elif isinstance(asked, SetAside):
-                yield asked
-            else:
-                yield Replayed(request, asked, "it got a reply, and now gets none")
+            yield (trial := _replayed(session, request, before))
+            if isinstance(now := trial.parts[0], Answered) and session.differs(before, now):
+                moved.append(now)
+        if moved and _is_random(session, moved):
+            raise Stale(NOW_RANDOM)
+        for name, was in recording.defaults.items():
+            if (default := session.hello.defaults.get(name, was)) != was:
+                raise Stale(f"the default of {name} has changed from {was} to {default}")
+        if recording.random:
+            raise Skip("the learner is random: it answered a table in two ways")
+
+
+def _replayed(session: Session, request: Request, before: Stored) -> Trial:
+    if lost := session.scope.obstacle(request):
+        # A class is asked what it supports by trying it, so a bug can take a feature away.
+        change = f"the learner took this table, and no longer does ({lost})"
+        return Replayed(request, Inapplicable(request, lost), change)
+    asked = session.ask(request)
+    if isinstance(asked, Answered):
+        return session.held_to(before, asked)
+    if isinstance(asked, Withheld):
+        return asked
+    if before == NO_REPLY:
+        return Replayed(request, asked)
+    return Replayed(
+        request, asked, "it got a reply, and now gets none", session.is_wrong(before, request)
+    )
+
+
+def _is_random(session: Session, moved: list[Trial]) -> bool:
+    """Whether two fresh starts differ on the same tables. One that only keeps state does not."""
+    trials = list(islice(cycle(moved), _RESENT))
+    return not session.alike(session.again(trials), session.again(trials))
 
 
 def with_replays(

@@ -1,16 +1,18 @@
 """A cause of failure in words. Every form of report uses these."""
 
 import json
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Final
 
 from reference_tree.shared.wording import plural
 
 from ..checks.check import Check
-from ..checks.trial import Answered, Broke, Replayed
+from ..checks.trial import Answered, Broke, Replayed, Trial
 from ..diagnose.causes import Cause
 from ..diagnose.needs import Need
 from ..dialects.cuts import RandomCandidates
+from ..known.resembling import resemblance
 from ..protocol.request import Request
 from ..protocol.shorthand import shorthand_of
 from ..report import Report
@@ -76,11 +78,32 @@ def about_freeing(cause: Cause) -> Iterator[str]:
         yield _EXEMPT
 
 
+def changes_in_words(trials: Sequence[Trial]) -> str:
+    """How many recorded replies have changed, and what they have become."""
+    became = Counter(t.became for t in trials if isinstance(t, Replayed) and t.change)
+    changed = plural(became.total(), "changed reply", "changed replies")
+    decided = f"{became['right']:,} became right, {became['wrong']:,} became wrong"
+    return f"Of {changed}, {decided}, and no rule decides {became[None]:,}"
+
+
+def _beside_the_list(report: Report, cause: Cause) -> Iterator[str]:
+    """Why the known failures do not excuse a cause."""
+    known, trials = report.known, [failure.trial for failure in cause.failures]
+    if cause.kind == "changed" or not known.entries:
+        return
+    if passed := sum(map(known.has_passed, trials)):
+        yield f"{plural(passed, 'table')} of it passed when the list was written, so it is new."
+    elif like := resemblance(known, cause.trial, trials, report.profile):
+        yield f"It resembles the known failure {like.id}. If it is that one, give the entry:"
+        yield f"  {json.dumps(like.edit)[1:-1]}"
+        yield f"That covers {like.covered:,} of its {plural(len(trials), 'table')}."
+
+
 def why(report: Report, cause: Cause) -> Iterator[str]:
     """What is known of a cause, beside its finding."""
     trial = cause.trial
     if cause.kind == "changed":
-        yield "The new reply may be right too. What fails is that it is not the recorded one."
+        yield "What fails is that the reply is not the recorded one, whether or not it is right."
         if report.commands.record:
             yield f"If the change is meant, accept it: {report.commands.record}"
     elif cause.kind == "unexamined":
@@ -94,6 +117,7 @@ def why(report: Report, cause: Cause) -> Iterator[str]:
         if not (report.is_class or trial.answers.nodes):
             yield "Show the tree, and the judge can name the node that is wrong."
     yield from about_freeing(cause)
+    yield from _beside_the_list(report, cause)
     if needed := _needed([*cause.triggers, *cause.features]):
         yield f"This would not shrink away: {needed}."
 

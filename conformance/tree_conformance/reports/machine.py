@@ -55,7 +55,7 @@ def _check(result: Result) -> dict[str, Any]:
 
 def as_json(report: Report) -> str:
     hello = report.hello
-    content = {
+    content: dict[str, object] = {
         "format": 1,
         "target": {
             "name": hello.name,
@@ -65,7 +65,7 @@ def as_json(report: Report) -> str:
         "profile": report.profile.to_json(),
         "seed": report.sampling.seed,
         "status": report.status,
-        "stopped": report.stopped or (report.unjudged if report.status == 2 else None),
+        "stopped": report.stopped or report.unjudged,
         "stopped_on": report.stopped_on and report.stopped_on.to_json(),
         "suggested_profile": report.meant and report.meant.to_json(),
         "excusing_profile": report.excusing and report.excusing.to_json(),
@@ -78,6 +78,8 @@ def as_json(report: Report) -> str:
         "failures": [_cause(report, cause) for cause in report.causes],
         "checks": list(map(_check, report.results)),
     }
+    if report.planted is not None:
+        content["planted"] = [{"bug": one.bug, "caught": one.caught} for one in report.planted]
     return json.dumps(content, indent=1) + "\n"
 
 

@@ -150,6 +150,7 @@ def as_html(report: Report) -> str:
         f"<title>{name}</title><style>{_STYLE}</style>",
         f'<h1 class="{colour}">{_safe(text.verdict(report).splitlines()[0])}</h1>',
         f"<p>{_safe(text.heading(report))}</p>",
+        _paragraphs(text.what_a_pass_means(report)),
         *_overview(report),
         *(_cause(report, cause) for cause in report.causes),
         f"<h2>What was checked</h2>{_block(text.summary_lines(report))}",

@@ -9,7 +9,7 @@ from reference_tree.pictures import Box, Edge, diagram
 from reference_tree.shared.wording import inert
 
 from ..dialects.profile import Profile
-from ..errors import Excused, Undecided
+from ..errors import Undecided
 from ..judge import words
 from ..judge.table.node import Node
 from ..judge.table.problem import Problem, out_of_scope
@@ -67,7 +67,7 @@ def right_tree(request: Request, profile: Profile) -> list[ReportedNode] | None:
     """With the reference's way of breaking ties. None if it is large, or left open."""
     if any(s.free for s in profile) or request.size > _MOST_CELLS or out_of_scope(request, profile):
         return None
-    with suppress(Excused, Undecided):
+    with suppress(Undecided):
         trees, found = Trees(Problem(request, profile)), []
         nodes = [trees.root]
         for node in nodes:

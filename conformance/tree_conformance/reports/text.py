@@ -8,7 +8,8 @@ from typing import Final
 from reference_tree.shared.wording import inert, plural
 from reference_tree.working.text import columns
 
-from ..checks.trial import VERDICTS, SetAside, Verdict
+from ..checks.accounts import USES
+from ..checks.trial import VERDICTS, Inapplicable, Verdict, Withheld
 from ..clauses import CLAUSES, Clause
 from ..diagnose.causes import Kind
 from ..dialects.profile import ARTICLE
@@ -16,6 +17,7 @@ from ..protocol.process import command_line
 from ..report import EXCUSES, Report
 from .causes import (
     cause_lines,
+    changes_in_words,
     check_line,
     in_a_line,
     listed,
@@ -34,12 +36,14 @@ KINDS: Final[dict[Kind, str]] = {
 }
 _WIDTH: Final = 100
 """Fixed, so that a report is the same in a terminal and in a log."""
-_EXCUSED: Final = {"free": 'by "any" or a tie', "known": "as known failures"}
 
 
 def heading(report: Report) -> str:
-    return ", ".join(
-        filter(None, (report.hello.title, report.rules, f"seed {report.sampling.seed}"))
+    tried = f"{len(report.trials):,} of {report.planned:,} tables"
+    cut = f": cut short by the time limit, after {tried}" if report.out_of_time else ""
+    return (
+        ", ".join(filter(None, (report.hello.title, report.rules, f"seed {report.sampling.seed}")))
+        + cut
     )
 
 
@@ -83,6 +87,8 @@ def advice(report: Report, kind: Kind) -> Iterator[str]:
     if kind == "unexplained" and any(len(cause.excusing) == 1 for cause in report.causes):
         profile = command_line([str(report.excusing)])
         yield f'If you meant it, "any" stops checking that decision: --profile {profile}'
+    if kind == "changed":
+        yield f"{changes_in_words(report.trials)}."
     if kind == "changed" and report.commands.record:
         yield f"If that is meant, accept it: {report.commands.record}"
     if kind == "unexamined":
@@ -116,6 +122,25 @@ def overview(report: Report) -> Iterator[str]:
         yield from (f"  {line}" for line in advice(report, kind))
 
 
+def what_a_pass_means(report: Report) -> Iterator[str]:
+    """Which planted bugs the rules catch and miss, and what was never sent. A line for each."""
+    planted = report.planted or []
+    if caught := [one.bug for one in planted if one.caught]:
+        yield f"The rules would catch a learner that: {'; '.join(caught)}."
+    missed: dict[str, list[str]] = {}
+    for one in (one for one in planted if not one.caught):
+        missed.setdefault(one.let_through, []).append(one.bug)
+    if groups := [f"{', '.join(bugs)} (let through by {why})" for why, bugs in missed.items()]:
+        yield f"They would MISS one that: {'; '.join(groups)}."
+    if report.binding:
+        if report.planted == []:
+            yield "No bug could be planted, so nothing shows what the rules would catch."
+        unsent = [
+            word for word, uses in USES.items() if not any(uses(t.request) for t in report.trials)
+        ]
+        yield from [f"Never sent: {', '.join(unsent)}."] if unsent else []
+
+
 def _open_tables(report: Report) -> Iterator[str]:
     """Why tables were neither passed nor failed, and how much each known failure hid."""
     reasons = Counter(
@@ -123,7 +148,8 @@ def _open_tables(report: Report) -> Iterator[str]:
         if trial.verdict == "undecided"
         else ("refused", trial.judgement.refused)
         for trial in report.trials
-        if trial.verdict in ("skipped", "undecided") and not isinstance(trial, SetAside)
+        if trial.verdict in ("skipped", "undecided")
+        and not isinstance(trial, Inapplicable | Withheld)
     )
     yield from listed(
         [f"{what} {plural(n, 'table')}: {why}" for (what, why), n in reasons.most_common()]
@@ -134,12 +160,7 @@ def _open_tables(report: Report) -> Iterator[str]:
 
 def _watching(report: Report) -> Iterator[str]:
     """What was left untried, and what watches the replies that were let off."""
-    if report.out_of_time:
-        tried = sum(bool(result.trials) for result in report.results)
-        yield f"the time limit cut the run short, with tables from {plural(tried, 'check')}"
-    unsent = Counter(
-        t.reason for t in report.trials if isinstance(t, SetAside) and t.why == "withheld"
-    )
+    unsent = Counter(t.reason for t in report.trials if isinstance(t, Withheld))
     yield from (f"{plural(n, 'table')}: {why}" for why, n in unsent.most_common())
     if held := report.tables["unchanged"]:
         yield f"unchanged since they were recorded: {plural(held, 'reply', 'replies')}"
@@ -169,19 +190,10 @@ def _leaves_by_rule(report: Report) -> Iterator[str]:
 def summary_lines(report: Report) -> Iterator[str]:
     yield from _open_tables(report)
     yield from _watching(report)
-    totals, unchecked = sum(report.clauses.values(), Counter[str]()), not_judged(report)
-    excused = (
-        ", ".join(f"{totals[why]:,} {_EXCUSED.get(why, why)}" for why in EXCUSES if totals[why])
-        or "none"
-    )
-    under = plural(sum(bool(report.clauses[c]["checked"]) for c in CLAUSES), "clause")
-    yield f"checked {plural(totals['checked'], 'decision')} under {under}; excused: {excused}"
     if decided := ", ".join(_leaves_by_rule(report)):
         yield f"leaves that a rule decided: {decided}"
-    if unchecked:
-        yield from textwrap.wrap(
-            f"not judged: {' '.join(unchecked)}", _WIDTH, subsequent_indent="  "
-        )
+    if unchecked := " ".join(not_judged(report)):
+        yield from textwrap.wrap(f"not judged: {unchecked}", _WIDTH, subsequent_indent="  ")
     yield f"checks: {counts(report.verdicts)}"
 
 
@@ -211,6 +223,8 @@ def text(report: Report, verbose: bool = False) -> str:
     if report.stopped_on:
         lines += ["The last table was:", *table_lines(report.stopped_on)]
         lines += [f"The last request was: {line}" for line in request_lines(report.stopped_on)]
+    if report.status == 0:
+        lines += what_a_pass_means(report)
     if report.causes:
         lines += ["", *overview(report)]
     for cause in report.causes:

@@ -16,13 +16,12 @@ from ...generate.tie_free import is_tie_free, tie_free_table
 from ...judge.findings import Coverage, Fault, Finding, Judgement
 from ...protocol.reply import Reply
 from ...protocol.request import Request
-from ..check import Check, Sampling
+from ..check import Drawing, Sampling
 from ..session import Session
-from ..trial import Compared, SetAside, Trial
+from ..trial import Compared, Inapplicable, Trial
 from . import properties, restatements
 from .restatements import Pair, Restate, difference
 
-_NO_ANSWER: Final = "there was no answer to compare"
 _SMALL: Final = Shape((3, 12))
 
 SmallTables = Callable[[Random, Scope, Shape], Request]
@@ -30,7 +29,7 @@ SmallTables = Callable[[Random, Scope, Shape], Request]
 
 
 @dataclass(frozen=True)
-class Invariant(Check):
+class Invariant(Drawing):
     name: str
     clauses: tuple[Clause, ...]
     about: str
@@ -63,9 +62,6 @@ class Invariant(Check):
             return f"it does not speak of {' or '.join(scope.losses)}"
         return scope.lacks(self.needs)
 
-    def tables(self, session: Session, sampling: Sampling) -> Iterator[Request]:
-        return self.drawn(session, sampling, self.count, self.draw)
-
     def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
         return (self.attempt(session, request) for request in self.tables(session, sampling))
 
@@ -79,9 +75,9 @@ class Invariant(Check):
     def verdict(
         self, session: Session, asked: list[Trial], compare: Callable[..., str | None]
     ) -> Trial:
-        """What `compare` makes of the replies. If one is lacking, other checks say why."""
-        if not all(trial.answers for trial in asked):
-            return SetAside(asked[-1].request, "inapplicable", _NO_ANSWER)
+        """What `compare` makes of the replies. If one has no answers, that is the outcome."""
+        if lacking := next((trial for trial in asked if not trial.answers), None):
+            return session.judged(lacking)
         replies = [trial.answers for trial in asked]
 
         def fails_under(profile: Profile) -> bool:
@@ -124,7 +120,7 @@ class Property(Invariant):
         asked = [session.ask(request)]
         nodes = asked[0].answers and asked[0].answers.nodes
         if self.weighs and nodes and any(node.weights is None for node in nodes):
-            return SetAside(request, "inapplicable", _NO_ANSWER)
+            return Inapplicable(request, "its tree shows no weights")
         return self.verdict(session, asked, partial(self.breach, request))
 
 
@@ -161,10 +157,10 @@ class Restatement(Invariant):
     def attempt(self, session: Session, request: Request) -> Trial:
         pair = self.restate(request, Random(repr(request.rows)), session.scope)
         if reason := session.scope.obstacle(pair.original) or session.scope.obstacle(pair.variant):
-            return SetAside(request, "inapplicable", reason)
+            return Inapplicable(request, reason)
         asked = [session.ask(pair.original), session.ask(pair.variant)]
         trial = self.verdict(session, asked, partial(difference, request, pair))
-        return replace(trial, request=request)
+        return replace(trial, request=request) if isinstance(trial, Compared) else trial
 
 
 @dataclass(frozen=True)

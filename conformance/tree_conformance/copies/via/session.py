@@ -37,8 +37,20 @@ def _finding(model: str, cause: str, message: str) -> Finding:
     return Finding(*BLAME[cause], f"{model}: {message}", keys=keys)
 
 
-def _with_differences(asked: Trial, model: str, comparison: CopyComparison) -> Trial:
-    """A failing table keeps just the queries that show its findings."""
+@dataclass(frozen=True, eq=False)
+class _Narrowed(Answered):
+    """A table with just the queries that show its findings."""
+
+    drawn: Request
+
+    @property
+    def sent(self) -> Request:
+        return self.drawn
+
+
+def _with_differences(
+    asked: Trial, reply: CopyReply, model: str, comparison: CopyComparison
+) -> Trial:
     differences = comparison.differences
     findings = tuple(_finding(model, d.cause, f"{d.sentence}\n{d.example}") for d in differences)
     checked = Counter[Clause](
@@ -47,7 +59,7 @@ def _with_differences(asked: Trial, model: str, comparison: CopyComparison) -> T
     queries = [tuple(c if c is None else plain(c) for c in one.query) for one in differences]
     request = asked.request.with_queries(queries or asked.request.queries)
     judgement = Judgement(findings, coverage=Coverage(checked))
-    return replace(asked, request=request, judgement=judgement)
+    return _Narrowed(request, reply, asked.sent, judgement=judgement, earlier=asked.earlier)
 
 
 class CopySession(Session):
@@ -73,7 +85,7 @@ class CopySession(Session):
                 for one in asked.judgement.findings
             ]
         elif reply.comparison:
-            return _with_differences(asked, model, reply.comparison)
+            return _with_differences(asked, reply, model, reply.comparison)
         elif reply.cause:
             findings = [_finding(model, reply.cause, reply.words)]
         elif reply.error:
@@ -97,11 +109,17 @@ class CopySession(Session):
 
     def held_to(self, before: Stored, asked: Answered) -> Replayed:
         if not self.differs(before, asked):
-            return Replayed(asked.request, asked, None)
-        now = _in_words(self.stored(asked))
-        change = f"when it was recorded the copy {_in_words(before)}, and this time it {now}"
-        agreed = before == {"differs": []}
-        return Replayed(asked.request, self.judged(asked) if agreed else asked, change)
+            return Replayed(asked.request, asked)
+        now = self.stored(asked)
+        change = (
+            f"when it was recorded the copy {_in_words(before)}, and this time it {_in_words(now)}"
+        )
+        return Replayed(
+            asked.request, self.judged(asked), change, self.is_wrong(before, asked.request)
+        )
+
+    def is_wrong(self, before: Stored, request: Request) -> bool:
+        return "error" in before or bool(before.get("differs"))
 
 
 def _in_words(stored: Stored) -> str:

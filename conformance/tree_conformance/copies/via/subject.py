@@ -41,6 +41,7 @@ class _ByFinding(Grouping):
 class CopySubject(Subject):
     target: CopyTarget
     grouping = _ByFinding
+    bugs = ()  # An altered table changes the model and its copy alike.
 
     def own_checks(self) -> list[Check]:
         return copy_checks(self.target.source)
