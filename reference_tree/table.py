@@ -59,6 +59,8 @@ class Table:
     """The decimal mark, if the user chose it or a number needed one."""
     decimal_despite_commas: bool = field(default=False, compare=False)
     """Whether the mark was a comma between commas, or a point though numbers held commas."""
+    code_page: str | None = field(default=None, compare=False)
+    """The encoding of the source, if that was a file and not Unicode."""
 
 
 def is_gap(cell: object) -> bool:

@@ -52,11 +52,13 @@ class Tree:
     decimal_mark: str | None = None
     left_out: LeftOut = field(default=LeftOut(), compare=False)
     decimal_despite_commas: bool = False
+    code_page: str | None = field(default=None, compare=False)
+    format_1_gaps: tuple[str, ...] = field(default=(), compare=False)
+    """For a model that was stored in format 1, the gap markers that were usual then."""
 
     @classmethod
     def of(cls, table: Table, nodes: Iterable[Node], fills: Row, options: Options) -> "Tree":
         """A tree that remembers how its table was read."""
+        grown = table.attributes, table.classes, tuple(nodes), fills, options, table.label
         read = table.gap_markers, table.decimal_mark, table.left_out, table.decimal_despite_commas
-        return cls(
-            table.attributes, table.classes, tuple(nodes), fills, options, table.label, *read
-        )
+        return cls(*grown, *read, table.code_page)

@@ -11,6 +11,7 @@ import pytest
 
 from reference_tree import InputError, fit, load, predict, probabilities, read_table, save
 from reference_tree.files.model import model_text
+from reference_tree.files.queries import read_queries
 from reference_tree.files.writing import write_whole
 from reference_tree.missing import METHODS
 
@@ -50,7 +51,46 @@ def test_files_of_format_1_open_in_every_release(method):
 @pytest.mark.parametrize("method", ANSWERS)
 def test_every_python_writes_the_same_bytes(method, path):
     save(fit(RELEASED / "fruits.csv", missing=method), path)
-    assert path.read_bytes() == (RELEASED / f"{method}.json").read_bytes()
+    assert path.read_bytes() == (RELEASED / f"{method}.json").read_bytes().replace(
+        b'"format": 1', b'"format": 2'
+    )
+
+
+def migrated(path, colours, **changes):
+    """A model of format 1 with other colours, which has been loaded and saved once."""
+    text = (
+        (RELEASED / "mean.json").read_text().replace("green", colours[0]).replace("red", colours[1])
+    )
+    path.write_text(json.dumps(json.loads(text) | changes))
+    save(load(path), path)
+    SCHEMA.validate(json.loads(path.read_bytes()))
+    return load(path)
+
+
+@pytest.mark.parametrize(
+    ("changes", "in_a_file", "from_python"),
+    [
+        ({}, [None, None, "#NV", "Lost", "na"], ["Na", "nULL", "#NV", "Lost", "na"]),
+        ({"gaps": ["NA", "lost"]}, *[[None, "nULL", "#NV", None, "na"]] * 2),
+    ],
+)
+def test_a_model_of_format_1_keeps_its_gap_markers_in_any_case(
+    path, changes, in_a_file, from_python
+):
+    tree, cells = migrated(path, ["na", "red"], **changes), ["Na", "nULL", "#NV", "Lost", "na"]
+    path.write_text("weight,colour\n" + "".join(f"1,{cell}\n" for cell in cells))
+    assert [row[1] for row in read_queries(tree, path).rows] == in_a_file
+    assert [row[1] for row in read_queries(tree, [[1, c] for c in cells]).rows] == from_python
+
+
+@pytest.mark.parametrize(
+    ("known", "asked", "encoding"),
+    [("否", "否", "gbk"), ("grün", "grün", "cp1252"), ("äà", "да", "cp1251")],
+)
+def test_a_model_of_format_1_keeps_its_code_page_even_a_wrong_one(path, known, asked, encoding):
+    tree = migrated(path, [known, "red"])
+    path.write_text(f"weight,colour\n1,{asked}\n", encoding=encoding)
+    assert read_queries(tree, path).rows == [(1, known)]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -110,7 +150,9 @@ def test_a_chain_of_1500_levels(path):
 
 LEAF = '{"weights": [7, 0]}'
 DAMAGE = [
-    ('"format": 1', '"format": 2, "forest": []', "newer format 2; upgrade"),
+    ('"format": 1', '"format": 3, "forest": []', "newer format 3; upgrade"),
+    ('"format": 1', '"format": 2, "code_page": 1251', "the code page must be"),
+    ('"format": 1', '"format": 0', "format is unknown"),
     ('"format": 1', '"format": true', "format is unknown"),
     ('"format": 1', '"format": 1, "format": 1', "repeats a key"),
     ('"label": "fruit",', "", "lacks 'label'"),

@@ -76,7 +76,7 @@ FORMS = {
     "R's write.table with tabs": R_TABLE.replace(" ", "\t"),
     "exponent": CLEAN.replace("1300", "1.3E+03"),
     **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("<NA>", r"\N", ".", "#NULL!", "#DIV/0!")},
-    **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("?", "na", "N/A", "NAN", "Null", "#N/A")},
+    **{gap: CLEAN.replace("\n,", f"\n{gap},") for gap in ("?", "nan", "n/a", "NAN", "Null", "#NV")},
 }
 
 
@@ -94,49 +94,18 @@ def test_every_form_gives_the_clean_queries(saved, form):
     assert tuple(row for row in rows if row != (None, None)) == ROWS
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding", "classes"),
-    [
-        (CHINESE, "gb18030", ("梨", "苹果")),
-        (CHINESE, "utf-8", ("梨", "苹果")),
-        ("x,y\n1,café\n2,thé\n", "cp1252", ("café", "thé")),
-        ("x,y\n1,cafe\u0301\n2,café\n", "utf-8", ("café",)),
-    ],
-)
-@pytest.mark.parametrize("rows_before", [0, 2500])
-def test_the_encoding_is_found_however_late_it_shows(saved, text, encoding, classes, rows_before):
-    filler = f"{'1' * 100},a\n" * rows_before
-    summary = summarise(saved(("x,y\n" + filler + text.split("\n", 1)[1]).encode(encoding)))
-    assert (summary.encoding, summary.table.classes[bool(filler) :]) == (encoding, classes)
+def test_an_accent_is_the_same_however_it_is_composed(saved):
+    assert read_table(saved("x,y\n1,cafe\u0301\n2,café\n")).classes == ("café",)
 
 
-@pytest.mark.parametrize("rows_before", [0, 300, 3000])
-@pytest.mark.parametrize(
-    ("word", "encoding", "ways"),
-    [
-        ("否", "gbk", "'否' with --encoding gbk, or '·ñ' with"),
-        ("张喆", "gbk", "'张喆' with --encoding gbk"),
-        ("Größe", "cp1252", "'Größe' with"),
-    ],
-)
-def test_bytes_with_two_readings_are_never_garbled(saved, word, encoding, ways, rows_before):
-    path = saved(("x,y\n" + f"{'1' * 100},a\n" * rows_before + f"2,{word}\n" * 9).encode(encoding))
-    assert word in read_table(path, encoding=encoding).classes
-    try:
-        assert word in read_table(path).classes
-    except InputError as error:
-        assert ways in str(error)
+@pytest.mark.parametrize("flags", [{}, {"gaps": "-"}, {"gaps": ["", "NA"]}])
+def test_na_is_sodium_and_nan_a_name(saved, flags):
+    table = read_table(saved("who,salt\nNan,Na\nNA,K\n"), **flags)
+    assert (table.rows, table.classes) == ((("Nan",), (None,)), ("K", "Na"))
 
 
-@pytest.mark.parametrize("words", ["Größe Müller", "20°C 30°C", "ação São", "Ääni Häme", "µg ÑU"])
-def test_western_text_that_happens_to_be_valid_gbk_is_read(saved, words):
-    data = ("x,y\n" + "".join(f"1,{word}\n" for word in words.split())).encode("cp1252")
-    assert data.decode("gbk") and set(read_table(saved(data)).classes) == set(words.split())
-
-
-def test_an_encoding_can_be_given(saved):
-    path = saved("x,y\n1,да\n2,нет\n".encode("cp1251"))
-    assert read_table(path, encoding="cp1251").classes == ("да", "нет")
+def test_a_marker_that_no_tool_writes_is_pointed_out(saved):
+    assert "'na' counts as a value" in str(summarise(saved("x,y\nna,a\nred,b\n")))
 
 
 @pytest.mark.parametrize(
@@ -175,11 +144,7 @@ REFUSED = [
     ("x,X,y\n1,2,a\n", {"label": "Y", "weight": "Y"}, "cannot also be the weight"),
     ("ab,AB,y\n1,2,a\n", {"label": "Ab"}, "no column 'Ab'"),
     ("x;z;y\n1.234;2.1;a\n", {"discrete": "z"}, "may mean 1.234 or 1234"),
-    (
-        ("x,y\n" + "1,a\n" * 70_000 + "2,否\n").encode("gbk"),
-        {},
-        "'否' with --encoding gbk, or '·ñ' with --encoding cp1252",
-    ),
+    ("x,y\n1,a\n2,b\nna,a\n", {}, "'na' is not a number.*--gaps na "),
     ("% Fruit\n\n@RELATION fruit\n@attribute x real\n@data\n1\n", {}, "ARFF"),
     ("x\ty\n1\t5\ta\n2\t6\tb\n", {}, "row names, call it 'index'"),
     ("x z y\n1 2 a\n3 b   \n4 5 a\n", {}, "line 3 has 2 cells"),

@@ -80,7 +80,7 @@ def tree_and_query(model: str, args: Namespace) -> tuple[Tree, Row | None]:
     if args.query is None:
         return tree, None if args.row is None else _row(tree, args)
     # What is typed is read like a file's cells, so it has a file's markers.
-    usual = GAPS if tree.gap_markers is None else ()
+    usual = (tree.format_1_gaps or GAPS) if tree.gap_markers is None else ()
     gaps = [*usual, *(args.gaps or ())] or None
     return tree, read_query(tree, _values(tree, args.query), gaps, args.decimal)
 

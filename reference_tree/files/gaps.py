@@ -12,17 +12,16 @@ from .numerals import is_numeral, meaning
 from .sheet import Column, Sheet
 
 GAPS: Final = (
-    *("?", ".", "NA", "N/A", "NaN", "null", "<NA>", "\\N"),
+    *("?", ".", "NA", "N/A", "n/a", "NaN", "nan", "NAN", "NULL", "null", "Null", "<NA>", "\\N"),
     *("#N/A", "#NULL!", "#VALUE!", "#DIV/0!", "#REF!", "#NAME?", "#NUM!"),
+    *("#NV", "#N/D", "#N/B", "#Н/Д"),  # Excel's #N/A in other languages.
 )
-"""What a file writes for a gap, in any letter case, besides an empty cell."""
-
-_USUAL: Final = frozenset(map(str.casefold, GAPS))
+"""What tools write for a gap, besides an empty cell. Letter case counts: `Na` is sodium."""
 
 
 def is_word(cell: str) -> bool:
     """Whether a cell is text that says something: no number, gap marker or mere punctuation."""
-    return not is_numeral(cell) and any(map(str.isalnum, cell)) and cell.casefold() not in _USUAL
+    return not is_numeral(cell) and any(map(str.isalnum, cell)) and cell not in GAPS
 
 
 def _as_in_header(sheet: Sheet, item: str) -> str:
@@ -40,12 +39,17 @@ def check_markers(sheet: Sheet, gaps: Sequence[str]) -> None:
             raise InputError(f"no column {quoted(name)} for --gaps")
 
 
-def markers(sheet: Sheet, given: Sequence[str] | None, stored: Sequence[str] | None) -> list[str]:
+def markers(
+    sheet: Sheet,
+    given: Sequence[str] | None,
+    stored: Sequence[str] | None = None,
+    usual: Sequence[str] = GAPS,
+) -> list[str]:
     """The usual markers and the given ones, of which an empty one clears those before it.
 
     Python has `None` and NaN, so its text has no usual markers.
     """
-    found = list(stored if stored is not None else GAPS if sheet.encoding else ())
+    found = list(stored if stored is not None else usual if sheet.encoding else ())
     for written in [] if given is None else given or [""]:
         item = _as_in_header(sheet, written)
         found = [*(other for other in found if other != item), item] if item else []
@@ -58,19 +62,22 @@ def _numbers_among(markers: frozenset[str]) -> set[Fraction | str]:
     return {meaning(marker) for marker in markers if is_numeral(marker)}
 
 
-def blanked(column: Column, gaps: Sequence[str], values: Collection[str] = ()) -> Column:
+def blanked(
+    column: Column, gaps: Sequence[str], values: Collection[str] = (), any_case: bool = False
+) -> Column:
     """A column with its gap markers emptied, but for those that are known to be values.
 
     `NAME=MARKER` is for the column of that name alone, and `NAME=` clears that column's markers.
     """
+    spelling = str.casefold if any_case else str
     words: set[str] = set()
     own = [item[len(column.name) + 1 :] for item in gaps if item.startswith(f"{column.name}=")]
     for marker in [*gaps, *own]:
-        words = words | {marker.strip().casefold()} if marker else set()
+        words = words | {spelling(marker.strip())} if marker else set()
     numbers = _numbers_among(frozenset(words))
 
     def kept(cell: str) -> str:
-        gap = cell.casefold() in words or (numbers and meaning(cell) in numbers)
+        gap = spelling(cell) in words or (numbers and meaning(cell) in numbers)
         return "" if gap and cell not in values else cell
 
     return replace(column.rewritten(kept), order=tuple(filter(kept, column.order)))

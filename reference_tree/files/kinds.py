@@ -99,7 +99,7 @@ def _not_a_number(sheet: Sheet, doubtful: Sequence[tuple[Column, list[str]]]) ->
     column, (word, *_) = doubtful[0]
     names = [c.name for c, words in doubtful if word in words]
     # In another column the word may be a value, and there it must stay one.
-    holders = sum(word.casefold() in map(str.casefold, c.known) for c in sheet.columns)
+    holders = sum(word in c.known for c in sheet.columns)
     items = [f"{name}={word}" for name in names] if holders > len(names) or "=" in word else [word]
     gaps = " ".join(flag("gaps", item) for item in items) + " if it marks a gap, or "
     alike = [c.name for c, words in doubtful if word not in words and len(c.known) <= _MANY]

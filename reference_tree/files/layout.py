@@ -142,14 +142,16 @@ def read_sheet(
     rehearse: Callable[[Sheet], object],
     queries: bool = False,
     check_ahead: CheckAhead | None = None,
+    code_page: str | None = None,
 ) -> Sheet:
     """The named columns of a file, whose header is expected to hold the wanted names.
 
     Reading a long file takes much time and memory, so it is first skimmed for what is past a limit.
     `check_ahead` sees its start and the skimmed rows after that, and may refuse it. If a number is
     past a limit, `rehearse` is given an excerpt that holds it, to use as it would the whole.
+    `code_page` is the one that a model remembers.
     """
-    text = read_text(path, encoding)
+    text = read_text(path, encoding, code_page)
     wanted = {clean(name) for name in wanted if headed}
     separation = find_separator(text, wanted)
     check_size(text, separation.separator)

@@ -26,11 +26,19 @@ from ..shared.options import checked_options
 from ..table import Attribute, Value
 from ..thresholds import ByValue, Cut, Split
 from ..tree import MAX_NODES, Node, Options, Tree
+from .migration import from_format_1
 from .model import FORMAT
 from .numerals import MARKS
 from .source import Path, read_bytes
 
 _KEYS: Final = ("format", "label", "classes", "options", "attributes", "nodes")
+_KEYS_FOR_QUERIES: Final = (
+    "gaps",
+    "format_1_gaps",
+    "decimal",
+    "decimal_despite_commas",
+    "code_page",
+)
 _QUESTIONS: Final = ("threshold", "values")
 _NODE: Final = re.compile(rb'"weights"\s*:|\{\}(?=,\s*\{)')
 _AS_ZEROS: Final = bytes.maketrans(b"123456789./-", b"0" * 12)
@@ -131,8 +139,8 @@ def _check_shape(nodes: Sequence[Node]) -> None:
 
 
 def _model(entry: Any) -> Tree:
-    record(entry, "the model", _KEYS, ["gaps", "decimal", "decimal_despite_commas"])
-    require(type(entry["format"]) is int and entry["format"] == FORMAT, "its format is unknown")
+    record(entry, "the model", _KEYS, _KEYS_FOR_QUERIES)
+    require(type(entry["format"]) is int and entry["format"] > 0, "its format is unknown")
     classes = names(entry["classes"], "the classes")
     require(classes, "it needs a class")
     pairs = [_attribute(attribute) for attribute in items(entry["attributes"], "'attributes'")]
@@ -145,7 +153,13 @@ def _model(entry: Any) -> Tree:
     despite_commas = entry.get("decimal_despite_commas", False)
     require(isinstance(despite_commas, bool), "'decimal_despite_commas' must be true or false")
     tree = Tree(attributes, classes, nodes, fills, options, label, gaps, entry.get("decimal"))
-    return replace(tree, decimal_despite_commas=despite_commas)
+    tree = replace(
+        tree,
+        decimal_despite_commas=despite_commas,
+        code_page=text(entry["code_page"], "the code page") if "code_page" in entry else None,
+        format_1_gaps=names(entry.get("format_1_gaps", []), "the gap markers"),
+    )
+    return from_format_1(tree) if entry["format"] == 1 else tree
 
 
 def _check_unparsed(path: Path, data: bytes) -> None:

@@ -13,7 +13,7 @@ from ..tree import Node, Tree
 from .source import Path, within_size
 from .writing import write_whole
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 
 
 def _number(number: Fraction) -> int | str:
@@ -74,14 +74,19 @@ def _member(key: str, value: Any) -> str:
 
 def model_text(tree: Tree) -> str:
     """A model file's text."""
+    reading = {
+        "gaps": tree.gap_markers,
+        "format_1_gaps": tree.format_1_gaps or None,
+        "decimal": tree.decimal_mark,
+        "decimal_despite_commas": tree.decimal_despite_commas or None,
+        "code_page": tree.code_page,
+    }
     model = {
         "format": FORMAT,
         "label": tree.label,
         "classes": tree.classes,
         "options": vars(tree.options) | {"min_leaf_weight": _value(tree.options.min_leaf_weight)},
-        **({} if tree.gap_markers is None else {"gaps": tree.gap_markers}),
-        **({} if tree.decimal_mark is None else {"decimal": tree.decimal_mark}),
-        **({"decimal_despite_commas": True} if tree.decimal_despite_commas else {}),
+        **{key: value for key, value in reading.items() if value is not None},
         "attributes": list(map(_attribute, tree.attributes, tree.fills)),
         "nodes": nodes_to_json(tree),
     }

@@ -116,9 +116,10 @@ def _unseen(attribute: Attribute, column: Sequence[Value]) -> Iterator[str]:
 def _queries(tree: Tree, given: Sheet, how: Spelling) -> Queries:
     """A column that the tree never asks about is read if it can be, and has no say in anything."""
     sheet, needed = _renamed(tree, given), _needed(tree)
-    gaps = markers(sheet, several(how.get("gaps")), tree.gap_markers)
+    gaps = markers(sheet, several(how.get("gaps")), tree.gap_markers, tree.format_1_gaps or GAPS)
     found = list(_columns(tree, sheet, needed))
-    pairs = [(a, blanked(c, gaps, set(a.values))) for a, c in zip(tree.attributes, found)]
+    any_case = bool(tree.format_1_gaps)
+    pairs = [(a, blanked(c, gaps, set(a.values), any_case)) for a, c in zip(tree.attributes, found)]
     numeric = [column for a, column in pairs if a.continuous and a.name in needed]
     stored, despite_commas = tree.decimal_mark, tree.decimal_despite_commas
     mark = how.get("decimal") or decimal_mark(sheet, numeric, stored, despite_commas) or stored
@@ -162,7 +163,11 @@ def _in_file(tree: Tree, path: Path, how: Spelling) -> Queries:
     def read(sheet: Sheet) -> Queries:
         return _queries(tree, sheet if headed else _by_position(tree, sheet), how)
 
-    return read(read_sheet(path, how.get("encoding"), names, headed, read, queries=True))
+    return read(
+        read_sheet(
+            path, how.get("encoding"), names, headed, read, queries=True, code_page=tree.code_page
+        )
+    )
 
 
 def read_queries(tree: Tree, data: object, **how: "Unpack[Spelling]") -> Queries:

@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -10,19 +9,14 @@ from itertools import chain
 from typing import Final, NamedTuple
 
 from ..errors import InputError
-from ..shared.wording import quoted
+from .encoding import code_page, likeliest_encoding
 
 Path = str | os.PathLike[str]
 """A file's name. `-` is standard input."""
 
 MAX_BYTES: Final = 256 * 2**20
-ENCODINGS: Final = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be gb18030 cp1252"
 
 _PIECE: Final = 2**20
-_FOREIGN_CELL: Final = re.compile(
-    rb'(?<![^\t\r\n,;|"])[^\t\r\n,;|"\x80-\xff]*[\x80-\xff][^\t\r\n,;|"]*'
-)
-_CHINESE_WORD: Final = re.compile(r"[\u3000-\u9fff\uff00-\uffef](?![A-Za-z])")
 _NOT_TEXT: Final = "save a workbook as CSV, or give the file's encoding with --encoding"
 
 
@@ -76,29 +70,13 @@ class Text(NamedTuple):
         return chain([stream.readline().lstrip("\ufeff")], stream)
 
 
-def read_text(path: Path, encoding: str | None = None) -> Text:
-    """A file's text, in the given encoding or the one that it is found to have."""
+def read_text(path: Path, encoding: str | None = None, remembered: str | None = None) -> Text:
+    """A file's text, in the given encoding or the one that it is found to have.
+
+    A code page that a model `remembered` comes before one that is guessed.
+    """
     data = read_bytes(path)
-    return Text(data, encoding or _detect(data))
-
-
-def _detect(data: bytes) -> str:
-    import chardet
-
-    # It must see the whole file, for a table's first accent may come after megabytes of digits.
-    whole, among = len(data) + 1, ENCODINGS.split()
-    found = chardet.detect(data, max_bytes=whole, include_encodings=among, compat_names=False)
-    if _reads_both_ways(data, found["encoding"]) and (cell := _FOREIGN_CELL.search(data)):
-        gbk, western = (quoted(cell[0].decode(name, "replace")) for name in ("gbk", "cp1252"))
-        ways = f"{gbk} with --encoding gbk, or {western} with --encoding cp1252"
-        raise InputError(f"the encoding is in doubt: one cell reads {ways}")
-    return found["encoding"] or "utf-8"
-
-
-def _reads_both_ways(data: bytes, found: str | None) -> bool:
-    """chardet takes a few Chinese words for Windows-1252, and a late `Größe` for Chinese."""
-    if found not in ("cp1252", "gb18030") or "\ufffd" in data.decode("gbk", "replace"):
-        return False
-    everyday = data.decode("gb2312", "replace")
-    words = bool(_CHINESE_WORD.search(everyday))
-    return (words or "\ufffd" not in everyday) if found == "cp1252" else not words
+    if encoding:
+        return Text(data, encoding)
+    found = likeliest_encoding(data)
+    return Text(data, remembered if remembered and code_page(found) else found)

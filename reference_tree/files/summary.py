@@ -4,17 +4,21 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Final
 
 from ..shared.wording import flag, listed, plural, quoted
 from ..table import Table
+from .encoding import telling_cell
 from .gaps import GAPS
 from .numerals import meaning
 from .sheet import Column, Sheet
 
 _MOST_SHOWN: Final = 8
 _SEPARATORS: Final = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces"}
-_GAP_LIKE: Final = re.compile(r"[-–—._]+|\.[a-z]|n\.a\.|#[A-ZÀ-Ý/0¡¿]+[!?]|#N[./]?[VD]|Err:\d+")
+_GAP_LIKE: Final = re.compile(
+    r"[-–—._]+|\.[a-z]|na|n\.a\.|N/a|#[A-ZÀ-ÝА-Я/0¡¿]+[!?]|#N[./]?[VD]|Err:\d+"
+)
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,8 @@ class Summary:
     """The columns that were left out because they teach nothing."""
     notes: tuple[str, ...]
     """What was left out unasked, and what may have been misunderstood."""
+    decoded: tuple[str, ...] = ()
+    """For a file that is not Unicode, a line that shows one cell as it was read."""
 
     @property
     def gaps(self) -> dict[str, int]:
@@ -46,6 +52,7 @@ class Summary:
         between = _SEPARATORS.get(separator, repr(separator))
         written = f" ({self.encoding}, separated by {between})" if self.encoding else ""
         yield plural(len(table.rows), "row") + written
+        yield from self.decoded
         classes = plural(len(table.classes), "class", "classes")
         yield f"label {quoted(table.label)}: {classes} ({listed(table.classes)})"
         if self.weight is not None:
@@ -53,6 +60,13 @@ class Summary:
         for a, gaps in zip(table.attributes, self.gaps.values()):
             values = "" if a.continuous else f", {plural(len(a.values), 'value')}"
             yield f"  {quoted(a.name)}: {a.kind}{values}, {plural(gaps, 'gap')}"
+
+
+def decoding(sheet: Sheet) -> tuple[str, ...]:
+    """One cell as it was read, so that a wrong code page is seen."""
+    cell = telling_cell(chain.from_iterable((c.name, *c.cells) for c in sheet.columns))
+    advice = "if that is garbled, give the right --encoding"
+    return (f"in {sheet.encoding}, one cell reads {quoted(cell)}; {advice}",) if cell else ()
 
 
 def _lookalikes(name: str, values: Iterable[str]) -> Iterator[str]:
@@ -71,8 +85,8 @@ def _is_sign(text: str) -> bool:
 
 def _taken_for_gaps(column: Column, values: Iterable[str], label: bool) -> Iterator[str]:
     """A usual marker may be a class, or a value if it is written like them: `NA` beside `EU`."""
-    kept, usual = set(values), {marker.casefold() for marker in GAPS}
-    for cell in [c for c in column.known if c.casefold() in usual and c not in kept]:
+    kept = set(values)
+    for cell in [c for c in column.known if c in GAPS and c not in kept]:
         alike = [v for v in kept if v.isupper() == cell.isupper() and 1 < len(v) <= len(cell) + 2]
         among_signs = cell == "." and any(map(_is_sign, kept))
         if label or among_signs or (cell.isalpha() and 2 * len(alike) > len(kept)):

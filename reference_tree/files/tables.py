@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..shared.building import build_table
 from ..shared.wording import quoted
 from ..table import Attribute, Table
+from .encoding import code_page
 from .gaps import blanked, check_markers, markers
 from .keywords import Reading, check_keywords, several, warn
 from .kinds import check_numbers, respellings, strays, useless
@@ -21,7 +22,7 @@ from .sheet import Column, Sheet, clean
 from .skimming import Batch, may_be_past_limit
 from .source import Path
 from .strangers import check_training_rows
-from .summary import Summary, doubts, merges
+from .summary import Summary, decoding, doubts, merges
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,7 +51,7 @@ def _check_classes_ahead(how: Reading, start: Sheet, later: Iterator[Batch]) -> 
         seen.update(map(itemgetter(label.position), batch.usual))
         if len(seen) > 2 * MAX_CLASSES:  # Enough, though some will prove to be gaps or alike.
             break
-    gaps = markers(start, several(how.get("gaps")), None)
+    gaps = markers(start, several(how.get("gaps")))
     _check_classes(blanked(Column(label.name, [*map(clean, seen)]), gaps))
 
 
@@ -90,7 +91,7 @@ def _table(sheet: Sheet, roles: Roles, decimal: str | None) -> tuple[Table, list
 
 def understand(sheet: Sheet, how: Reading) -> Summary:
     """Give each column its role and its kind, and build the table."""
-    gaps = markers(sheet, several(how.get("gaps")), None)
+    gaps = markers(sheet, several(how.get("gaps")))
     check_markers(sheet, gaps)
     ignored = ignored_names(sheet, how)
     emptied = replace(sheet, columns=[blanked(c, gaps) for c in sheet.columns])
@@ -105,10 +106,14 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     if sheet.encoding and not how.get("all_rows"):
         check_training_rows(sheet, roles.label, ignored, dropped)
     table, merged = _table(emptied, roles, how.get("decimal"))
-    table = replace(table, gap_markers=None if how.get("gaps") is None else tuple(gaps))
+    chosen = None if how.get("gaps") is None else tuple(gaps)
+    table = replace(table, gap_markers=chosen, code_page=code_page(sheet.encoding))
     weight = roles.weight.name if roles.weight else None
     notes = (*merged, *doubts(sheet, table, reasons))
-    return Summary(table, sheet.encoding, sheet.separator, weight, tuple(ignored), dropped, notes)
+    decoded = decoding(sheet) if table.code_page else ()
+    return Summary(
+        table, sheet.encoding, sheet.separator, weight, tuple(ignored), dropped, notes, decoded
+    )
 
 
 def _rehearse(how: Reading, excerpt: Sheet) -> None:
@@ -140,5 +145,5 @@ def read_table(path: Path, **how: "Unpack[Reading]") -> Table:
     The keywords are those of `Reading`. What was left out is told through `warnings`.
     """
     summary = summarise(path, **how)
-    warn(summary.notes)
+    warn(summary.notes if how.get("encoding") else summary.decoded + summary.notes)
     return summary.table

@@ -44,12 +44,12 @@ def add_file_arguments(parser: ArgumentParser) -> None:
     """How a data file is written."""
     add = parser.add_argument_group("how the file is written").add_argument
     gaps = (
-        f"what else marks a gap, besides an empty cell and {','.join(GAPS)}; COLUMN=A,B is for one "
+        f"what else marks a gap, besides an empty cell and {' '.join(GAPS)}; COLUMN=A,B is for one "
         "column; an empty first item clears the list, as in --gaps= and --gaps COLUMN="
     )
     add("--gaps", type=_markers, action="extend", metavar="A,B", help=gaps)
     add("--decimal", choices=MARKS, metavar="MARK", help="'.' or ',' (default: found out)")
-    add("--encoding", metavar="NAME", help="such as utf-8 or gbk (default: found out)")
+    add("--encoding", metavar="NAME", help="such as utf-8, gbk or cp1251 (default: found out)")
     unnamed = "the first row is data; the columns are x0, x1, ..."
     add("--no-header", action="store_true", help=unnamed)
     add("--all-rows", action="store_true", help="take no row for totals, a note or a second header")
