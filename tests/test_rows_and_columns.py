@@ -34,6 +34,10 @@ def saved(tmp_path):
         (HEADER + PEARS + "Second basket,,,\n" + APPLES, "line 6 looks like a note"),
         (FRUITS + "Average,,135.2,8\n", "line 10 looks like a row of totals"),
         (FRUITS + "Ergebnis,,1080,68\n", "line 10 looks like a row of totals"),
+        (FRUITS + "Grand Total,8,1080,68\n", "line 10 looks like a row of totals"),
+        (FRUITS + "Grand Total,,1080,8.5\n", "line 10 looks like a row of totals"),
+        (FRUITS + "Grand Total,8,135,8.5\n", "line 10 looks like a row of totals"),
+        (FRUITS + "Итого,8,1080,68\n", "line 10 looks like a row of totals"),
         (HEADER + PEARS + "pear Total,,460,26\n" + APPLES, "line 6 looks like a row of totals"),
         (f"{HEADER}{PEARS}pear,Total,460,26\n{APPLES}apple,Total,620,42\n", "line 6.*totals"),
         (HEADER + "kind,-,,\n" + PEARS + APPLES, "line 2 looks like a second header"),
@@ -122,6 +126,8 @@ def test_an_ordinary_table_is_read_whole(saved, text):
         "Ann,34,180,1\nBob,51,170,0\n",
         "1,?,,a\n2,5,6,a\n",
         "1,2,3\n4,5,6\n",
+        *(f"{cell},green,c\n0.2,red,a\n1.6,red,b\n" for cell in ("NULL", "?", "", "0.1")),
+        "green,\\N,c\nred,big,a\nred,big,b\n",
     ],
 )
 def test_a_missing_header_is_recognised_and_a_keyword_reads_the_file(saved, text):
@@ -172,6 +178,15 @@ def test_an_index_is_known_by_its_name(saved, name):
 def test_dates_are_left_out_though_they_repeat(saved, spelling):
     days = [datetime(2024, 1, 3, 8, 11) + timedelta(hours=797 * i) for i in range(8)]
     assert left_out(saved, "when", [day.strftime(spelling) for day in days] * 4)
+
+
+@pytest.mark.parametrize("levels", [1, 2, 3])
+def test_every_unnamed_level_of_an_index_is_left_out(saved, levels):
+    path = saved(
+        "," * levels + "colour,fruit\n" + "0," * levels + "red,a\n" + "1," * levels + "blue,b\n"
+    )
+    assert summarise(path).identifiers == tuple(f"Unnamed: {j}" for j in range(levels))
+    assert [answer.label for answer in predict(fit(path), path)] == ["a", "b"]
 
 
 @pytest.mark.parametrize("names", ["X,Y", "V1,V2", "_c0,_c1"])

@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import islice, pairwise, takewhile, zip_longest
+from itertools import islice, pairwise, starmap, takewhile, zip_longest
 from typing import Final
 
 from ..errors import InputError
-from .gaps import is_word
+from .gaps import GAPS, is_word
 from .numerals import holds_numbers, is_numeral, rough
 from .records import Record
 from .separator import named
 
 NO_HEADER: Final = "--no-header (header=False in Python)"
 
+_FRACTION: Final = re.compile(r"-?\d+[.,]\d+")
 _YEARS: Final = re.compile(r"((19|20)\d\d )+")
 
 
@@ -29,18 +30,28 @@ def _are_names(numerals: Sequence[str], beside_names: bool) -> bool:
     return scale or counted or bool(_YEARS.fullmatch(" ".join([*numerals, ""])))
 
 
+def _is_gap(cell: str, below: Collection[str]) -> bool:
+    """An empty cell may also stand above an index, but that holds no fractions."""
+    return cell in GAPS or (not cell and any(map(_FRACTION.fullmatch, below)))
+
+
 def _is_data(first: Record, rest: Sequence[Record]) -> bool:
-    """A word above numbers is a name. Failing one, the cells vote: is each like those below?"""
+    """A word above numbers is a name. Failing one, a number or a gap shows that the row is data.
+
+    In a row of words alone, the cells vote: is each like those below?
+    """
     under = islice(zip_longest(*(row.cells for row in rest)), len(first.cells))
-    columns = [Counter(filter(None, cells)) for cells in under]
-    words = [(cell, below) for cell, below in zip(first.cells, columns) if is_word(cell)]
+    pairs = [(cell, Counter(filter(None, cells))) for cell, cells in zip(first.cells, under)]
+    words = [(cell, below) for cell, below in pairs if is_word(cell)]
+    if any(holds_numbers(below) for _, below in words):
+        return False
     new = [below for cell, below in words if cell not in below]
     # A new word among ids says nothing. The last column is the label, whose values should repeat.
-    names = sum(len(below) < below.total() or below is columns[-1] for below in new)
+    names = sum(len(below) < below.total() or below is pairs[-1][1] for below in new)
     numerals = list(filter(is_numeral, first.cells))
-    numbers = 0 if _are_names(numerals, names > 0) else len(numerals)
-    votes = len(words) - len(new) + numbers
-    return (votes, numbers) > (names, 0) and not any(holds_numbers(below) for _, below in words)
+    if numerals and not _are_names(numerals, names > 0):
+        return True
+    return any(starmap(_is_gap, pairs)) or len(words) - len(new) > names
 
 
 def _titles(rows: Sequence[Record]) -> int:

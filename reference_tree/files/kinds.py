@@ -29,7 +29,7 @@ _DATE: Final = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_UNNAMED: Final = re.compile(r"Unnamed: 0(\.\d+)*|\.\.\.1|__index_level_\d+__|row[._]?names?")
+_UNNAMED: Final = re.compile(r"Unnamed: \d+(\.\d+)*|\.\.\.1|__index_level_\d+__|row[._]?names?")
 _COUNTER: Final = re.compile(
     r"X(\.\d+)?|V1|_c0|Column1|Obs|level_0|[编序]号|#|(S\.? ?)?No\.?|.*[a-z]I[dD]"
     r"|(?i:index|idx|(.*[ ._])?id|row[ ._]?(id|nr|num|number|index)?)"

@@ -77,15 +77,17 @@ def _skipped(outside: Sequence[Record], header: Record) -> Iterator[str]:
 
 
 def _named(columns: Sequence[Column], header: Record, queries: bool) -> Iterator[Column]:
-    """A first column without a name is called as pandas calls it, so that flags can name it."""
+    """The levels of an index come first and have no names. Flags know them as pandas does."""
     for j, column in enumerate(columns):
         if column.name:
             yield column
-        elif j == 0 and any(column.cells):
-            names = (f"Unnamed: 0.{n}" if n else "Unnamed: 0" for n in count())
+        elif any(column.cells) and not any(header.cells[:j]):
+            names = (f"Unnamed: {j}.{n}".removesuffix(".0") for n in count())
             yield replace(column, name=next(name for name in names if name not in header.cells))
         elif any(column.cells) and not queries:
-            raise InputError(f"column {j + 1} has no name in the header (line {header.line})")
+            raise InputError(
+                f"column {j + 1} has no name in the header (line {header.line}); give it one"
+            )
 
 
 def _sheet(

@@ -4,6 +4,7 @@ import csv
 import re
 import string
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Final, NamedTuple
 
@@ -17,6 +18,7 @@ MAX_EMPTY_ROWS: Final = 1_048_576
 OPENING_ROWS: Final = 200
 """How many rows are looked at to find the separator and the header."""
 
+_BACKSLASHES: Final = 'a quote in a cell is escaped with a backslash; replace each \\" with ""'
 _NOTE_MARKS: Final = ("#", "+-", "--", "==", "```")
 
 
@@ -46,7 +48,7 @@ class Record(NamedTuple):
 
 
 def _tidier(separator: str) -> Callable[[str, bool], str]:
-    """What a line needs before a strict reader sees it, given whether it starts a row."""
+    """What a line needs before a strict reader sees it, given whether single quotes count in it."""
     between, spaces = re.escape(separator), "" if separator == " " else " *"
     padded = re.compile(f'((?<!")(?:"")*"|(?:^|{between}) *"") +(?={between}|$)')
     in_double, in_single = r'"[^"]*(?:""[^"]*)*"?', r"'[^'\\]*(?:\\.[^'\\]*)*'"
@@ -58,11 +60,11 @@ def _tidier(separator: str) -> Callable[[str, bool], str]:
         """A cell in Weka's single quotes gets double ones around them, to hold it together."""
         return match[1] + '"' + match[2].replace('"', '""') + '"' if match[2] else match[0]
 
-    def tidy(line: str, starts_row: bool) -> str:
+    def tidy(line: str, single_quotes: bool) -> str:
         line = line.removesuffix("\x1a")  # DOS ends a file so.
         if separator == " ":  # Spaces that pad a line must not stand in for a missing cell.
             line = line.rstrip(" \n") + "\n"
-        if starts_row and "'" in line:
+        if single_quotes:
             line = cell.sub(protected, line)
         return padded.sub(r"\1", line) if '" ' in line else line
 
@@ -72,23 +74,30 @@ def _tidier(separator: str) -> Callable[[str, bool], str]:
 def records(lines: Iterable[str], separator: str, skipped: str | None = None) -> Iterator[Record]:
     """The rows, without lines that hold `skipped` characters alone: by default, all empty ones."""
     skipped = string.whitespace + separator if skipped is None else skipped
-    tidy, start, quoted = _tidier(separator), 0, False
+    tidy, reader = (
+        _tidier(separator),
+        partial(csv.reader, delimiter=separator, skipinitialspace=True),
+    )
+    start, quoted, width, line = 0, False, 0, ""
 
     def tidied() -> Iterator[str]:
-        nonlocal start, quoted
+        nonlocal start, quoted, line
         for number, line in enumerate(lines, start=1):
             if start:  # Within a quoted cell every line counts.
                 yield tidy(line, False)
             elif line.strip(skipped):
                 start, quoted = number, line.startswith('"')
-                yield tidy(line, True)
+                # In a row that is as wide as the last one, they are mere apostrophes.
+                yield tidy(line, "'" in line and len(next(reader([tidy(line, False)]))) != width)
 
     try:
         # Strict, or a quote left open would swallow the rows after it.
-        for cells in csv.reader(tidied(), delimiter=separator, skipinitialspace=True, strict=True):
+        for cells in reader(tidied(), strict=True):
             yield Record(start, cells or [""], quoted)
-            start = 0
+            start, width = 0, len(cells)
     except csv.Error:
+        if '\\"' in line:
+            raise InputError(f"line {start}: {_BACKSLASHES}") from None
         raise unreadable(start) from None
 
 

@@ -12,7 +12,7 @@ from typing import Final
 from ..errors import InputError
 from ..shared.wording import quoted
 from ..tree import Tree
-from .gaps import is_word
+from .gaps import GAPS, is_word
 from .numerals import holds_numbers, is_numeral, rough
 from .sheet import Column, Sheet
 
@@ -31,20 +31,17 @@ def _odd(column: Column, known: Collection[str]) -> list[str]:
     return [word for word in lone if (unusual or ": " in word) and word not in known]
 
 
-def _summands(columns: Sequence[Column], row: int) -> int:
-    """How many numbers a row adds up, if each of its own is the sum of those above it. Else 0."""
-    count = 0
+def _summands(columns: Sequence[Column], row: int) -> Iterator[int]:
+    """For each number of a row that has others above it: how many of them it adds up, or 0."""
     for column in (column for column in columns if is_numeral(column.cells[row])):
         *above, own = (rough(cell) for cell in column.cells[: row + 1] if is_numeral(cell))
         terms = len(above) - above.count(0)
-        if terms < 2 or not own or not isclose(sum(above), own):
-            return 0
-        count += terms
-    return count
+        if above:
+            yield terms if terms > 1 and own and isclose(sum(above), own) else 0
 
 
 def _sums(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
-    """Rows that say `Total` or the like, and add up those above.
+    """Rows that say `Total` or the like, and add up a column. Others may be counted or averaged.
 
     A few numbers may add up by chance. They count only in a last row that says no more than that.
     """
@@ -52,7 +49,7 @@ def _sums(columns: Sequence[Column], column: Column, known: Collection[str]) -> 
     for word in named[:_MOST_WORDS_TRIED]:
         i = column.cells.index(word)
         says_so = i + 1 == len(column.cells) and _STATISTIC.fullmatch(word.lower())
-        if _summands(columns, i) >= (2 if says_so else _ENOUGH_TO_COMPARE):
+        if sum(_summands(columns, i)) >= (2 if says_so else _ENOUGH_TO_COMPARE):
             yield i
 
 
@@ -61,7 +58,8 @@ def _ends_in_sums(columns: Sequence[Column], values: Mapping[str, Collection[str
     words = [(c, c.cells[-1]) for c in columns if is_word(c.cells[-1])]
     if not columns or any(c.known[w] > 1 or w in values.get(c.name, ()) for c, w in words):
         return False
-    return _summands(columns, len(columns[0].cells) - 1) >= _ENOUGH_TO_COMPARE
+    last = len(columns[0].cells) - 1
+    return all(_summands(columns, last)) and sum(_summands(columns, last)) >= _ENOUGH_TO_COMPARE
 
 
 def _statistics(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
@@ -83,7 +81,7 @@ def _statistics(columns: Sequence[Column], column: Column, known: Collection[str
     captions = holds_numbers(set(above)) or 2 * len(set(above)) > max(end, 2 * _ENOUGH_TO_COMPARE)
     for i in range(end, len(column.cells)):
         rest = [c.cells[i] for c in others]
-        lacking = any(not c.cells[i] and all(map(is_word, c.cells[:end])) for c in others)
+        lacking = any(c.cells[i] not in GAPS and all(map(is_word, c.cells[:end])) for c in others)
         if (captions or lacking) and any(rest) and not any(map(is_word, rest)):
             yield i
 
