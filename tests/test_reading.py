@@ -166,6 +166,8 @@ REFUSED = [
     ('x,y\n1,"a\n2,b\n3,c\n', {}, "line 2: a stray quote"),
     ('x,y\n1,"say \\"hi\\""\n2,b\n', {}, "line 2: .* backslash; replace each"),
     ('x\ty\n"a\n\\"b\\" c"\t1\n', {}, "line 2: .* backslash"),
+    ("x,n,y\na\\,b,1,p\nc\\,d,2,q\n", {}, "line 2 has 4 cells.*backslash escapes a separator"),
+    ("g,x,y\n" + "a,1,0\nb,2,1\n" * 4 + "Grand Total,1.5,8\n", {}, "line 10 .* totals"),
     ("x,x,y\n1,2,a\n", {}, "2 columns are named 'x'"),
     ("x,,y\n1,2,a\n", {}, "column 2 has no name"),
     ("x,y\n", {}, "no data rows"),

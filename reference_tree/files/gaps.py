@@ -8,6 +8,7 @@ from typing import Final
 
 from ..errors import InputError
 from ..shared.wording import quoted
+from .keywords import Spelling, several
 from .numerals import is_numeral, meaning
 from .sheet import Column, Sheet
 
@@ -41,7 +42,7 @@ def check_markers(sheet: Sheet, gaps: Sequence[str]) -> None:
 
 def markers(
     sheet: Sheet,
-    given: Sequence[str] | None,
+    how: Spelling,
     stored: Sequence[str] | None = None,
     usual: Sequence[str] = GAPS,
 ) -> list[str]:
@@ -49,6 +50,7 @@ def markers(
 
     Python has `None` and NaN, so its text has no usual markers.
     """
+    given = several(how.get("gaps"))
     found = list(stored if stored is not None else usual if sheet.encoding else ())
     for written in [] if given is None else given or [""]:
         item = _as_in_header(sheet, written)

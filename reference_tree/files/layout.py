@@ -59,7 +59,9 @@ def _check_widths(rows: Sequence[Record], header: Record, width: int) -> None:
         if len(cells) < width or any(map(clean, filter(None, cells[width:]))):
             source = f"the header (line {header.line}) names" if header.line else "others have"
             problem = f"line {line} has {plural(len(cells), 'cell')}, but {source} {width}"
-            if len(rows) > 1 and all(len(row.cells) == width + 1 for row in rows):
+            if any(cell.endswith("\\") for cell in cells):
+                problem += "; if a backslash escapes a separator, put the cell in quotes instead"
+            elif len(rows) > 1 and all(len(row.cells) == width + 1 for row in rows):
                 problem += "; if the first holds row names, call it 'index' in the header"
             elif cells[0].startswith("#"):
                 problem += "; if it is a comment, remove it"

@@ -15,7 +15,7 @@ from ..table import Attribute, Row, Value
 from ..tree import Tree
 from .gaps import GAPS, blanked, markers
 from .header import NO_HEADER
-from .keywords import Spelling, check_keywords, several
+from .keywords import Spelling, check_keywords
 from .layout import read_sheet
 from .numerals import TRUTHS, decimal_mark, is_numeral, meaning, read_numbers
 from .objects import sheet_of
@@ -116,7 +116,7 @@ def _unseen(attribute: Attribute, column: Sequence[Value]) -> Iterator[str]:
 def _queries(tree: Tree, given: Sheet, how: Spelling) -> Queries:
     """A column that the tree never asks about is read if it can be, and has no say in anything."""
     sheet, needed = _renamed(tree, given), _needed(tree)
-    gaps = markers(sheet, several(how.get("gaps")), tree.gap_markers, tree.format_1_gaps or GAPS)
+    gaps = markers(sheet, how, tree.gap_markers, tree.format_1_gaps or GAPS)
     found = list(_columns(tree, sheet, needed))
     any_case = bool(tree.format_1_gaps)
     pairs = [(a, blanked(c, gaps, set(a.values), any_case)) for a, c in zip(tree.attributes, found)]

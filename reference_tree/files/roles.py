@@ -18,9 +18,10 @@ class Roles(NamedTuple):
     discrete: list[str]
     kept: list[str]
     """The names of the columns that are not to be left out unasked."""
+    ignored: list[str]
 
 
-def ignored_names(sheet: Sheet, how: Reading) -> list[str]:
+def _ignored_names(sheet: Sheet, how: Reading) -> list[str]:
     """The names to leave out. Several columns may share one."""
     names = []
     for name in several(how.get("ignore")) or ():
@@ -29,10 +30,11 @@ def ignored_names(sheet: Sheet, how: Reading) -> list[str]:
     return names
 
 
-def find_roles(sheet: Sheet, how: Reading, ignored: Sequence[str]) -> Roles:
+def find_roles(sheet: Sheet, how: Reading) -> Roles:
     def named(names: Names | None, flag: str) -> list[str]:
         return [sheet.find(name, f"for --{flag}").name for name in several(names) or ()]
 
+    ignored = _ignored_names(sheet, how)
     weight = None if how.get("weight") is None else sheet.find(how["weight"], "for --weight")
     free = [c for c in sheet.columns if c is not weight and c.name not in ignored]
     check_names(free)
@@ -44,7 +46,8 @@ def find_roles(sheet: Sheet, how: Reading, ignored: Sequence[str]) -> Roles:
         raise InputError(f"the label {quoted(label.name)} cannot also be the weight or be ignored")
     attributes = [column for column in free if column is not label]
     discrete = named(how.get("discrete"), "discrete")
-    return Roles(label, weight, attributes, discrete, discrete + named(how.get("keep"), "keep"))
+    kept = discrete + named(how.get("keep"), "keep")
+    return Roles(label, weight, attributes, discrete, kept, ignored)
 
 
 def _only(column: Column, kept: Sequence[object], filler: str = "") -> Column:

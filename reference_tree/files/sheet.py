@@ -1,11 +1,12 @@
 """Named columns of text: what a file or a Python object becomes before anything is understood."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeVar
+from itertools import product
+from typing import Final, TypeVar
 
 from ..errors import InputError
 from ..shared.wording import quoted, suggestion
@@ -64,14 +65,17 @@ class Sheet:
 
     def matching(self, name: str) -> list[Column]:
         """The columns of this name or, failing any, of this name in another letter case."""
-        for same in (str, clean, folded):
-            if found := self._by_name[same].get(same(name)):
+        for same in _LIKENESSES:
+            if found := self._by_name.get((same, same(name))):
                 return found
         return []
 
     @cached_property
-    def _by_name(self) -> dict[Callable[[str], str], dict[str, list[Column]]]:
-        return {same: _grouped(self.columns, same) for same in (str, clean, folded)}
+    def _by_name(self) -> dict[tuple[Callable[[str], str], str], list[Column]]:
+        groups = defaultdict(list)
+        for same, column in product(_LIKENESSES, self.columns):
+            groups[same, same(column.name)].append(column)
+        return groups
 
     def find(self, name: object, purpose: str) -> Column:
         """The column of this name. The error for an unknown one suggests the nearest."""
@@ -88,13 +92,6 @@ class Sheet:
         line = f" (line {self.lines[row]})" if self.lines else ""
         where = f"line {self.lines[row]}" if self.excerpt else f"row {row + 1}{line}"
         return InputError(f"{where}, column {quoted(column.name)}: {problem}")
-
-
-def _grouped(columns: Iterable[Column], key: Callable[[str], str]) -> dict[str, list[Column]]:
-    groups: dict[str, list[Column]] = {}
-    for column in columns:
-        groups.setdefault(key(column.name), []).append(column)
-    return groups
 
 
 def check_names(columns: Iterable[Column]) -> None:
@@ -116,3 +113,7 @@ def clean(text: str) -> str:
         text = unicodedata.normalize("NFC", visible)
     text = text.strip()
     return text[1:-1].replace("\\'", "'") if text[:1] == text[1:][-1:] == "'" else text
+
+
+_LIKENESSES: Final[tuple[Callable[[str], str], ...]] = (str, clean, folded)
+"""Ways to compare two names, the strictest first."""

@@ -18,7 +18,10 @@ from .sheet import Column, Sheet
 
 _ENOUGH_TO_COMPARE: Final = 6
 _MOST_WORDS_TRIED: Final = 9
-_SUM: Final = re.compile(r"\b(grand |sub-?)?(totals?|sum|summe|gesamt)\b|[合总總小][计計]|汇总")
+_SUM: Final = re.compile(
+    r"\b(grand |sub-?|общий )?(totals?|suma?|summe|gesamt(ergebnis)?|razem|итого?|toplam)\b"
+    r"|[合总總総小][计計]|汇总|총?합계"
+)
 _STATISTIC: Final = re.compile(
     rf"({_SUM.pattern}|average|avg|mean|mittelwert|moyenne|median|std|count|平均[值数]?)[:：]?"
 )
@@ -65,7 +68,8 @@ def _ends_in_sums(columns: Sequence[Column], values: Mapping[str, Collection[str
 def _statistics(columns: Sequence[Column], column: Column, known: Collection[str]) -> Iterator[int]:
     """Last rows that say `Average` or the like beside mere numbers, where that is no value.
 
-    It may be one in a column whose values repeat, unless its row lacks a name that all others have.
+    Unlike `Total`, it may be one in a column whose values repeat, unless its row lacks a name that
+    all others have.
     """
 
     def is_caption(word: str) -> bool:
@@ -82,7 +86,8 @@ def _statistics(columns: Sequence[Column], column: Column, known: Collection[str
     for i in range(end, len(column.cells)):
         rest = [c.cells[i] for c in others]
         lacking = any(c.cells[i] not in GAPS and all(map(is_word, c.cells[:end])) for c in others)
-        if (captions or lacking) and any(rest) and not any(map(is_word, rest)):
+        sign = captions or lacking or _SUM.match(column.cells[i].lower())
+        if sign and any(rest) and not any(map(is_word, rest)):
             yield i
 
 

@@ -13,11 +13,11 @@ from ..shared.wording import quoted
 from ..table import Attribute, Table
 from .encoding import code_page
 from .gaps import blanked, check_markers, markers
-from .keywords import Reading, check_keywords, several, warn
+from .keywords import Reading, check_keywords, warn
 from .kinds import check_numbers, respellings, strays, useless
 from .layout import read_sheet
 from .numerals import against_commas, decimal_mark, read_numbers
-from .roles import Roles, find_roles, ignored_names, without_unused_rows
+from .roles import Roles, find_roles, without_unused_rows
 from .sheet import Column, Sheet, clean
 from .skimming import Batch, may_be_past_limit
 from .source import Path
@@ -45,13 +45,13 @@ def _check_classes(label: Column) -> None:
 
 
 def _check_classes_ahead(how: Reading, start: Sheet, later: Iterator[Batch]) -> None:
-    label = find_roles(start, how, ignored_names(start, how)).label
+    label = find_roles(start, how).label
     seen = set(label.cells)
     for batch in later:
         seen.update(map(itemgetter(label.position), batch.usual))
         if len(seen) > 2 * MAX_CLASSES:  # Enough, though some will prove to be gaps or alike.
             break
-    gaps = markers(start, several(how.get("gaps")))
+    gaps = markers(start, how)
     _check_classes(blanked(Column(label.name, [*map(clean, seen)]), gaps))
 
 
@@ -91,11 +91,10 @@ def _table(sheet: Sheet, roles: Roles, decimal: str | None) -> tuple[Table, list
 
 def understand(sheet: Sheet, how: Reading) -> Summary:
     """Give each column its role and its kind, and build the table."""
-    gaps = markers(sheet, several(how.get("gaps")))
+    gaps = markers(sheet, how)
     check_markers(sheet, gaps)
-    ignored = ignored_names(sheet, how)
     emptied = replace(sheet, columns=[blanked(c, gaps) for c in sheet.columns])
-    roles = without_unused_rows(find_roles(emptied, how, ignored))
+    roles = without_unused_rows(find_roles(emptied, how))
     _check_classes(roles.label)
     if not roles.label.known:
         problem = f"no usable row: the label {quoted(roles.label.name)} is empty"
@@ -104,7 +103,7 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     dropped = tuple(reasons) if sheet.encoding else ()  # Only a file loses columns unasked.
     roles = roles._replace(attributes=[c for c in roles.attributes if c.name not in dropped])
     if sheet.encoding and not how.get("all_rows"):
-        check_training_rows(sheet, roles.label, ignored, dropped)
+        check_training_rows(sheet, roles.label, roles.ignored, dropped)
     table, merged = _table(emptied, roles, how.get("decimal"))
     chosen = None if how.get("gaps") is None else tuple(gaps)
     table = replace(table, gap_markers=chosen, code_page=code_page(sheet.encoding))
@@ -112,13 +111,20 @@ def understand(sheet: Sheet, how: Reading) -> Summary:
     notes = (*merged, *doubts(sheet, table, reasons))
     decoded = decoding(sheet) if table.code_page else ()
     return Summary(
-        table, sheet.encoding, sheet.separator, weight, tuple(ignored), dropped, notes, decoded
+        table,
+        sheet.encoding,
+        sheet.separator,
+        weight,
+        tuple(roles.ignored),
+        dropped,
+        notes,
+        decoded,
     )
 
 
 def _rehearse(how: Reading, excerpt: Sheet) -> None:
     """With the harmless columns emptied, and the kept ones, which a word anywhere makes names."""
-    roles = find_roles(excerpt, how, ignored_names(excerpt, how))
+    roles = find_roles(excerpt, how)
     idle = {
         c.name for c in roles.attributes if c.name in roles.kept or not may_be_past_limit(c.cells)
     }
