@@ -1,6 +1,8 @@
 """What every message shares: users' text made inert, counts with their nouns, and hints."""
 
+import re
 import shlex
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 from unicodedata import category
@@ -32,9 +34,22 @@ def quoted(text: str) -> str:
     return repr(text[:60]) + "..." * (len(text) > 60)
 
 
+def for_shell(word: str) -> str:
+    """One argument as it is typed in this system's shell, which on Windows is cmd."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    if re.fullmatch(r"[\w.:=/\\-]+", word):
+        return word
+    # A program reads \" as a quote, and so wants backslashes doubled before any quote.
+    escaped = re.sub(r'(\\*)(?="|\Z)', r"\1\1", word).replace('"', r"\"")
+    # cmd itself knows no backslash: it acts on % anywhere, and on & and the like after a quote.
+    caret = "^" if re.search(r'%|".*[&|<>^]', word) else ""
+    return re.sub(r'(?=["%&|<>^])', caret, f'"{escaped}"')
+
+
 def flag(name: str, value: str) -> str:
     """A flag as it is typed in a shell, for a message."""
-    return f"--{name}{'=' if value.startswith('-') else ' '}{inert(shlex.quote(value)):.200}"
+    return f"--{name}{'=' if value.startswith('-') else ' '}{inert(for_shell(value)):.200}"
 
 
 def listed(texts: Iterable[str]) -> str:

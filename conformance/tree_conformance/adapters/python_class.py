@@ -371,7 +371,7 @@ def main(target: str) -> None:
         adapter = ClassAdapter(learner, _arguments(arguments or ")"))
     except Exception as error:
         lacks_arguments = isinstance(error, TypeError) and "argument" in str(error)
-        hint = f"; give arguments as '{path}(name=value)'" if lacks_arguments else ""
+        hint = f'; give arguments as "{path}(name=value)"' if lacks_arguments else ""
         sys.exit(f"cannot load {target}: {type(error).__name__}: {error}{hint}")
     for line in sys.stdin.buffer:
         print(json.dumps(adapter.handle(json.loads(line))), file=replies, flush=True)

@@ -2,7 +2,6 @@
 
 import os
 import queue
-import shlex
 import shutil
 import signal
 import subprocess
@@ -12,6 +11,8 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Final
+
+from reference_tree.shared.wording import for_shell
 
 from ..errors import AdapterError, Crashed, OutOfStep
 
@@ -26,7 +27,7 @@ def located(command: Sequence[str]) -> list[str]:
 
 def command_line(words: Sequence[str]) -> str:
     """A command as this platform's shell takes it."""
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    return " ".join(map(for_shell, words))
 
 
 def _kill_tree(pid: int) -> None:
