@@ -59,6 +59,16 @@ class Tree:
     @classmethod
     def of(cls, table: Table, nodes: Iterable[Node], fills: Row, options: Options) -> "Tree":
         """A tree that remembers how its table was read."""
-        grown = table.attributes, table.classes, tuple(nodes), fills, options, table.label
-        read = table.gap_markers, table.decimal_mark, table.left_out, table.decimal_despite_commas
-        return cls(*grown, *read, table.code_page)
+        return cls(
+            table.attributes,
+            table.classes,
+            tuple(nodes),
+            fills,
+            options,
+            table.label,
+            table.gap_markers,
+            table.decimal_mark,
+            table.left_out,
+            table.decimal_despite_commas,
+            table.code_page,
+        )

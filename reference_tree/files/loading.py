@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import islice
 from typing import Any, Final
 
@@ -147,14 +146,18 @@ def _model(entry: Any) -> Tree:
     attributes, fills = tuple(a for a, _ in pairs), tuple(fill for _, fill in pairs)
     nodes = _nodes(items(entry["nodes"], "'nodes'"), attributes, len(classes))
     _check_shape(nodes)
-    options, label = _options(entry["options"]), text(entry["label"], "the label")
-    gaps = names(entry["gaps"], "the gap markers") if "gaps" in entry else None
     require(entry.get("decimal", ".") in MARKS, "its decimal mark must be '.' or ','")
     despite_commas = entry.get("decimal_despite_commas", False)
     require(isinstance(despite_commas, bool), "'decimal_despite_commas' must be true or false")
-    tree = Tree(attributes, classes, nodes, fills, options, label, gaps, entry.get("decimal"))
-    tree = replace(
-        tree,
+    tree = Tree(
+        attributes,
+        classes,
+        nodes,
+        fills,
+        _options(entry["options"]),
+        text(entry["label"], "the label"),
+        gap_markers=names(entry["gaps"], "the gap markers") if "gaps" in entry else None,
+        decimal_mark=entry.get("decimal"),
         decimal_despite_commas=despite_commas,
         code_page=text(entry["code_page"], "the code page") if "code_page" in entry else None,
         format_1_gaps=names(entry.get("format_1_gaps", []), "the gap markers"),

@@ -60,14 +60,14 @@ def _renamed(tree: Tree, sheet: Sheet) -> Sheet:
 
 def _check_absence(tree: Tree, sheet: Sheet, name: str) -> None:
     """A dict may lack a key that the tree needs, unless its other keys look like slips."""
-    spare = {c.name for c in sheet.columns} - {a.name for a in tree.attributes} - {tree.label}
-    slip = get_close_matches(name.lower(), [*map(str.lower, spare)], cutoff=0.82)
-    alien = bool(spare) and not {c.name for c in sheet.columns} & {a.name for a in tree.attributes}
+    given, wanted = [c.name for c in sheet.columns], {a.name for a in tree.attributes}
+    spare = {*given} - wanted - {tree.label}
+    slip = get_close_matches(name.lower(), map(str.lower, spare), cutoff=0.82)
+    alien = spare and wanted.isdisjoint(given)
     hint = f"; without a header, give {NO_HEADER}" if alien and sheet.encoding else ""
     if slip or alien or not sheet.sparse:
-        nearest = suggestion(name, [column.name for column in sheet.columns], "the columns")
         problem = f"no column {quoted(name)} in the data, and the tree needs it"
-        raise InputError(f"{problem}{hint}; {nearest}")
+        raise InputError(f"{problem}{hint}; {suggestion(name, given, 'the columns')}")
 
 
 def _columns(tree: Tree, sheet: Sheet, needed: Collection[str]) -> Iterator[Column]:
