@@ -1,5 +1,6 @@
 """Writing to the console: messages, a progress line, and errors as one line."""
 
+import errno
 import io
 import os
 import sys
@@ -54,10 +55,11 @@ def _prepare_output() -> None:
     """Files and pipes get UTF-8 in any locale. A terminal gets escapes for what it cannot show."""
     if sys.stdout is None:
         raise InputError("standard output is closed")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        if not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _settle_output() -> None:
@@ -74,6 +76,11 @@ def _problem(error: Exception) -> str:
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
+def _is_windows_closed_pipe(error: Exception) -> bool:
+    """Windows calls it an invalid argument, as it does a file's name that it cannot have."""
+    return isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
+
+
 def guarded(prog: str, function: Callable[[], int]) -> int:
     """Run a command. The exit status is 2 on bad input, 130 on Ctrl-C, 141 on a closed pipe."""
     try:
@@ -86,6 +93,8 @@ def guarded(prog: str, function: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         status, problem = 130, "interrupted"
     except (InputError, OSError, MemoryError) as error:
+        if sys.platform == "win32" and _is_windows_closed_pipe(error):
+            return 141
         status, problem = 2, _problem(error)
     finally:
         _settle_output()
