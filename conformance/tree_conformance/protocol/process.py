@@ -1,5 +1,7 @@
 """An adapter's process: lines in, lines out, and nothing left running afterwards."""
 
+import ctypes
+import locale
 import os
 import queue
 import shutil
@@ -12,12 +14,14 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Final
 
+from reference_tree.errors import InputError
 from reference_tree.shared.wording import for_shell
 
 from ..errors import AdapterError, Crashed, OutOfStep
 
 MAX_REPLY: Final = 32 * 2**20
 _STDERR_KEPT: Final = 2000
+_WINDOWS_CRASHES: Final = {0xC0000005: "access violation", 0xC00000FD: "stack overflow"}
 
 
 def located(command: Sequence[str]) -> list[str]:
@@ -30,11 +34,39 @@ def command_line(words: Sequence[str]) -> str:
     return " ".join(map(for_shell, words))
 
 
-def _kill_tree(pid: int) -> None:
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True, check=False)
-    else:
-        os.killpg(pid, signal.SIGKILL)
+def check_python(python: str | None, least: str = "3.10") -> None:
+    """Refuse an interpreter that is too old, which might not even parse an adapter."""
+    # Any Python can run this line.
+    code = f"import sys; sys.exit(42 * (sys.version_info < ({least.replace('.', ', ')})))"
+    if (
+        python
+        and subprocess.run(located([python, "-c", code]), capture_output=True).returncode == 42
+    ):
+        raise InputError(f"--python needs Python {least} or later, and {python} is older")
+
+
+def _killer(child: "subprocess.Popen[bytes]") -> Callable[[], None]:
+    """What kills a new process and all that it starts, even once it has itself exited."""
+    if sys.platform != "win32":
+        return lambda: os.killpg(child.pid, signal.SIGKILL)
+    # A job is Windows's process group.
+    kernel = ctypes.windll.kernel32
+    job = kernel.CreateJobObjectW(None, None)
+    kernel.AssignProcessToJobObject(job, child._handle)
+
+    def kill() -> None:
+        kernel.TerminateJobObject(job, 1)
+        kernel.CloseHandle(job)
+
+    return kill
+
+
+def _logged(line: bytes) -> str:
+    """Python is told to write UTF-8. Another program may write the system's code page."""
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode(locale.getpreferredencoding(False), "replace")
 
 
 class Process:
@@ -42,13 +74,20 @@ class Process:
 
     def __init__(self, command: Sequence[str]) -> None:
         pipe = subprocess.PIPE
+        # Or a learner's `print` would raise, on a letter that the system's code page lacks.
+        env = os.environ | {"PYTHONIOENCODING": "utf-8:backslashreplace"}
         try:
             self._child = subprocess.Popen(
-                located(command), stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+                located(command),
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=env,
+                start_new_session=True,
             )
         except OSError as error:
             raise AdapterError(f"it cannot start: {command[0]}: {error.strerror}") from None
-        self._stderr = b""
+        self._kill_all, self._stderr = _killer(self._child), b""
         self._requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._threads = [_start(job) for job in (self._write, self._read, self._drain)]
@@ -79,7 +118,7 @@ class Process:
         with suppress(subprocess.TimeoutExpired):
             self._child.wait(patience)
         with suppress(OSError):
-            _kill_tree(self._child.pid)
+            self._kill_all()
         self._child.kill()
         self._child.wait()
         for thread in self._threads:
@@ -87,7 +126,7 @@ class Process:
 
     def stderr(self) -> str:
         """The last lines that the adapter logged."""
-        return "\n".join(self._stderr.decode("utf-8", "replace").strip().splitlines()[-8:])
+        return "\n".join(map(_logged, self._stderr.strip().splitlines()[-8:]))
 
     def _next_line(self, timeout: float) -> bytes:
         deadline, exited = time.monotonic() + timeout, False
@@ -106,6 +145,9 @@ class Process:
             return AdapterError("it closed its output before replying")
         if status < 0:
             return Crashed(f"its process was killed ({signal.strsignal(-status)})")
+        if status >> 28 == 0xC:  # How Windows reports a crash.
+            cause = _WINDOWS_CRASHES.get(status, "exception")
+            return Crashed(f"its process was killed ({cause} 0x{status:X})")
         return Crashed(f"its process exited with status {status} before replying")
 
     def _write(self) -> None:
