@@ -16,7 +16,7 @@ from reference_tree.errors import InputError
 from reference_tree.missing import METHODS
 
 from ..errors import AdapterError, CannotRun, Crashed, Hung, OutOfStep, OutOfTime
-from .process import Process
+from .process import Process, check_python
 from .reply import PROTOCOL, Hello, Reply, read_hello, read_line, read_reply
 from .request import Request
 
@@ -133,6 +133,8 @@ class Target:
             # Not sooner, since listing a target's checks or known failures needs no program.
             if program in _INSTALL and not shutil.which(program):
                 raise InputError(f"{name} needs {program}; on Debian: {_INSTALL[program]}")
+            # The libraries' adapters use nothing of ours, and less of Python.
+            check_python(python, "3.10" if script in ("python_class.py", "reference.py") else "3.9")
             return Process(command)
 
         return cls(start, name, name not in BUNDLED, timeout)

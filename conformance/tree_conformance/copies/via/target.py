@@ -10,7 +10,7 @@ from typing import Final
 from reference_tree.errors import InputError
 from reference_tree.shared.fields import Json
 
-from ...protocol.process import Process
+from ...protocol.process import Process, check_python
 from ...protocol.reply import Reply
 from ...protocol.request import Request
 from ...protocol.targets import TIMEOUT, Connection, InProcess, Target
@@ -61,6 +61,7 @@ class CopyTarget(Target):
             )
         if name not in CONVERTERS.get(via, SOURCES):
             raise InputError(f"{via} takes the models of {' and '.join(CONVERTERS[via])} only")
+        check_python(python)
         command = [python or sys.executable, "-B", str(_HERE / "launch.py"), name, via]
         return cls(lambda: Process(command), name, via, timeout)
 
