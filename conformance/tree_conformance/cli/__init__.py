@@ -149,6 +149,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
     if argv is None:
         # The adapter runs in a session of its own, so only unwinding, as after Ctrl-C, stops it.
-        for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
-            signal.signal(getattr(signal, name), signal.default_int_handler)
+        for stop in signal.Signals:
+            # One that is ignored, as under `nohup`, stays so.
+            if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:
+                signal.signal(stop, signal.default_int_handler)
     return guarded(_PROG, run)
