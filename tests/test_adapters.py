@@ -1,6 +1,8 @@
 """Adapters that misbehave, and Python classes that need none."""
 
+import ctypes
 import json
+import locale
 import os
 import re
 import signal
@@ -35,14 +37,17 @@ for line in sys.stdin:
         {}
     print(json.dumps(reply), flush=True)
 """
-SPAWN = "print(subprocess.Popen(['sleep', '60']).pid, file=open('pids', 'a'), flush=True)"
+SLEEP = "[sys.executable, '-c', 'import time; time.sleep(60)']"
+SPAWN = f"print(subprocess.Popen({SLEEP}).pid, file=open('pids', 'a'), flush=True)"
+WINDOWS = sys.platform == "win32"
 CYCLE = "{'weights': zeros, 'attribute': 'x', 'threshold': 1, 'children': [0, 0]}"
 MISBEHAVIOUR = {
     "exits": ("sys.exit(3)", 1, "the learner crashed: its process exited with status 3"),
     "segfaults": (
-        "os.kill(os.getpid(), 11)",
+        "import faulthandler; faulthandler._read_null()" if WINDOWS else "os.kill(os.getpid(), 11)",
         1,
-        "the learner crashed: its process was killed (Segmentation fault)",
+        "the learner crashed: its process was killed "
+        + ("(access violation 0xC0000005)" if WINDOWS else "(Segmentation fault)"),
     ),
     "leaves a child": (f"{SPAWN}; os._exit(0)", 1, "the learner crashed: its process exited"),
     "hangs": (f"{SPAWN}; time.sleep(60)", 1, "needs a higher --timeout: no reply came within 1 s"),
@@ -84,7 +89,10 @@ class Stump(Tree):
     def __init__(self):
         super().__init__(max_depth=1)
 """
-posix = pytest.mark.skipif(not Path("/proc/self").exists(), reason="reads /proc")
+sees_processes = pytest.mark.skipif(
+    not (WINDOWS or Path("/proc/self").exists()), reason="reads /proc"
+)
+posix = pytest.mark.skipif(WINDOWS, reason="sends POSIX signals")
 
 
 @pytest.fixture(autouse=True)
@@ -98,6 +106,10 @@ def adapter(code):
 
 def running():
     def alive(pid):
+        if WINDOWS:
+            kernel, may_wait, timed_out = ctypes.windll.kernel32, 0x100000, 0x102
+            handle = kernel.OpenProcess(may_wait, False, int(pid))
+            return kernel.WaitForSingleObject(handle, 0) == timed_out
         try:
             return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
         except OSError:
@@ -114,7 +126,7 @@ def left_running():
     return running()
 
 
-@posix
+@sees_processes
 @pytest.mark.parametrize("name", MISBEHAVIOUR)
 def test_a_broken_adapter_is_blamed_and_stopped(name, capsys, monkeypatch):
     code, status, says = MISBEHAVIOUR[name]
@@ -183,6 +195,80 @@ def test_green_is_not_to_be_had_by_saying_less(change, status, says, capsys):
 
 
 @posix
+def test_a_run_under_nohup_outlives_its_terminal():
+    hang_up = "os.kill(os.getppid(), 1)"
+    command = ["nohup", sys.executable, "-m", "tree_conformance", "run", "--only", "one-class"]
+    done = subprocess.run([*command, *adapter(hang_up)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+@sees_processes
+def test_a_learners_child_does_not_outlive_a_clean_exit():
+    assert main(["run", "--only", "one-class", *adapter(SPAWN)]) == 0
+    assert len(Path("pids").read_text().split()) > 1
+    assert left_running() == []
+
+
+def test_a_learner_may_print_anything(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    Path("mine.py").write_text(LEARNER.replace('"fitting"', ascii("训练 ✓ \ud800")))
+    assert main(["run", "mine:Tree", "--only", "boundary-goes-left"]) == 0
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_a_log_is_read_in_utf_8_or_the_systems_code_page(encoding, monkeypatch, capsys):
+    monkeypatch.setattr(locale, "getpreferredencoding", lambda _: "gbk")
+    assert (
+        main(
+            [
+                "run",
+                "--",
+                sys.executable,
+                "-c",
+                f"import os; os.write(2, {'训练失败'.encode(encoding)})",
+            ]
+        )
+        == 2
+    )
+    assert "训练失败" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("target", "least"),
+    [("mine:Tree", "3.10"), ("scikit-learn", "3.9"), ("scikit-learn --via onnx", "3.10")],
+)
+def test_too_old_an_interpreter_gets_one_line(target, least, monkeypatch, tmp_path, capsys):
+    Path("sitecustomize.py").write_text("import sys; sys.version_info = (3, 8, 18)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert main(["run", *target.split(), "--python", sys.executable]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert f"needs Python {least} or later" in line
+
+
+def test_a_command_that_is_shown_can_be_pasted_into_the_shell():
+    words = [
+        "#NV",
+        "a b",
+        "",
+        "5%",
+        "%PATH%",
+        "$HOME",
+        "it's",
+        "a&b",
+        "x<1",
+        "^",
+        "(a)",
+        "a,b",
+        "case/*",
+    ]
+    words += ['{"a": "b c"}', '"&echo no&"', 'a\\"b', "C:\\my files\\", "水果", "é"]
+    echo = [sys.executable, "-c", "import json, sys; print(json.dumps(sys.argv[1:]))"]
+    said = subprocess.check_output(process.command_line([*echo, *words]), shell=True)
+    assert json.loads(said) == words
+
+
+@posix
+@sees_processes
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_run_leaves_no_process(stop):
     command = [

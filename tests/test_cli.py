@@ -174,7 +174,9 @@ def test_a_file_without_a_header_serves_every_command(run):
     ],
 )
 def test_advice_works_and_spares_the_other_columns(run, table, advice, rows):
-    assert advice in run("fit -", table)[2]
+    # cmd takes double quotes.
+    shown = advice.replace("'", '"') if sys.platform == "win32" else advice
+    assert shown in run("fit -", table)[2]
     Path("t.csv").write_text(table)
     assert run(f"fit t.csv {advice} -o m.json")[0] == 0
     assert read_queries(load("m.json"), "t.csv").rows == rows
@@ -278,6 +280,9 @@ def test_a_closed_pipe_is_quiet(run):
 def test_chinese_in_an_ascii_locale():
     Path("t.csv").write_bytes("水果,重量\n梨,120\n苹果,190\n".encode("gbk"))
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    text = subprocess.check_output([*COMMAND, "fit", "t.csv", "--label", "水果"], env=plain)
-    out = subprocess.check_output([*COMMAND, "predict", "-", "t.csv"], input=text, env=plain)
+    fit = subprocess.run(
+        [*COMMAND, "fit", "t.csv", "--label", "水果"], env=plain, capture_output=True
+    )
+    assert "label '水果'" in fit.stderr.decode()
+    out = subprocess.check_output([*COMMAND, "predict", "-", "t.csv"], input=fit.stdout, env=plain)
     assert out.decode() == "水果,P(梨),P(苹果)\n梨,1.0,0.0\n苹果,0.0,1.0\n"

@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 import pytest
 
 from judging import report_on, session_for
+from reference_tree.shared.wording import for_shell
 from test_cases import validator
 from tree_conformance.checks.cases import Case
 from tree_conformance.checks.check import Sampling
@@ -49,7 +50,11 @@ def blocks(page, language):
 def run_console(page):
     examples = re.findall(r"(?m)^\$ (.*)\n((?:(?!\$).*\n)*)", "".join(blocks(page, "console")))
     assert examples
+    for_cmd = iter(re.findall(r"(?s)```\n\nIn cmd.*? type\s`(.*?)`", page))
     for line, shown in examples:
+        if sys.platform == "win32":
+            line = next(for_cmd) if "'" in line else line
+            shown = re.sub(r"(?<=--profile )'(.*)'", lambda m: for_shell(m[1]), shown)
         done = subprocess.run(f"{line} 2>&1", shell=True, capture_output=True, encoding="utf-8")
         got = re.sub(r"(?m)^table [\d,]+: .*\n", "", done.stdout)
         assert done.returncode == ("FAILED" in got), got

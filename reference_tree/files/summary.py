@@ -48,8 +48,8 @@ class Summary:
         return "\n".join([*self._read(), *asked, *self.notes])
 
     def _read(self) -> Iterator[str]:
-        table, separator = self.table, self.separator or ""
-        between = _SEPARATORS.get(separator, repr(separator))
+        table = self.table
+        between = _SEPARATORS.get(self.separator or "", repr(self.separator))
         written = f" ({self.encoding}, separated by {between})" if self.encoding else ""
         yield plural(len(table.rows), "row") + written
         yield from self.decoded

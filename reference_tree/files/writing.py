@@ -48,9 +48,5 @@ def check_output(path: Path, *inputs: Path) -> None:
         raise InputError(f"there is no folder {os.path.dirname(path)!r} to write in")
     for source in inputs:
         with suppress(OSError):
-            if os.path.isfile(path) and os.path.samestat(os.stat(path), _status(source)):
+            if os.path.isfile(path) and os.path.samefile(path, 0 if source == "-" else source):
                 raise InputError(f"{os.fspath(path)!r} is the input; name another file to write")
-
-
-def _status(source: Path) -> os.stat_result:
-    return os.fstat(0) if source == "-" else os.stat(source)

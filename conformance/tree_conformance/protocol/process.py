@@ -38,11 +38,12 @@ def check_python(python: str | None, least: str = "3.10") -> None:
     """Refuse an interpreter that is too old, which might not even parse an adapter."""
     # Any Python can run this line.
     code = f"import sys; sys.exit(42 * (sys.version_info < ({least.replace('.', ', ')})))"
-    if (
-        python
-        and subprocess.run(located([python, "-c", code]), capture_output=True).returncode == 42
-    ):
-        raise InputError(f"--python needs Python {least} or later, and {python} is older")
+    with suppress(OSError):  # Starting the adapter will report that.
+        if (
+            python
+            and subprocess.run(located([python, "-c", code]), capture_output=True).returncode == 42
+        ):
+            raise InputError(f"--python needs Python {least} or later, and {python} is older")
 
 
 def _killer(child: "subprocess.Popen[bytes]") -> Callable[[], None]:
