@@ -17,7 +17,7 @@ import pytest
 from reference_tree import arithmetic, load, tree
 from reference_tree.cli import COMMANDS, main
 from reference_tree.fast import grow
-from reference_tree.files import model, records, source, tables
+from reference_tree.files import gaps, model, records, source, tables
 from reference_tree.files.queries import read_queries
 from reference_tree.terminal.console import Progress
 
@@ -71,6 +71,11 @@ def test_the_manual_has_every_flag_and_limit(run):
     sizes = (records.MAX_CELLS, tables.MAX_CLASSES, tree.MAX_NODES, csv.field_size_limit())
     for limit in (*sizes, records.MAX_EMPTY_ROWS, arithmetic.MAX_DIGITS, model.MAX_STORED_DIGITS):
         assert f" {limit:,}" in MANUAL
+
+
+def test_the_manual_has_every_gap_marker():
+    page = (TESTS.parent / "reference_tree" / "files" / "README.md").read_text("utf-8")
+    assert [marker for marker in gaps.GAPS if f"`{marker}`" not in page] == []
 
 
 @pytest.mark.parametrize("name", ["", *COMMANDS])

@@ -79,7 +79,9 @@ def pytest_passes():
 
 @pytest.mark.proof
 def test_the_readme():
-    shutil.copytree(ROOT / "tests", "tests", ignore=shutil.ignore_patterns("test_*", "__*__"))
+    # The default way to copy calls a function that Wine 8 lacks.
+    unused = shutil.ignore_patterns("test_*", "__*__")
+    shutil.copytree(ROOT / "tests", "tests", ignore=unused, copy_function=shutil.copy)
     run_console(README)
     session = doctest.DocTestParser().get_doctest(README, {}, "README.md", None, 0)
     assert doctest.DocTestRunner().run(session) == (0, 2)
