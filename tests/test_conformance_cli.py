@@ -88,7 +88,7 @@ def test_the_readme():
     # The find on its first screen is the one that the page on copies runs.
     assert blocks(README, "text")[0] in (ROOT / "conformance" / "copies.md").read_text("utf-8")
     script = (ROOT / ".ci" / "run").read_text("utf-8")
-    assert set(blocks(README, "sh")[0].strip().split(" && ")) <= set(script.splitlines())
+    assert all(f"{step}\n" in script for step in blocks(README, "sh")[0].strip().split(" && "))
 
 
 @pytest.mark.proof
