@@ -230,7 +230,7 @@ def test_a_label_cannot_steer_a_terminal(run, monkeypatch):
     ("line", "message"),
     [
         ("", "required"),
-        ("fit absent.csv", "absent.csv: No such file"),
+        ("fit absent.csv", "reference-tree: absent.csv: "),
         ("fit fruits.csv --missing guess", "invalid choice"),
         ("fit fruits.csv --max-depth -1", "max_depth"),
         ("fit fruits.csv --min-leaf-weight inf", "--min-leaf-weight"),

@@ -4,7 +4,6 @@ import doctest
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -136,8 +135,9 @@ def test_a_failure_can_be_pasted_and_rerun_and_is_in_every_report(capsys):
     assert (failure["clause"], failure["as_if"]) == ("F2", "rho were left out")
     assert json.loads(re.search(r'\{"op".*', out)[0]) == failure["request"]
     validator("protocol.schema.json").validate(failure["request"])
-    assert main(shlex.split(failure["rerun"])[1:]) == 1
-    again = capsys.readouterr().out
+    pasted = subprocess.run(failure["rerun"], shell=True, capture_output=True, encoding="utf-8")
+    assert pasted.returncode == 1
+    again = pasted.stdout
     assert failure["message"] in again and failure["as_if"] in again
     suite = ElementTree.parse("r.xml").find("testsuite")
     assert (

@@ -105,12 +105,12 @@ def test_ctrl_c_in_a_probe_keeps_what_is_known():
 
 def test_one_segfault_is_one_cause_in_plain_words(tmp_path):
     code = f"""
-import json, os, sys
+import faulthandler, json, os, sys
 sys.path.append({str(SERVE.parent.parent)!r})
 from learners import make
 for line in sys.stdin:
     if len((message := json.loads(line)).get("classes", ())) > 3:
-        os.kill(os.getpid(), 11)
+        os.kill(os.getpid(), 11) if os.name == "posix" else faulthandler._read_null()
     print(json.dumps(make().handle(message)), flush=True)
 """
     only = ["--only", "many-classes", "--only", "complete-tables", "--budget", "0.05"]
@@ -118,7 +118,8 @@ for line in sys.stdin:
         main(["run", *only, "--json", str(tmp_path / "r"), "--", sys.executable, "-c", code]) == 1
     )
     (cause,) = json.loads((tmp_path / "r").read_text())["failures"]
-    assert "segmentation fault" in cause["message"].lower()
+    plain_words = "access violation" if sys.platform == "win32" else "segmentation fault"
+    assert plain_words in cause["message"].lower()
 
 
 def test_a_report_that_cannot_be_written_is_found_out_before_the_learner_starts(tmp_path, capsys):
