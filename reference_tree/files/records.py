@@ -74,10 +74,8 @@ def _tidier(separator: str) -> Callable[[str, bool], str]:
 def records(lines: Iterable[str], separator: str, skipped: str | None = None) -> Iterator[Record]:
     """The rows, without lines that hold `skipped` characters alone: by default, all empty ones."""
     skipped = string.whitespace + separator if skipped is None else skipped
-    tidy, reader = (
-        _tidier(separator),
-        partial(csv.reader, delimiter=separator, skipinitialspace=True),
-    )
+    tidy = _tidier(separator)
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     start, quoted, width, line = 0, False, 0, ""
 
     def tidied() -> Iterator[str]:
@@ -87,7 +85,7 @@ def records(lines: Iterable[str], separator: str, skipped: str | None = None) ->
                 yield tidy(line, False)
             elif line.strip(skipped):
                 start, quoted = number, line.startswith('"')
-                # In a row that is as wide as the last one, they are mere apostrophes.
+                # Single quotes are mere apostrophes in a row that is as wide as the one above.
                 yield tidy(line, "'" in line and len(next(reader([tidy(line, False)]))) != width)
 
     try:

@@ -21,6 +21,8 @@ from ..errors import AdapterError, Crashed, OutOfStep
 
 MAX_REPLY: Final = 32 * 2**20
 _STDERR_KEPT: Final = 2000
+_TOO_OLD: Final = 42
+"""An exit status that a broken interpreter would not give."""
 _WINDOWS_CRASHES: Final = {0xC0000005: "access violation", 0xC00000FD: "stack overflow"}
 
 
@@ -36,13 +38,13 @@ def command_line(words: Sequence[str]) -> str:
 
 def check_python(python: str | None, least: str = "3.10") -> None:
     """Refuse an interpreter that is too old, which might not even parse an adapter."""
+    if not python:
+        return
     # Any Python can run this line.
-    code = f"import sys; sys.exit(42 * (sys.version_info < ({least.replace('.', ', ')})))"
+    code = f"import sys; sys.exit({_TOO_OLD} * (sys.version_info < ({least.replace('.', ',')})))"
     with suppress(OSError):  # Starting the adapter will report that.
-        if (
-            python
-            and subprocess.run(located([python, "-c", code]), capture_output=True).returncode == 42
-        ):
+        asked = subprocess.run(located([python, "-c", code]), capture_output=True)
+        if asked.returncode == _TOO_OLD:
             raise InputError(f"--python needs Python {least} or later, and {python} is older")
 
 
