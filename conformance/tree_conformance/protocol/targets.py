@@ -134,7 +134,7 @@ class Target:
             if program in _INSTALL and not shutil.which(program):
                 raise InputError(f"{name} needs {program}; on Debian: {_INSTALL[program]}")
             # The libraries' adapters use nothing of ours, and less of Python.
-            check_python(python, "3.10" if script in ("python_class.py", "reference.py") else "3.9")
+            check_python(python, "3.9" if script == "serving.py" else "3.10")
             return Process(command)
 
         return cls(start, name, name not in BUNDLED, timeout)
