@@ -26,6 +26,14 @@ def _fruits(attributes: list[Attribute], rows: Sequence[_Given], pears: int) -> 
     return _table("fruit", {"pear": pears, "apple": len(rows) - pears}, attributes, rows)
 
 
+def _groups(attributes: list[Attribute], groups: dict[_Given, tuple[int, int]]) -> Table:
+    """For each kind of student, how many borrow often, and how many rarely."""
+    often, rarely = ([row for row, n in groups.items() for _ in range(n[k])] for k in (0, 1))
+    return _table(
+        "borrows", {"often": len(often), "rarely": len(rarely)}, attributes, often + rarely
+    )
+
+
 def _students(attributes: list[Attribute], columns: list[Counts]) -> Table:
     cells = [[v for k in (0, 1) for v, n in c.items() for _ in range(n[k])] for c in columns]
     often, rarely = map(sum, zip(*columns[0].values()))
@@ -47,6 +55,27 @@ COLOURED_FRUITS: Final = _fruits(
 
 ALLOCATION: Final = _fruits([_WEIGHT], [[g] for g in [*range(80, 180, 10), None]], pears=8)
 """Section 2.3, allocation: 80% of the weighed fruits lie below 155; one apple was not weighed."""
+
+BORROWERS: Final = _groups(
+    [
+        Attribute("year", "discrete", ("1-2", "3-4")),
+        Attribute("major", "discrete", ("art", "law", "maths")),
+        Attribute("days"),
+    ],
+    {
+        ("1-2", "art", 7): (36, 4),
+        ("1-2", "law", 7): (12, 3),
+        ("1-2", "maths", 7): (3, 2),
+        ("3-4", "law", 30): (3, 22),
+        ("3-4", None, 7): (3, 2),
+        (None, "maths", 7): (1, 9),
+    },
+)
+"""Q1 to Q3: one set of 100 students, who yield all three questions' figures by information gain.
+
+Logarithms make the gains irrational, so those match as rounded. Each table below yields the figures
+of one question exactly, under Gini.
+"""
 
 LIBRARY: Final = _students(
     [

@@ -102,6 +102,7 @@ def test_article_cases_use_the_tables_of_the_spec():
         return table.classes, table.rows, table.labels, table.weights
 
     tables = {content(value) for value in vars(article).values() if hasattr(value, "rows")}
+    tables.remove(content(article.BORROWERS))  # The replay's: its gains are not exact.
     assert {content(table_of(c)) for c in CASES.values() if c["source"] == "article"} == tables
 
 

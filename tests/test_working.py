@@ -72,7 +72,32 @@ def test_the_article_is_wrong_only_about_155():
         "at 155: gain": F(12, 25),
     }
     rounded = {c.printed: c.exact for c in comparisons if c.verdict == "rounded"}
-    assert rounded == {"0.24": F(19, 80), "0.133": F(2, 15), "0.733": F(11, 15)}
+    assert (rounded.pop("0.133"), rounded.pop("0.733")) == (F(2, 15), F(11, 15))
+    assert set(rounded) == {"0.3", "0.27", "0.25", "0.24", "0.22"}
+    assert all(abs(float(gain) - float(printed)) < 0.0021 for printed, gain in rounded.items())
+
+
+def test_the_three_questions_follow_one_set_of_students_by_information_gain():
+    q1, q2, q3 = (explain_article(section)[0] for section in ("Q1", "Q2", "Q3"))
+    assert q1.table is q2.table is q3.table and len(q1.table.rows) == 100
+    assert [q.workings[0].options.criterion for q in (q1, q2)] == ["entropy", "entropy"]
+    assert q3.workings[0].tree == fit(q1.table, criterion="entropy")
+    assert "answers often: 4/5 = 0.8, rarely: 1/5 = 0.2" in str(q3)
+
+
+@pytest.mark.parametrize("replay", explain_article(), ids=lambda replay: replay.title)
+def test_a_replay_names_its_section_and_term_and_prints_its_whole_table(replay):
+    heading, printed, *_ = str(replay).split("\n\n")
+    assert re.match(rf"== Section {replay.section}, [\u4e00-\u9fff]", heading)
+    rows = []
+    for span, count, *cells in map(str.split, printed.splitlines()[1:]):
+        assert int(span.partition("-")[0]) == len(rows) + 1
+        rows += [cells] * int(count)
+    table = replay.table
+    assert rows == [
+        [*("?" if value is None else str(value) for value in row), table.classes[label]]
+        for row, label in zip(table.rows, table.labels)
+    ]
 
 
 def test_a_candidates_line_holds_counts_impurities_and_gain():

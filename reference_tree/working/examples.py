@@ -11,6 +11,7 @@ from ..thresholds import Cut
 from .query import explain_prediction
 from .replay import Comparison, Replay
 from .split import SplitWorking, explain_split
+from .tree_text import outline
 
 
 def _threshold(working: SplitWorking, printed: str) -> Comparison:
@@ -39,30 +40,44 @@ def _continuous() -> Iterator[Replay]:
             Comparison(f"at {threshold}: weighted Gini", "0.16", cut.weighted_impurity),
             Comparison(f"at {threshold}: gain", "0.32", cut.gain),
         ]
-    note = (
-        "Each figure that the article prints stands beside the exact one. The working follows.\n"
+    yield Replay(
+        "1.3",
+        "候选分裂点, 基尼指数",
+        "the best threshold for ten fruits",
+        "The table is the article's. Each figure that it prints stands beside the exact one.\n"
         "The article counts the 160 g apple on the low side of 155, so the figures that it prints\n"
-        "for 155 are those of 165. At 155 both sides are pure, and its conclusion stands."
+        "for 155 are those of 165. At 155 both sides are pure, and its conclusion stands.",
+        article.FRUITS,
+        (*figures, _threshold(working, "155")),
+        (working,),
     )
-    figures.append(_threshold(working, "155"))
-    yield Replay("1.3", "the best threshold for ten fruits", note, tuple(figures), (working,))
 
 
 def _simple_methods() -> Iterator[Replay]:
     weights = [120, 130, 140, 170, 240, None]
     colours = ["green", "green", None, "red", "green", "red"]
     table = to_table({"weight": weights, "colour": colours, "fruit": ["pear"] * 3 + ["apple"] * 3})
-    note = (
-        "The article gives no table, so here are six fruits, of 120, 130, 140, 170 and 240 g and\n"
-        "one that was not weighed. The third has no colour; three of the others are green."
-    )
-    yield Replay("2.3", "deletion", note, (), (explain_split(table, missing="delete"),))
-    for average, note in (
-        ("mean", "The same fruits. The mean is (120 + 130 + 140 + 170 + 240) / 5."),
-        ("median", "The same fruits. The median is the third of the five known weights."),
+    for missing, term, title, note in (
+        (
+            "delete",
+            "直接删除",
+            "deletion",
+            "The article gives no table, so these six fruits are ours. A ? is a missing value.",
+        ),
+        (
+            "mean",
+            "众数, 均值",
+            "filling with the mode and the mean",
+            "The same fruits. The mean is (120 + 130 + 140 + 170 + 240) / 5.",
+        ),
+        (
+            "median",
+            "众数, 中位数",
+            "filling with the mode and the median",
+            "The same fruits. The median is the third of the five known weights.",
+        ),
     ):
-        working = explain_split(table, missing=average)
-        yield Replay("2.3", f"filling with the mode and the {average}", note, (), (working,))
+        yield Replay("2.3", term, title, note, table, (), (explain_split(table, missing=missing),))
 
 
 def _methods() -> Iterator[Replay]:
@@ -70,21 +85,31 @@ def _methods() -> Iterator[Replay]:
     table = article.COLOURED_FRUITS
     working, tree = explain_split(table, missing="surrogate"), fit(table, missing="surrogate")
     queries = [explain_prediction(tree, {"colour": colour}) for colour in ("red", "green", "blue")]
-    note = (
+    yield Replay(
+        "2.3",
+        "替代分裂",
+        "colour stands in for weight",
         "The article gives no colours, so here the pears are green, as is one apple.\n"
         "An unweighed red fruit joins the apples and a green one the pears, as the article says.\n"
-        "A colour that training never saw takes the heaviest branch."
+        "A colour that training never saw takes the heaviest branch.",
+        table,
+        (_threshold(working, "155"),),
+        (working, *queries),
     )
-    figures = (_threshold(working, "155"),)
-    yield Replay("2.3", "colour stands in for weight", note, figures, (working, *queries))
     working = explain_split(article.ALLOCATION)
-    note = "The ten fruits divide 40 to 60, so these are other fruits, which divide 80 to 20."
-    allocated = (_threshold(working, "155"), *_shares(working, "0.8", "0.2"))
-    yield Replay("2.3", "an unweighed fruit takes both branches", note, allocated, (working,))
+    yield Replay(
+        "2.3",
+        "概率分配",
+        "an unweighed fruit takes both branches",
+        "The ten fruits divide 40 to 60, so these are other fruits, which divide 80 to 20.",
+        article.ALLOCATION,
+        (_threshold(working, "155"), *_shares(working, "0.8", "0.2")),
+        (working,),
+    )
 
 
 def _choosing() -> Iterator[Replay]:
-    working, figures = explain_split(article.LIBRARY), []
+    working, figures = explain_split(article.BORROWERS, criterion="entropy"), []
     printed = [("0.9", "0.3", "0.27"), ("0.95", "0.25", "0.24"), ("1.0", "0.22", "0.22")]
     for title, (rho, gain, score), of in zip(
         ("year", "major", "days"), printed, working.attributes
@@ -94,31 +119,62 @@ def _choosing() -> Iterator[Replay]:
             Comparison(f"{title}: gain", gain, of.candidates[0].gain),
             Comparison(f"{title}: rho x gain", score, of.candidates[0].score),
         ]
-    note = "The article gives the gains without data. These 100 students are made to yield them."
-    yield Replay("Q1", "choosing among attributes with gaps", note, tuple(figures), (working,))
+    yield Replay(
+        "Q1",
+        "信息增益, 有效比例",
+        "choosing among attributes with gaps",
+        "The article follows 100 students through Q1 to Q3, and gives figures but no table.\n"
+        "This one is ours, made to yield them all. A ? is a missing value.\n"
+        "Gain is information gain here, as in the article: the fall in entropy, in bits.\n"
+        "It comes from logarithms, so the three gains match the article's only when rounded.",
+        article.BORROWERS,
+        tuple(figures),
+        (working,),
+    )
 
 
 def _dividing() -> Iterator[Replay]:
-    working = explain_split(article.STUDENTS_WITH_GAPS)
-    note = "Years 1-2 against years 3-4 is the year as a continuous attribute, cut at 2.5."
-    figures = tuple(_shares(working, "2/3", "1/3"))
-    yield Replay("Q2", "a training row lacks the attribute", note, figures, (working,))
+    working = explain_split(article.BORROWERS, criterion="entropy")
+    yield Replay(
+        "Q2",
+        "概率分配法",
+        "a training row lacks the attribute",
+        "The students and the split are those of Q1. The low side is years 1-2, and the high side\n"
+        "years 3-4. The working ends with the ten students whose year is missing.",
+        article.BORROWERS,
+        tuple(_shares(working, "2/3", "1/3")),
+        (working,),
+    )
 
 
 def _predicting() -> Iterator[Replay]:
-    working = explain_prediction(fit(article.STUDENTS), {})
+    tree = fit(article.BORROWERS, criterion="entropy")
+    lawyer = explain_prediction(tree, {"year": "1-2", "major": "law", "days": 7})
+    working = explain_prediction(tree, {"major": "art", "days": 7})
     (low, high), (often_low, _), (often_high, _) = working.paths, *working.answers
     figures = (
+        Comparison("the leaf of years 1-2, law: often", "0.8", lawyer.probabilities[0]),
+        Comparison("the leaf of years 1-2, law: rarely", "0.2", lawyer.probabilities[1]),
         Comparison("weight of the path to years 1-2", "2/3", low.weight),
         Comparison("weight of the path to years 3-4", "1/3", high.weight),
-        Comparison("years 1-2 borrow often", "0.9", often_low),
-        Comparison("years 3-4 borrow often", "0.4", often_high),
+        Comparison("its leaf in years 1-2: often", "0.9", often_low),
+        Comparison("its leaf in years 3-4: often", "0.4", often_high),
         Comparison("first term", "0.6", low.weight * often_low),
         Comparison("second term", "0.133", high.weight * often_high),
         Comparison("the new student borrows often", "0.733", working.probabilities[0]),
     )
-    note = "The tree is that of the 90 students of Q2 whose year is known."
-    yield Replay("Q3", "a query lacks the attribute", note, figures, (working,))
+    yield Replay(
+        "Q3",
+        "多路径探索, 加权汇总",
+        "a query lacks the attribute",
+        "The students of Q1 and Q2 grow the tree below. Each group of years is split once more,\n"
+        "where the article has one leaf for each. With only those two leaves the answer would be\n"
+        "the share of all 100 students who borrow often, and that cannot be 0.733.\n"
+        "The first query shows the leaf of 0.8 and 0.2. The second is the article's new student.",
+        article.BORROWERS,
+        figures,
+        (outline(tree), lawyer, working),
+    )
 
 
 SECTIONS: Final[dict[str, Callable[[], Iterator[Replay]]]] = {

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from typing import Literal
 
 from ..arithmetic import Measure, exact
+from ..table import Table
 from .figures import figure
-from .query import PredictionWorking
-from .split import SplitWorking
+from .phrases import cell
 from .text import Printable, columns
 
 
@@ -29,20 +30,35 @@ class Comparison:
         return "rounded" if places and error <= Fraction(1, 2 * 10**places) else "erratum"
 
 
+def _table_lines(table: Table) -> list[str]:
+    """Every row with its class. A run of equal rows takes one line."""
+    lines = [["rows", "count", *(attribute.name for attribute in table.attributes), table.label]]
+    for (row, label), run in groupby(enumerate(zip(table.rows, table.labels), 1), lambda r: r[1]):
+        first, *others = (number for number, _ in run)
+        span = f"{first}-{others[-1]}" if others else str(first)
+        lines.append([span, str(1 + len(others)), *map(cell, row), table.classes[label]])
+    return columns(lines)
+
+
 @dataclass(frozen=True, repr=False)
 class Replay(Printable):
     """One of the article's examples."""
 
     section: str
+    term: str
+    """The article's own name for what the example shows."""
     title: str
     note: str
+    table: Table
     comparisons: tuple[Comparison, ...]
-    workings: tuple[SplitWorking | PredictionWorking, ...]
+    workings: tuple[Printable, ...]
 
     def lines(self) -> Iterator[str]:
         rows = [[c.what, c.printed, figure(c.exact), c.verdict] for c in self.comparisons]
-        yield f"== {self.section}: {self.title} =="
+        yield f"== Section {self.section}, {self.term}: {self.title} =="
         yield from self.note.splitlines()
+        yield ""
+        yield from _table_lines(self.table)
         if rows:
             yield ""
             yield from columns([["", "printed", "exact"], *rows])
