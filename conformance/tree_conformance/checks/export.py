@@ -1,47 +1,110 @@
-"""Test vectors for a CI without Python: the fixed cases, and generated tables that have no ties."""
+"""Test vectors for a CI without Python: the fixed cases, and generated tables that have no ties.
+
+`spec/cases.md` gives their form. The judge finds a table's one right tree, and the reference's
+exact arithmetic answers the queries from it. So no figure depends on how a platform rounds.
+"""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
+from math import ceil
 from random import Random
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
-from reference_tree import fit
-from reference_tree.prediction import probabilities
-from reference_tree.shared.digits import numeral
+from reference_tree.files.model import nodes_to_json
+from reference_tree.prediction import mix, paths, probabilities
+from reference_tree.shared.fields import Json
+from reference_tree.tree import Node, Options, Tree
 
-from ..dialects.profile import ARTICLE_PROFILES
+from ..clauses import BEYOND
+from ..dialects.profile import ARTICLE_PROFILES, read_profile
 from ..errors import Excused, Undecided
 from ..generate.scope import Scope
 from ..generate.tables import Shape, table
+from ..generate.targets import outlier, target_offset, target_scale
 from ..judge.routing.walking import Queries, Walk
-from ..judge.splits.ranking import choices
-from ..judge.table.node import Node
 from ..judge.table.problem import Problem
 from ..judge.trees import Trees
-from ..protocol.request import INPUTS
-from .cases import case_checks
-
-_SHAPE: Final = Shape((6, 30))
-_DRAWS_PER_VECTOR: Final = 30
+from ..protocol.request import INPUTS, REGRESSION, Request
+from .cases import Case, case_checks
 
 
-def has_one_right_tree(problem: Problem) -> bool:
-    """Whether there is one right tree, and rounding can change none of its answers."""
+class _Series(NamedTuple):
+    """One kind of generated vector."""
+
+    profile: str | Json = "article"
+    losses: Sequence[str] = ()
+    """The criteria of regression that a table chooses among. With none, it has classes."""
+    variant: Callable[[Random, Request, Scope, int], Request] | None = None
+    """What makes each table awkward."""
+
+
+_OF_THE_ARTICLE: Final = {name: _Series(name) for name in ARTICLE_PROFILES}
+_BEYOND: Final = {
+    "min-split-weight": _Series({"min_split_weight": 20}),
+    "min-gain": _Series({"min_gain": 0.015}),
+    "max-leaves": _Series({"max_leaves": 6}),
+    "impurity-pruning": _Series({"pruning": "impurity", "leaf_cost": 0.02}),
+    "error-pruning": _Series({"pruning": "errors", "leaf_cost": 0.04}),
+    "pessimistic-pruning": _Series({"pruning": "pessimistic"}),
+    "regression": _Series(losses=REGRESSION),
+    "poisson": _Series(losses=["poisson"]),
+    "target-offset": _Series(losses=REGRESSION, variant=target_offset),
+    "target-scale": _Series(losses=REGRESSION, variant=target_scale),
+    "outlier": _Series(losses=REGRESSION, variant=outlier),
+    "regression-budget": _Series({"max_leaves": 5, "min_gain": 0.05}, REGRESSION),
+    "regression-error-pruning": _Series({"pruning": "errors", "leaf_cost": 0.02}, REGRESSION),
+    "regression-impurity-pruning": _Series(
+        {"pruning": "impurity", "leaf_cost": 0.05, "min_split_weight": 4}, REGRESSION
+    ),
+}
+_SHAPE: Final = Shape((6, 24))
+_ENOUGH_NODES: Final = 4
+"""Small trees have the fewest ties, so they would crowd out the rest. Only the first vectors of a
+series may have this many nodes or fewer."""
+_NOT_SHOWN: Final = ("weights", "surrogates", "missing_to")
+"""Weights are written anew. The other two may be tied where no row or query shows it."""
+
+
+def _only_tree(problem: Problem) -> Tree | None:
+    """The right tree, if there is only one and rounding can change none of its answers."""
     trees, asked = Trees(problem), Queries(problem)
-    waiting = [trees.root]
+    reached, nodes = [trees.root], []
     try:
-        while waiting:
-            first, *others = trees.options(waiting[-1])
-            if others:
-                return False
-            waiting += trees.query_node(waiting.pop(), first).children
+        for node in reached:
+            option, *others = trees.options(node)
+            if others or (children := trees.children(node, option)) is None:
+                return None
+            weights = tuple(Fraction(p, node.rows.denominator) for p in node.rows.class_parts)
+            # Where there are surrogates, only the partition's rule has the heaviest branch too.
+            fork = trees.query_node(node, option)
+            places = tuple(range(len(reached), len(reached) + len(children)))
+            nodes.append(Node(weights, (fork.partition or fork).rule, places))
+            reached += children
         for query in range(len(problem.queries)):
             Walk(asked, trees.first_query_node, wary=True).answers([query], trees.root)
     except (Undecided, Excused):
-        return False
-    return problem.doubt() is None and not any(islice(problem.right_fills(), 1, 2))
+        return None
+    if problem.doubt() or any(islice(problem.right_fills(), 1, 2)):
+        return None
+    tree = Tree.of(problem.table, nodes, problem.fills, Options())
+    return None if any(low < high for low, high in _predictions(problem, tree).values()) else tree
+
+
+def _predictions(problem: Problem, tree: Tree) -> dict[int, tuple[float, float]]:
+    """With targets, the least and the most that each leaf may answer: medians may tie."""
+    return {
+        at: problem.loss.answers(node.weights)
+        for at, node in enumerate(tree.nodes)
+        if problem.loss and not node.children
+    }
+
+
+def _figure(number: Fraction | float) -> str:
+    """A short ratio, or else a decimal that is well within the tolerance."""
+    ratio = Fraction(number)
+    return str(ratio) if ratio.denominator < 10_000 else f"{float(ratio):.12g}"
 
 
 def _strings(values: Any) -> Any:
@@ -51,55 +114,94 @@ def _strings(values: Any) -> Any:
     return repr(values) if isinstance(values, int | float) else values
 
 
-def _probability(p: Fraction) -> str:
-    return numeral(p) if p.denominator < 2**53 else repr(float(p))
+def _shown(problem: Problem, tree: Tree) -> Json:
+    """The tree as a reply shows it, with strings for its figures."""
+    nodes, predictions = [], _predictions(problem, tree)
+    for at, (node, entry) in enumerate(zip(tree.nodes, nodes_to_json(tree))):
+        shown = {
+            k: str(v) if k == "threshold" else v for k, v in entry.items() if k not in _NOT_SHOWN
+        }
+        if problem.loss:
+            shown["weight"] = _figure(node.weight)
+        else:
+            shown["weights"] = list(map(_figure, node.weights))
+        if at in predictions:
+            shown["prediction"] = _figure(predictions[at][0])
+        nodes.append(shown)
+    return {"source": "generated", "nodes": nodes}
 
 
-def _vector(name: str, profile: str, problem: Problem) -> dict[str, Any]:
-    request, sent = problem.request, problem.request.to_json()
-    tree = fit(problem.given, missing=problem.profile.method, **request.options)
-    answers = [probabilities(tree, query) for query in request.queries]
-    labels = [
-        [c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.profile.tolerance]
-        for ps in answers
-    ]
-    del sent["op"]
+def _answer(problem: Problem, tree: Tree) -> Json:
+    if predictions := _predictions(problem, tree):
+        reached = (zip(*paths(tree, query)) for query in problem.queries)
+        means = (mix(weights, (predictions[at] for at in leaves)) for leaves, weights in reached)
+        return {"predictions": [_figure(mean) for mean, _ in means]}
+    answers = [probabilities(tree, query) for query in problem.queries]
     return {
-        "id": name,
-        "clauses": ["C7"],
-        "catches": "Any departure on a table without ties. The answers are the reference's own.",
-        "source": "generated",
-        "profile": profile,
-        **{key: _strings(value) for key, value in sent.items()},
-        "options": {
-            o: _strings(v) if o == "min_leaf_weight" else v for o, v in request.options.items()
-        },
-        "answers": [
-            {"probabilities": [[*map(_probability, ps)] for ps in answers], "labels": labels}
+        "probabilities": [list(map(_figure, ps)) for ps in answers],
+        "labels": [
+            [c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.profile.tolerance]
+            for ps in answers
         ],
     }
 
 
-def _problems(profile: str, seed: int, draws: int) -> Iterator[Problem]:
-    rng, scope = Random(f"{seed} {profile}"), Scope(INPUTS, ARTICLE_PROFILES[profile])
-    for _ in range(draws):
-        problem = Problem(table(rng, scope, _SHAPE), scope.profile)
-        if has_one_right_tree(problem) and not choices(Node.root(problem), problem.limit).may_stop:
-            yield problem
+def _fixed(case: Case) -> Json:
+    vector = {**case.data, "needs": sorted(case.request.needs())}
+    problem = Problem(case.request, case.profile)
+    # At the limits of float64 a threshold may be rounded either way.
+    if "float_edge" not in vector and (tree := _only_tree(problem)):
+        vector["tree"] = _shown(problem, tree)
+    return vector
 
 
-def _vectors(profile: str, seed: int, count: int) -> Iterator[dict[str, Any]]:
-    found = islice(_problems(profile, seed, count * _DRAWS_PER_VECTOR), count)
-    for number, problem in enumerate(found, start=1):
-        yield _vector(f"generated-{profile}-{number}", profile, problem)
+def _generated(name: str, profile: str | Json, problem: Problem, tree: Tree) -> Json:
+    request = problem.request
+    limit = _strings(request.options.get("min_leaf_weight"))
+    sent = request.with_options(min_leaf_weight=limit).to_json()
+    del sent["op"]
+    declared = Scope(request.needs(), problem.profile).clauses
+    return {
+        "id": name,
+        "clauses": [clause for clause in declared if clause in BEYOND] or ["C7"],
+        "catches": "Any departure on a table without ties.",
+        "source": "generated",
+        "profile": profile,
+        **{key: _strings(value) for key, value in sent.items()},
+        "answers": [_answer(problem, tree)],
+        "needs": sorted(request.needs()),
+        "tree": _shown(problem, tree),
+    }
+
+
+def _vectors(listed: dict[str, _Series], seed: int, count: int) -> Iterator[Json]:
+    """So many of each series. Tables are drawn until enough of them have one right tree."""
+    for name, (profile, losses, variant) in listed.items():
+        supports = [*INPUTS[2:], *losses, "regression-only"] if losses else INPUTS
+        rng, scope = Random(f"{seed} {name}"), Scope(supports, read_profile(profile))
+        found = 0
+        while found < count:
+            request = table(rng, scope, _SHAPE)
+            if variant:
+                request = variant(rng, request, scope, found)
+            # A third of the queries shows nearly as much, and leaves room for more tables.
+            problem = Problem(request.with_queries(request.queries[::3]), scope.profile)
+            if (tree := _only_tree(problem)) and len(tree.nodes) > min(found, _ENOUGH_NODES):
+                found += 1
+                yield _generated(f"generated-{name}-{found}", profile, problem, tree)
 
 
 def export(seed: int, count: int) -> dict[str, str]:
-    """Each file's name and text: one case a line, with `count` generated ones per profile."""
-    files: dict[str, list[Any]] = {
-        "cases.jsonl": [case.data for case in case_checks()],
-        "generated.jsonl": [v for name in ARTICLE_PROFILES for v in _vectors(name, seed, count)],
+    """Each file's name and text, one case a line.
+
+    Each of the article's profiles gets `count` generated ones, and each other series two fifths.
+    """
+    files = {
+        "cases.jsonl": map(_fixed, case_checks()),
+        "generated.jsonl": _vectors(_OF_THE_ARTICLE, seed, count),
+        "beyond.jsonl": _vectors(_BEYOND, seed, ceil(count * 0.4)),
     }
     return {
-        name: "".join(json.dumps(case) + "\n" for case in cases) for name, cases in files.items()
+        name: "".join(json.dumps(case, separators=(",", ":")) + "\n" for case in cases)
+        for name, cases in files.items()
     }
