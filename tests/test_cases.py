@@ -17,6 +17,7 @@ from tree_conformance.dialects.profile import PROFILES
 from tree_conformance.judge import judge
 from tree_conformance.protocol.reply import Reply
 from tree_conformance.protocol.request import Request
+from vector_runner import as_request
 
 SPEC = Path(__file__).parents[1] / "spec"
 SCHEMAS = Registry().with_resources(
@@ -39,24 +40,6 @@ def case(request):
 
 def validator(reference):
     return Draft202012Validator({"$ref": reference}, registry=SCHEMAS)
-
-
-def as_request(case):
-    """The case as an adapter receives it, its numbers parsed as doubles."""
-    parsers = [float if a["kind"] == "continuous" else str for a in case["attributes"]]
-    request = {"op": "fit"} | {key: case[key] for key in ("attributes", "classes", "labels")}
-    for key in ("rows", "queries"):
-        request[key] = [
-            [
-                None if cell is None else parse(cell)
-                for parse, cell in zip(parsers, row, strict=True)
-            ]
-            for row in case[key]
-        ]
-    if "weights" in case:
-        request["weights"] = [float(weight) for weight in case["weights"]]
-    options = {k: float(v) if k == "min_leaf_weight" else v for k, v in case["options"].items()}
-    return request | {"options": options}
 
 
 def table_of(data):
@@ -144,6 +127,9 @@ def test_reference_gives_the_first_answer_from_doubles(case, engine):
         {"source": "spec"},
         {"attributes": [{"name": "x", "kind": "discrete"}]},
         {"options": {"depth": 1}},
+        {"needs": ["gaps"]},
+        {"targets": ["1", "2"], "answers": [{"labels": [["a"]]}]},
+        {"tree": {"nodes": [{}]}},
     ],
     ids=str,
 )

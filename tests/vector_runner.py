@@ -1,12 +1,11 @@
 """A runner of the vectors, written from spec/cases.md as one in another language would be."""
 
 import json
-from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
 FOLDER = Path(__file__).parent.parent / "conformance" / "vectors"
-FILES = ("cases.jsonl", "generated.jsonl", "beyond.jsonl")
+FILES = ("cases.jsonl", "generated.jsonl", "more.jsonl")
 OF_A_REQUEST = ("attributes", "classes", "labels")
 
 
@@ -37,7 +36,8 @@ def close(got, expected, scale=None):
     """Within 1e-9 of the scale, which is the number's own size unless that is under 1."""
     if isinstance(expected, list):
         return len(got) == len(expected) and all(close(*pair, scale) for pair in zip(got, expected))
-    number = float(Fraction(expected))
+    top, _, bottom = expected.partition("/")
+    number = float(top) / float(bottom or 1)
     return abs(float(got) - number) <= 1e-9 * (scale or max(1, abs(number)))
 
 

@@ -5,13 +5,14 @@ exact arithmetic answers the queries from it. So no figure depends on how a plat
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
 from math import ceil
 from random import Random
 from typing import Any, Final, NamedTuple
 
+from reference_tree.arithmetic import reaches
 from reference_tree.files.model import nodes_to_json
 from reference_tree.prediction import mix, paths, probabilities
 from reference_tree.shared.fields import Json
@@ -23,10 +24,11 @@ from ..errors import Excused, Undecided
 from ..generate.scope import Scope
 from ..generate.tables import Shape, table
 from ..generate.targets import outlier, target_offset, target_scale
+from ..generate.variants import Variant, extremes
 from ..judge.routing.walking import Queries, Walk
 from ..judge.table.problem import Problem
 from ..judge.trees import Trees
-from ..protocol.request import INPUTS, REGRESSION, Request
+from ..protocol.request import INPUTS, REGRESSION
 from .cases import Case, case_checks
 
 
@@ -36,12 +38,13 @@ class _Series(NamedTuple):
     profile: str | Json = "article"
     losses: Sequence[str] = ()
     """The criteria of regression that a table chooses among. With none, it has classes."""
-    variant: Callable[[Random, Request, Scope, int], Request] | None = None
+    variant: Variant | None = None
     """What makes each table awkward."""
 
 
 _OF_THE_ARTICLE: Final = {name: _Series(name) for name in ARTICLE_PROFILES}
-_BEYOND: Final = {
+_MORE: Final = {
+    "mean-overflow": _Series("article-mean", variant=extremes),
     "min-split-weight": _Series({"min_split_weight": 20}),
     "min-gain": _Series({"min_gain": 0.015}),
     "max-leaves": _Series({"max_leaves": 6}),
@@ -69,42 +72,46 @@ _NOT_SHOWN: Final = ("weights", "surrogates", "missing_to")
 
 def _only_tree(problem: Problem) -> Tree | None:
     """The right tree, if there is only one and rounding can change none of its answers."""
-    trees, asked = Trees(problem), Queries(problem)
+    trees = Trees(problem)
     reached, nodes = [trees.root], []
     try:
         for node in reached:
             option, *others = trees.options(node)
             if others or (children := trees.children(node, option)) is None:
                 return None
-            weights = tuple(Fraction(p, node.rows.denominator) for p in node.rows.class_parts)
             # Where there are surrogates, only the partition's rule has the heaviest branch too.
             fork = trees.query_node(node, option)
             places = tuple(range(len(reached), len(reached) + len(children)))
-            nodes.append(Node(weights, (fork.partition or fork).rule, places))
+            nodes.append(
+                Node(
+                    node.rows.weights(node.rows.class_parts), (fork.partition or fork).rule, places
+                )
+            )
             reached += children
         for query in range(len(problem.queries)):
-            Walk(asked, trees.first_query_node, wary=True).answers([query], trees.root)
+            Walk(Queries(problem), trees.first_query_node, wary=True).answers([query], trees.root)
     except (Undecided, Excused):
         return None
-    if problem.doubt() or any(islice(problem.right_fills(), 1, 2)):
+    medians_tie = any(low < high for low, high in _predictions(problem, nodes).values())
+    if medians_tie or problem.doubt() or any(islice(problem.right_fills(), 1, 2)):
         return None
-    tree = Tree.of(problem.table, nodes, problem.fills, Options())
-    return None if any(low < high for low, high in _predictions(problem, tree).values()) else tree
+    return Tree.of(problem.table, nodes, problem.fills, Options())
 
 
-def _predictions(problem: Problem, tree: Tree) -> dict[int, tuple[float, float]]:
+def _predictions(problem: Problem, nodes: Sequence[Node]) -> dict[int, tuple[float, float]]:
     """With targets, the least and the most that each leaf may answer: medians may tie."""
     return {
-        at: problem.loss.answers(node.weights)
-        for at, node in enumerate(tree.nodes)
+        # As fractions, the weights add up alike on every Python.
+        at: problem.loss.answers(node.weights)  # type: ignore[arg-type]
+        for at, node in enumerate(nodes)
         if problem.loss and not node.children
     }
 
 
-def _figure(number: Fraction | float) -> str:
+def _figure(number: Fraction | float | str) -> str:
     """A short ratio, or else a decimal that is well within the tolerance."""
     ratio = Fraction(number)
-    return str(ratio) if ratio.denominator < 10_000 else f"{float(ratio):.12g}"
+    return str(ratio) if len(str(ratio)) < 12 else f"{float(ratio):.12g}"
 
 
 def _strings(values: Any) -> Any:
@@ -116,10 +123,12 @@ def _strings(values: Any) -> Any:
 
 def _shown(problem: Problem, tree: Tree) -> Json:
     """The tree as a reply shows it, with strings for its figures."""
-    nodes, predictions = [], _predictions(problem, tree)
+    nodes, predictions = [], _predictions(problem, tree.nodes)
     for at, (node, entry) in enumerate(zip(tree.nodes, nodes_to_json(tree))):
         shown = {
-            k: str(v) if k == "threshold" else v for k, v in entry.items() if k not in _NOT_SHOWN
+            k: _figure(v) if k == "threshold" else v
+            for k, v in entry.items()
+            if k not in _NOT_SHOWN
         }
         if problem.loss:
             shown["weight"] = _figure(node.weight)
@@ -132,44 +141,41 @@ def _shown(problem: Problem, tree: Tree) -> Json:
 
 
 def _answer(problem: Problem, tree: Tree) -> Json:
-    if predictions := _predictions(problem, tree):
+    if predictions := _predictions(problem, tree.nodes):
         reached = (zip(*paths(tree, query)) for query in problem.queries)
         means = (mix(weights, (predictions[at] for at in leaves)) for leaves, weights in reached)
         return {"predictions": [_figure(mean) for mean, _ in means]}
     answers = [probabilities(tree, query) for query in problem.queries]
     return {
         "probabilities": [list(map(_figure, ps)) for ps in answers],
-        "labels": [
-            [c for c, p in zip(tree.classes, ps) if p >= max(ps) - problem.profile.tolerance]
-            for ps in answers
-        ],
+        "labels": [[c for c, p in zip(tree.classes, ps) if reaches(p, max(ps))] for ps in answers],
     }
 
 
 def _fixed(case: Case) -> Json:
     vector = {**case.data, "needs": sorted(case.request.needs())}
     problem = Problem(case.request, case.profile)
-    # At the limits of float64 a threshold may be rounded either way.
-    if "float_edge" not in vector and (tree := _only_tree(problem)):
+    if tree := _only_tree(problem):
         vector["tree"] = _shown(problem, tree)
     return vector
 
 
 def _generated(name: str, profile: str | Json, problem: Problem, tree: Tree) -> Json:
     request = problem.request
-    limit = _strings(request.options.get("min_leaf_weight"))
-    sent = request.with_options(min_leaf_weight=limit).to_json()
+    limit = request.options.get("min_leaf_weight")
+    sent = request.with_options(min_leaf_weight=_strings(limit)).to_json()
     del sent["op"]
-    declared = Scope(request.needs(), problem.profile).clauses
+    needs = sorted(request.needs())
     return {
         "id": name,
-        "clauses": [clause for clause in declared if clause in BEYOND] or ["C7"],
+        "clauses": [clause for clause in Scope(needs, problem.profile).clauses if clause in BEYOND]
+        or ["C7"],
         "catches": "Any departure on a table without ties.",
         "source": "generated",
         "profile": profile,
         **{key: _strings(value) for key, value in sent.items()},
         "answers": [_answer(problem, tree)],
-        "needs": sorted(request.needs()),
+        "needs": needs,
         "tree": _shown(problem, tree),
     }
 
@@ -178,7 +184,8 @@ def _vectors(listed: dict[str, _Series], seed: int, count: int) -> Iterator[Json
     """So many of each series. Tables are drawn until enough of them have one right tree."""
     for name, (profile, losses, variant) in listed.items():
         supports = [*INPUTS[2:], *losses, "regression-only"] if losses else INPUTS
-        rng, scope = Random(f"{seed} {name}"), Scope(supports, read_profile(profile))
+        rng = Random(f"{seed} {name}")
+        scope = Scope(supports, read_profile(profile))
         found = 0
         while found < count:
             request = table(rng, scope, _SHAPE)
@@ -194,12 +201,12 @@ def _vectors(listed: dict[str, _Series], seed: int, count: int) -> Iterator[Json
 def export(seed: int, count: int) -> dict[str, str]:
     """Each file's name and text, one case a line.
 
-    Each of the article's profiles gets `count` generated ones, and each other series two fifths.
+    Each of the article's profiles gets `count` generated ones, and each other series a third.
     """
     files = {
         "cases.jsonl": map(_fixed, case_checks()),
         "generated.jsonl": _vectors(_OF_THE_ARTICLE, seed, count),
-        "beyond.jsonl": _vectors(_BEYOND, seed, ceil(count * 0.4)),
+        "more.jsonl": _vectors(_MORE, seed, ceil(count / 3)),
     }
     return {
         name: "".join(json.dumps(case, separators=(",", ":")) + "\n" for case in cases)
