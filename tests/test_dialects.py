@@ -81,11 +81,12 @@ def test_the_page_has_every_axis_and_value():
     freed = "".join(re.findall(r"(?m)^\| (`.+?`) \|", PAGE.partition("## Free decisions")[2]))
     without = set()
     for axis in AXES.values():
-        (line,) = re.findall(rf"(?m)^\| `{axis.name}` \| {axis.clause} \|.*", PAGE)
+        heading = rf"(?m)^###+ .*`{axis.name}`[^(\n]*\({axis.clause}\).*\n"
+        (section,) = re.findall(heading + r"((?:(?!#).*\n)*)", PAGE)
         named = [
             v for v in axis.values.values() if not (v.mistake or v.free or isinstance(v, Amount))
         ]
-        assert all(f"`{value.name or 'null'}`" in line for value in named), axis.name
+        assert all(f"`{value.name or 'null'}`" in section for value in named), axis.name
         assert ANY not in axis.values or f"`{axis.name}`" in freed
         others = (value for value in named if value != getattr(ARTICLE, axis.name))
         without |= {axis.name for value in others if (axis.name, value.name) not in shown}
