@@ -2,24 +2,29 @@
 
 import doctest
 import json
+import math
 import pkgutil
 import re
 
 import pytest
 from jsonschema import Draft202012Validator
 
+from learners.witnesses import request
 from reference_tree import article, fit
 from reference_tree.files.model import model_text, nodes_to_json
 from reference_tree.missing import METHODS
 from test_cases import CASES, SCHEMAS, SPEC, table_of, validator
 from tree_conformance.adapters.reference import answer
 from tree_conformance.clauses import BEYOND, OF_THE_ARTICLE
+from tree_conformance.dialects.profile import read_profile
+from tree_conformance.dialects.pruning import estimated_errors
+from tree_conformance.judge import judge
 from tree_conformance.protocol.process import MAX_REPLY
+from tree_conformance.protocol.reply import read_reply
+from tree_conformance.protocol.request import Request
 
 RULES = ["continuous", "missing", "surrogates", "fractional", "decisions", "arithmetic", "protocol"]
-PAGES = {
-    name: (SPEC / f"{name}.md").read_text("utf-8") for name in ["README", *RULES, "cases", "beyond"]
-}
+PAGES = {path.stem: path.read_text("utf-8") for path in sorted(SPEC.glob("*.md"))}
 SECTIONS = [section for name in RULES for section in re.split(r"(?m)^(?=## )", PAGES[name])]
 
 BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
@@ -29,8 +34,8 @@ FIGURE = re.compile(r"(?<![\w.])\d+(?:[./]\d+)?(?:e-?\d+)?")
 NO_FIGURE = re.compile(r"\*\*Article.*?\*\*|\]\(.*?\)")
 # The protocol's page sets limits, and works nothing out.
 WORKED = [section for section in SECTIONS if section not in PAGES["protocol"]]
-ROW = re.compile(r"(?m)^\|(?: \S.*? \|){1,2} \[(\w+)\]\(\S+\) \| `([\w.]+)` \| (`.+`) \|$")
-COVERAGE = ROW.findall(PAGES["README"])
+ROW = re.compile(r"(?m)^\|(?: \S.*? \|){0,2} \[(\w+)\]\(\S+\) \| `([\w.]+)` \| (`.+`) \|$")
+COVERAGE = ROW.findall(PAGES["coverage"])
 
 
 def blocks(text, language):
@@ -81,8 +86,8 @@ def test_links_lead_somewhere(name):
 
 
 def test_coverage_has_every_clause_and_no_empty_row():
-    lines = PAGES["README"].partition("## Coverage")[2].splitlines()
-    rows = [line for line in lines if re.match(r"\|(?!-| Section | Question )", line)]
+    lines = PAGES["coverage"].splitlines()
+    rows = [line for line in lines if re.match(r"\|(?!-| Section | Clause )", line)]
     assert len(rows) == len(COVERAGE)
     assert {clause for clause, _, _ in COVERAGE} == set(OF_THE_ARTICLE)
 
@@ -95,6 +100,50 @@ def test_clause_has_a_function_with_a_doctest_and_cases(clause, function, cases)
     assert doctest.DocTestParser().get_examples(docstring)
     for name in re.findall(r"`(.+?)`", cases):
         assert clause in CASES[name]["clauses"]
+
+
+def test_the_algorithm_is_short_and_cites_every_clause_that_a_learner_has_to_write():
+    assert len(PAGES["algorithm"].split()) <= 1200
+    cited = set(re.findall(r"\b[A-Z]\d+\b", PAGES["algorithm"]))
+    # These follow from the rest, or bind the reference or an adapter alone.
+    assert cited == set(OF_THE_ARTICLE) - {"D10", "D13", "A1", "A3", "A4", "P1"}
+
+
+def addition(n, e, z=0.6744897501960817):
+    """A(E), as the page's table has it."""
+    f = (e + 0.5) / n
+    if e < 1:
+        return (1 - e) * n * (1 - 0.25 ** (1 / n)) + e * addition(n, 1)
+    if e + 0.5 >= n:
+        return max(n - e, 0)
+    root = math.sqrt(f * (1 - f) / n + z**2 / (4 * n**2))
+    return n * (f + z**2 / (2 * n) + z * root) / (1 + z**2 / n) - e
+
+
+def test_the_table_of_c45s_estimate_is_the_judges():
+    for n, e in [(0.4, 0), (0.8, 0.3), (1.2, 0.8), (1.4, 1), (3, 0.5), (3, 1), (20, 6)]:
+        assert estimated_errors(n, e, 0.25) == pytest.approx(e + addition(n, e))
+    assert f"E = 0.3, the cost is {0.3 + addition(0.8, 0.3):.2f}" in PAGES["beyond"]
+
+
+def may_split(sent, profile):
+    """Whether the judge passes a leaf at the root, and whether it passes a cut at 1.5."""
+    table, cut = Request.from_json(sent), {"attribute": "x0", "threshold": 1.5, "children": [1, 2]}
+    replies = ({"labels": [], "predictions": [], "nodes": nodes} for nodes in ([{}], [cut, {}, {}]))
+    return [judge(table, read_reply(r, table), read_profile(profile)).passed for r in replies]
+
+
+def test_rho_counts_in_a_splits_worth():
+    sent = request([[1], [2], [None], [None]], "abab", [])
+    assert may_split(sent, {"min_gain": 0.24}) == [False, True]
+    assert may_split(sent, {"min_gain": 0.26}) == [True, False]
+
+
+def test_a_fragment_does_not_lift_a_branch_of_zeros_under_poisson():
+    sent = request([[1], [2], [None]], "aaa", [], criterion="poisson")
+    del sent["classes"], sent["labels"]
+    assert may_split(sent | {"targets": [0, 4, 4]}, "article") == [True, False]
+    assert may_split(sent | {"targets": [1, 4, 4]}, "article") == [False, True]
 
 
 def test_article_cases_use_the_tables_of_the_spec():
