@@ -79,21 +79,19 @@ def _only_tree(problem: Problem) -> Tree | None:
             option, *others = trees.options(node)
             if others or (children := trees.children(node, option)) is None:
                 return None
+            weights = node.rows.weights(node.rows.class_parts)
+            places = tuple(range(len(reached), len(reached) + len(children)))
             # Where there are surrogates, only the partition's rule has the heaviest branch too.
             fork = trees.query_node(node, option)
-            places = tuple(range(len(reached), len(reached) + len(children)))
-            nodes.append(
-                Node(
-                    node.rows.weights(node.rows.class_parts), (fork.partition or fork).rule, places
-                )
-            )
+            nodes.append(Node(weights, (fork.partition or fork).rule, places))
             reached += children
         for query in range(len(problem.queries)):
             Walk(Queries(problem), trees.first_query_node, wary=True).answers([query], trees.root)
     except (Undecided, Excused):
         return None
-    medians_tie = any(low < high for low, high in _predictions(problem, nodes).values())
-    if medians_tie or problem.doubt() or any(islice(problem.right_fills(), 1, 2)):
+    if problem.doubt() or any(islice(problem.right_fills(), 1, 2)):
+        return None
+    if any(low < high for low, high in _predictions(problem, nodes).values()):
         return None
     return Tree.of(problem.table, nodes, problem.fills, Options())
 
@@ -168,8 +166,7 @@ def _generated(name: str, profile: str | Json, problem: Problem, tree: Tree) -> 
     needs = sorted(request.needs())
     return {
         "id": name,
-        "clauses": [clause for clause in Scope(needs, problem.profile).clauses if clause in BEYOND]
-        or ["C7"],
+        "clauses": [c for c in Scope(needs, problem.profile).clauses if c in BEYOND] or ["C7"],
         "catches": "Any departure on a table without ties.",
         "source": "generated",
         "profile": profile,
@@ -183,7 +180,7 @@ def _generated(name: str, profile: str | Json, problem: Problem, tree: Tree) -> 
 def _vectors(listed: dict[str, _Series], seed: int, count: int) -> Iterator[Json]:
     """So many of each series. Tables are drawn until enough of them have one right tree."""
     for name, (profile, losses, variant) in listed.items():
-        supports = [*INPUTS[2:], *losses, "regression-only"] if losses else INPUTS
+        supports = [*INPUTS, *losses, "regression-only"] if losses else INPUTS
         rng = Random(f"{seed} {name}")
         scope = Scope(supports, read_profile(profile))
         found = 0
