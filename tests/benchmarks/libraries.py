@@ -22,7 +22,7 @@ from tree_conformance.clauses import BEYOND, CLAUSES
 from tree_conformance.dialects.profile import ARTICLE
 from tree_conformance.known.drafting import draft
 from tree_conformance.known.entries import KnownFailures
-from tree_conformance.known.files import known_failures_text, read_known_failures
+from tree_conformance.known.files import known_failures_text, list_in_force
 from tree_conformance.known.replays import with_replays
 from tree_conformance.protocol.targets import BUNDLED, Target
 from tree_conformance.reports.text import text
@@ -37,7 +37,7 @@ OWN_ARITHMETIC = {"A1", "A3", "A4"}
 JUDGED = [clause for clause in CLAUSES if clause not in OWN_ARITHMETIC]
 # The judge names the clause where a fault shows. One that needs such values is also one of D12.
 OF_NUMBERS = {"huge-values", "huge-for-float32", "largest-double", "neighbouring-doubles"}
-BUNDLED_TABLES = 60
+RECORDED_BYTES = 60_000
 RELEASES = [
     ("scikit-learn", ["scikit-learn==1.3.2", "numpy<2"]),
     ("scikit-learn", ["scikit-learn==1.7.2"]),
@@ -50,8 +50,7 @@ RELEASES = [
 
 
 def known_of(name):
-    path = Target.named(name).known_failures
-    return read_known_failures(path) if path else KnownFailures()
+    return list_in_force(None, Target.named(name).known_failures, overridden=False)
 
 
 def run_of(name, python=None, only=()):
@@ -69,8 +68,8 @@ def require_green(report):
 
 def broken_clauses(report):
     """By known failure, the clauses of its findings and of the cases and invariants it fails."""
-    broken, entries = defaultdict(set), {e.id: e for e in known_of(report.hello.name).entries}
-    for entry in entries.values():
+    broken = defaultdict(set)
+    for entry in known_of(report.hello.name).entries:
         broken[entry.id].update(["D12"] if OF_NUMBERS.intersection(entry.when) else [])
     for result in report.results:
         own = result.check.clauses[:1] * result.check.id.startswith(("case/", "invariant/"))
@@ -181,7 +180,7 @@ def record(*names):
             report = require_green(
                 run(session, with_replays(all_checks(), known), Sampling(), known)
             )
-            guarded = draft(session, report, BUNDLED_TABLES)
+            guarded = draft(session, report, RECORDED_BYTES).known
         target.known_failures.write_text(known_failures_text(guarded), "utf-8")
 
 

@@ -17,7 +17,7 @@ from learners import FAULTS, PROFILES
 from learners.beyond import WRONG
 from learners.witnesses import column
 from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Search
+from tree_conformance.checks.check import Sampling
 from tree_conformance.protocol.request import Request
 from vector_runner import verdicts
 
@@ -73,7 +73,7 @@ def failures(tolerance, seeds):
         yield from (name for name, verdict in verdicts(learner) if verdict != "pass")
     for profile, seed in product(PROFILES, seeds):
         session = session_with(lambda profile=profile: PageLearner(profile, **tolerance))
-        if fails(session, all_checks(), Search(seed, shrink=False)):
+        if fails(session, all_checks(), Sampling(seed, shrink=False)):
             yield f"the default run of {profile}, seed {seed}"
 
 
