@@ -3,6 +3,7 @@
 from functools import partial
 
 import learners
+from tree_conformance.adapters.python_class import ClassAdapter
 from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Check, Result, Sampling
 from tree_conformance.checks.generated import Generated
@@ -24,6 +25,7 @@ from tree_conformance.protocol.request import Request
 from tree_conformance.protocol.shorthand import request_from
 from tree_conformance.protocol.targets import Target
 from tree_conformance.reports.machine import as_json, as_junit
+from tree_conformance.reports.probe import probe_text
 from tree_conformance.reports.text import text
 from tree_conformance.running import run
 

@@ -46,6 +46,8 @@ CATCHES = {
     "dozens-of-columns": "searches-six-columns",
     "groupings": "scores-first-two-branches",
     "many-values": "skips-column-of-many-values",
+    "hundreds-of-values": "keeps-branches-in-byte",
+    "no-gain": "splits-on-rounding-noise",
     "lopsided-weights": "caps-weights-in-byte",
     "far-apart-weights": "finds-last-child-by-subtraction",
     "lone-gaps": "overlooks-gaps-in-last-of-four-columns",
@@ -67,7 +69,6 @@ CATCHES = {
     "lifelike": "bins-past-five-hundred-values",
 }
 BY_A_CASE_ALONE = {
-    "splits-on-zero-gain",
     "cuts-surrogates-on-shared-rows",
     "keeps-sixth-surrogate",
     "polls-tied-surrogates",

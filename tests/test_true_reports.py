@@ -194,8 +194,8 @@ def test_a_bug_under_absolute_error_with_weights_is_headed_by_that_loss():
 def test_a_class_that_answers_nan_is_not_told_of_an_adapter():
     class Nan(Majority):
         def predict_proba(self, X):
-            return [[float("nan")] for _ in X] if X[0][0] > 2**50 else super().predict_proba(X)
+            return [[float("nan")] for _ in X] if len(X) > 1 else super().predict_proba(X)
 
-    report = report_of(class_session(Nan), ["huge-and-tiny"], budget=0.3)
+    report = report_of(class_session(Nan), ["one-row", "complete-tables"], budget=0.1)
     assert [c.clause for c in report.causes if "NaN" in c.trial.in_short] == ["P1"]
     assert "NaN" in text(report) and "the adapter" not in text(report)

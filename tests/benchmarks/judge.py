@@ -18,8 +18,10 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).parent.parent)
 
-from judging import drafted, fails, probed, report_on, session_for
+from judging import drafted, fails, probed, report_on, session_for, session_with
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES, make
+from learners.beyond import WRONG
+from learners.faults.neighbours import ALSO_BREAKS
 from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Sampling
 from tree_conformance.dialects.profile import ARTICLE
@@ -34,19 +36,31 @@ def showing(names, visibility):
 
 def catch(name, visibility, seed):
     """Whether generated tables catch a fault, and whether anything does."""
-    session, search = session_for(name, visibility=visibility), Sampling(seed, shrink=False)
-    drawn = fails(session, all_checks(only=["generated/*", "invariant/*"]), search)
-    return drawn, drawn or fails(session, all_checks(only=["case/*"]), search)
+    if name in WRONG:
+        session, own = (
+            session_with(lambda: WRONG[name].learner("first", visibility)),
+            WRONG[name].check,
+        )
+    else:
+        session, own = session_for(name, visibility=visibility), FAULTS[name].clause
+    # The likeliest checks go first, only to save time.
+    likeliest = [check for check in all_checks([own]) if check.group != "case"]
+    checks = dict.fromkeys([*likeliest, *all_checks(["generated/*", "invariant/*"])])
+    drawn = fails(session, checks, Sampling(seed, shrink=False))
+    return drawn, drawn or fails(session, all_checks(only=["case/*"]))
 
 
 def catches(pool, seeds, names):
     for visibility, seed in product(SHOWN, seeds):
-        found = {n: pool.submit(catch, n, visibility, seed) for n in showing(names, visibility)}
+        beyond = [n for n, fault in WRONG.items() if visibility == "tree" or not fault.hidden]
+        every = [*showing(names, visibility), *(beyond if names == list(FAULTS) else ())]
+        found = {name: pool.submit(catch, name, visibility, seed) for name in every}
         drawn, caught = map(sum, zip(*(job.result() for job in found.values())))
         print(f"{visibility}, seed {seed}: caught {caught} of {len(found)}, {drawn} by generation")
         for name, job in found.items():
             if not all(job.result()):
-                print(f"  {'only a fixed case catches' if job.result()[1] else 'MISSED'} {name}")
+                how = "only a fixed case catches" if job.result()[1] else "MISSED"
+                print(f"  {how} {name}", flush=True)
 
 
 def heading(name, visibility, seed):
@@ -61,12 +75,16 @@ def headings(pool, seeds, names):
         jobs = {n: pool.submit(heading, n, visibility, seed) for n in showing(names, visibility)}
         first = {name: (job.result() or [("nothing", 0)])[0] for name, job in jobs.items()}
         other = {name: c for name, (c, _) in first.items() if c != FAULTS[name].clause}
-        unsaid, rows = [*other.values()].count(None), [count for _, count in first.values()]
+        broken = ALSO_BREAKS if visibility == "tree" else {}
+        beside = {name for name, c in other.items() if name in broken.get(c, "").split()}
+        wrong = {name: c for name, c in other.items() if c and name not in beside}
         print(
-            f"{visibility}, seed {seed}: {len(first) - len(other)} of {len(first)} are headed by",
-            f"their own clause, and {unsaid} by none; median rows {statistics.median(rows)}",
+            f"{visibility}, seed {seed}: of {len(first)}, {len(first) - len(other)} are headed by",
+            f"their own clause, {len(beside)} by another that they break, {len(wrong)} by a wrong",
+            f"one, and {[*other.values()].count(None)} by none;",
+            f"median rows {statistics.median(count for _, count in first.values())}",
         )
-        for name, clause in other.items():
+        for name, clause in wrong.items():
             print(f"  {name}: {clause}, not {FAULTS[name].clause}", flush=True)
 
 

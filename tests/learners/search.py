@@ -9,7 +9,7 @@ from itertools import accumulate
 from learners.model import TOLERANCE, Question, Split, added, proportions, reaches, total_weight
 
 
-class Sampling:
+class Search:
     """Needs `attributes`, `classes`, `criterion`, `limit` and `pick` from the learner."""
 
     def gini(self, weights):

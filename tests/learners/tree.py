@@ -1,10 +1,10 @@
 """Growing a tree and predicting from it, with gaps shared among the branches."""
 
 from learners.model import Node, added, proportions
-from learners.search import Sampling
+from learners.search import Search
 
 
-class Tree(Sampling):
+class Tree(Search):
     """A route is a pair: a position among a node's children, and the share that goes there."""
 
     def is_pure(self, node):

@@ -2,7 +2,8 @@
 
 It fits squared error to labels 0 and 1, with no shrinkage and a bin for every value. A leaf's value
 is then the second class's share, and a split's fall in loss is proportional to Gini's gain.
-Targets are fitted about their mean, as LightGBM does by default.
+Targets are fitted about their mean, as LightGBM does by default. Under absolute error it splits by
+the signs of the errors, which only approximates the rule, and then gives each leaf a median.
 """
 
 from __future__ import annotations
@@ -22,7 +23,9 @@ HELLO = {
     "supports": [
         "gini",
         "squared_error",
+        "absolute_error",
         "missing",
+        "discrete",
         "weights",
         "max_depth",
         "min_leaf_weight",
@@ -33,7 +36,7 @@ HELLO = {
     ],
 }
 PARAMETERS = {
-    "objective": "l2",
+    "max_cat_to_onehot": 2**16,  # Its way with more categories smooths their scores.
     "learning_rate": 1,
     "min_data_in_bin": 1,
     "min_data_in_leaf": 0,
@@ -103,11 +106,17 @@ def describe(i: int, tree: Json, request: Json) -> Json:
     if tree["low"][i] < 0:
         value, weight = tree["value"][i, 0], tree["weight"][i]
         if "targets" in request:
-            return {"weight": weight, "prediction": value} if i else {}
+            return {"weight": weight if i else None, "prediction": value}
         return {"weights": per_class(value, weight)} if i else {}
-    return {
-        "attribute": request["attributes"][tree["column"][i]]["name"],
-        "threshold": tree["threshold"][i],
+    attribute, question = (
+        request["attributes"][tree["column"][i]],
+        {"threshold": tree["threshold"][i]},
+    )
+    if i in tree["listed"]:
+        low = [attribute["values"][code] for code in tree["listed"][i]]
+        question = {"values": [low, [name for name in attribute["values"] if name not in low]]}
+    return question | {
+        "attribute": attribute["name"],
         "children": [int(tree["low"][i]), int(tree["high"][i])],
         "missing_to": 0 if tree["gap_low"][i] else 1,
     }
@@ -117,6 +126,7 @@ def train(rows: Any, request: Json) -> Any:
     options = request.get("options") or {}
     lightest = min(filter(None, request.get("weights") or [1]))
     limits = {
+        "objective": "l1" if options.get("criterion") == "absolute_error" else "l2",
         "max_depth": options.get("max_depth") or -1,
         # At 0 it turns to a limit on rows, which it only estimates. Any row meets this one.
         "min_sum_hessian_in_leaf": options.get("min_leaf_weight") or lightest / 2,
@@ -125,12 +135,17 @@ def train(rows: Any, request: Json) -> Any:
         "max_bin": 2 * len(rows) + 8,
     }
     y = request.get("targets") or list(map(request["classes"].index, request["labels"]))
-    data = lightgbm.Dataset(rows, np.array(y, dtype=float), weight=request.get("weights"))
+    data = lightgbm.Dataset(
+        rows,
+        np.array(y, dtype=float),
+        weight=request.get("weights"),
+        categorical_feature=request["discrete"],
+    )
     return lightgbm.train(PARAMETERS | limits, data, num_boost_round=1)
 
 
 def fit(request: Json) -> Json:
-    rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+    rows, queries = (np.array(request[key], dtype=float) for key in ("coded_rows", "coded_queries"))
     booster = train(rows, request)
     values = booster.predict(queries, num_threads=1).tolist() if len(queries) else []
     tree = read_booster(booster)[0][0]

@@ -221,6 +221,27 @@ class ClassAdapter:
             return False
         return True
 
+    def _takes_names(self) -> bool:
+        """Whether it learns a column of text, and treats it as names and not as a sorted list."""
+        outcomes = (
+            self._array([1.0, 2.0] * 100, float)
+            if self.regresses
+            else self._array([0, 1] * 100, int)
+        )
+        try:
+            model = self.learner(**self._keywords({}))
+            model.fit(self._matrix([["f"], ["t"]] * 100), outcomes)
+            asked = getattr(model, self.asks[0])
+            if len({repr(answer) for answer in asked(self._matrix([["f"], ["t"]]))}) == 1:
+                return False
+        except Exception:
+            return False
+        try:
+            # Names have no order, so one that sorts before both is as unseen as one after.
+            return len({repr(answer) for answer in asked(self._matrix([["a"], ["z"]]))}) == 1
+        except Exception:
+            return True
+
     def _supports(self) -> list[str]:
         # What a class that fails on any table seems to reject says nothing.
         works = self._fits()
@@ -232,6 +253,7 @@ class ClassAdapter:
             "min_leaf_weight": "min_leaf_weight" in self.takes,
             "weights": "sample_weight" in _parameters(self.learner.fit),
             "missing": self._fits(None) or not works,
+            "discrete": self._takes_names(),
         }
         return [feature for feature in found if found[feature]]
 

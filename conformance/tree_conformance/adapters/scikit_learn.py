@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 Json = dict[str, Any]
 
-HELLO = {
+HELLO: Json = {
     "protocol": 1,
     "name": "scikit-learn",
     "version": sklearn.__version__,
@@ -34,6 +34,10 @@ HELLO = {
 RELEASE = tuple(map(int, sklearn.__version__.split(".")[:2]))
 # `tree_.value` holds class weights in 1.3, and shares of the node's weight from 1.4 on.
 STORES_SHARES = RELEASE >= (1, 4)
+if RELEASE >= (1, 10):
+    HELLO["supports"] += ["discrete", "sortable-values-only"]
+# A split keeps its categories as so many bits.
+MOST_VALUES = 255
 
 
 def per_class(values: Any, model: Any, request: Json) -> list[float]:
@@ -56,6 +60,15 @@ def read_tree(tree: Any) -> Json:
     }
 
 
+def groups(index: int, column: int, model: Any, request: Json) -> list[list[str]]:
+    """The library numbers the values that the table has. Any other goes as a gap does."""
+    seen = model._categorical_encoder.categories_[request["discrete"].index(column)]
+    words = model.tree_._left_cat_bitset[index].astype("<u4")
+    goes_low = np.unpackbits(words.view(np.uint8), bitorder="little")
+    names = [request["attributes"][column]["values"][int(code)] for code in seen[~np.isnan(seen)]]
+    return [[name for name, low in zip(names, goes_low) if low == side] for side in (1, 0)]
+
+
 def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
     weight, impurity = tree["weight"], tree["impurity"]
     if "targets" in request:
@@ -66,9 +79,13 @@ def describe(index: int, tree: Json, model: Any, request: Json) -> Json:
     children = [int(tree["low"][index]), int(tree["high"][index])]
     if children[0] < 0:
         return node
+    column = tree["column"][index]
+    if column in request["discrete"]:
+        node["values"] = groups(index, column, model, request)
+    else:
+        node["threshold"] = tree["threshold"][index]
     return node | {
-        "attribute": request["attributes"][tree["column"][index]]["name"],
-        "threshold": tree["threshold"][index],
+        "attribute": request["attributes"][column]["name"],
         "children": children,
         "missing_to": 0 if tree["gap_low"][index] else 1,
         # From the stored impurities, so that a stale one shows.
@@ -84,6 +101,7 @@ def learner(request: Json) -> Any:
         max_depth=options.get("max_depth"),
         min_samples_leaf=max(1, math.ceil(options.get("min_leaf_weight") or 0)),
         random_state=0,
+        **({"categorical_features": request["discrete"]} if request["discrete"] else {}),
     )
 
 
@@ -106,9 +124,11 @@ def regress(model: Any, queries: Any) -> Json:
 
 
 def fit(request: Json) -> Json:
-    rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+    rows, queries = (np.array(request[key], dtype=float) for key in ("coded_rows", "coded_queries"))
     if overflows_float32(rows) or overflows_float32(queries):
         return {"refused": "a value is beyond the range of float32"}
+    if any(len(np.unique(rows[:, column])) > MOST_VALUES for column in request["discrete"]):
+        return {"refused": f"a column has over {MOST_VALUES} values"}
     model, has_gaps = learner(request), np.isnan(rows).any() or np.isnan(queries).any()
     if has_gaps and model.criterion == "absolute_error" and RELEASE < (1, 9):
         return {"refused": "it takes no gaps under absolute_error before 1.9"}

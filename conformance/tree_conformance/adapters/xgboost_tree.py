@@ -2,7 +2,8 @@
 
 It fits squared error to labels 0 and 1, with no shrinkage and no penalty. A node's value is then
 the second class's share, and its fall in loss is proportional to Gini's gain.
-Targets are fitted about their mean, as XGBoost does by default.
+Targets are fitted about their mean, as XGBoost does by default. Under absolute error it splits by
+the signs of the errors, which only approximates the rule, and then gives each leaf a median.
 With the argument `hist` it uses that method, with a bin for every value and a budget of leaves.
 """
 
@@ -25,7 +26,7 @@ NAME = "xgboost-hist" if HIST else "xgboost"
 # Few enough that the budget runs out on small tables.
 MOST_LEAVES = 8
 
-HELLO = {
+HELLO: Json = {
     "protocol": 1,
     "name": NAME,
     "version": xgboost.__version__,
@@ -43,8 +44,10 @@ HELLO = {
         "tree",
     ],
 }
+# Both came with 1.7, and the exact method takes no categories.
+if tuple(map(int, xgboost.__version__.split(".")[:2])) >= (1, 7):
+    HELLO["supports"] += ["absolute_error", *["discrete"] * HIST]
 PARAMETERS = {
-    "objective": "reg:squarederror",
     "tree_method": "exact",
     "eta": 1,
     "reg_lambda": 0,
@@ -105,6 +108,25 @@ def base_score(request: Json) -> float:
     return float(np.float32(np.average(request["targets"], weights=request.get("weights"))))
 
 
+def by_median(request: Json) -> bool:
+    return bool(request["options"].get("criterion") == "absolute_error")
+
+
+def question(i: int, tree: Json, attribute: Json) -> Json:
+    if attribute["kind"] == "continuous":
+        return {"threshold": tree["threshold"][i]}
+    named = list(enumerate(attribute["values"]))
+    high = set(tree["listed"][i])
+    return {"values": [[name for code, name in named if (code in high) == side] for side in (0, 1)]}
+
+
+def matrix(cells: Any, request: Json, **given: Any) -> Any:
+    if request["discrete"]:
+        kinds = ["c" if j in request["discrete"] else "q" for j in range(cells.shape[1])]
+        given |= {"feature_types": kinds, "enable_categorical": True}
+    return xgboost.DMatrix(cells, nthread=1, **given)
+
+
 def describe(tree: Json, request: Json) -> list[Json]:
     """From the root down, since the arrays keep the nodes that were pruned."""
     order, nodes, base = [0], [], base_score(request)
@@ -116,9 +138,12 @@ def describe(tree: Json, request: Json) -> list[Json]:
         else:
             node, gain = {"weights": per_class(value, weight)}, 2 * tree["fall"][i] / weight
         if tree["low"][i] >= 0:
+            attribute = request["attributes"][tree["column"][i]]
+            if by_median(request):  # Only a leaf's value is set to a median afterwards.
+                del node["prediction"]
             node |= {
-                "attribute": request["attributes"][tree["column"][i]]["name"],
-                "threshold": tree["threshold"][i],
+                "attribute": attribute["name"],
+                **question(i, tree, attribute),
                 "children": [len(order), len(order) + 1],
                 "missing_to": 0 if tree["gap_low"][i] else 1,
                 "gain": gain,
@@ -133,6 +158,7 @@ def train(rows: Any, request: Json) -> Any:
     limits = {
         # The exact method needs a limit, and no tree is as deep as its table is long.
         "max_depth": options.get("max_depth") or len(rows),
+        "objective": "reg:absoluteerror" if by_median(request) else "reg:squarederror",
         "base_score": base_score(request),
         "min_child_weight": options.get("min_leaf_weight") or 0,
     }
@@ -142,15 +168,19 @@ def train(rows: Any, request: Json) -> Any:
             "grow_policy": "lossguide",
             "max_leaves": MOST_LEAVES,
             "max_depth": options.get("max_depth") or 0,  # 0 is no limit.
-            "max_bin": 2**16,
+            # No more than the default if that is enough, since it decides how bins are stored.
+            "max_bin": max(256, 4 * len(rows) * (len(request["discrete"]) < rows.shape[1])),
+            # Always sort the categories, and try every cut.
+            "max_cat_to_onehot": 1,
+            "max_cat_threshold": 2**16,
         }
     y = request.get("targets") or list(map(request["classes"].index, request["labels"]))
-    data = xgboost.DMatrix(rows, np.array(y, dtype=float), weight=request.get("weights"), nthread=1)
+    data = matrix(rows, request, label=np.array(y, dtype=float), weight=request.get("weights"))
     return xgboost.train(PARAMETERS | limits, data, num_boost_round=1)
 
 
 def fit(request: Json) -> Json:
-    rows, queries = (np.array(request[key], dtype=float) for key in ("rows", "queries"))
+    rows, queries = (np.array(request[key], dtype=float) for key in ("coded_rows", "coded_queries"))
     with np.errstate(over="ignore"):
         if any(np.isinf(table.astype(np.float32)).any() for table in (rows, queries)):
             return {"refused": "a value is beyond the range of float32"}
@@ -160,7 +190,7 @@ def fit(request: Json) -> Json:
         # The library's messages start with the time of day, and end with a stack trace.
         said = re.sub(r"^\[[\d:]+\] ", "", str(error)).partition("\nStack trace")[0]
         return {"error": f"XGBoostError: {said}"}
-    values = booster.predict(xgboost.DMatrix(queries, nthread=1)).tolist() if len(queries) else []
+    values = booster.predict(matrix(queries, request)).tolist() if len(queries) else []
     nodes = describe(read_booster(booster)[0][0], request)
     if "targets" in request:
         return {"predictions": values, "nodes": nodes}

@@ -8,8 +8,10 @@ from typing import Any, Final
 from ..clauses import Clause, clauses_in
 from ..dialects.losses import LOSSES
 from ..generate import targets, variants
+from ..generate.categories import many_values_table
 from ..generate.lifelike import lifelike_table
 from ..generate.lone_gaps import PLACES, lone_gaps_table
+from ..generate.no_gain import no_gain_table
 from ..generate.scope import TARGETS, Scope
 from ..generate.stop_tables import stop_table
 from ..generate.tables import Shape, table, using
@@ -262,6 +264,21 @@ GENERATED: Final = (
         "Discrete attributes with up to seventy values.",
         10,
         Shape((30, 90), (1, 2), values=(12, 40, 20, 70), always=using("discrete")),
+    ),
+    generated(
+        "hundreds-of-values",
+        "D8 C7",
+        "One discrete attribute with up to three hundred values.",
+        12,
+        many_values_table,
+        "discrete",
+    ),
+    generated(
+        "no-gain",
+        "D4",
+        "Every split gains exactly nothing, in shares that floats do not hold.",
+        72,
+        no_gain_table,
     ),
     _check(
         "lopsided-weights",

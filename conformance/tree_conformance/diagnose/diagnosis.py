@@ -9,7 +9,8 @@ A cause's clause comes from one of three places, and is never guessed:
 
 1. the rule that reproduces it;
 2. the judge's own finding, if that is `located`, as it is when the tree is shown;
-3. something that would not shrink away, if that is the subject of one clause alone.
+3. something that would not shrink away, if that is the subject of one clause alone. That comes
+   first where the finding is a mere effect, such as a crash on huge values.
 
 Otherwise it has no clause, and the report says what its table needs. A table may show several
 causes, and is counted under one of them, so the counts are rough.
@@ -21,10 +22,12 @@ from typing import Final
 
 from ..checks.check import Check, Result
 from ..checks.trial import Compared, Trial
+from ..clauses import Clause
 from ..dialects.profile import LAWS_ALONE
 from ..dialects.settings import ANY
 from ..generate.traits import REQUEST_TRAITS
 from ..judge.findings import BREAKS
+from ..judge.laws import broken_law
 from . import needs
 from .behaviour import MOST_PLAIN_CELLS, Behaviour, Explanation, reproduces
 from .causes import Cause, Failure, Kind
@@ -40,6 +43,7 @@ _MOST_TURNS: Final = 3 * MOST_CAUSES
 """A turn may also end in a rule, or in a cause that is already known."""
 _OF_IDLENESS: Final = ("split", "probabilities", "unlearnt")
 """The families of fault that a learner which never splits has on every table."""
+_EFFECTS: Final = ("weights", "probabilities")
 
 
 def _breaks_a_law(trial: Trial) -> bool:
@@ -134,9 +138,14 @@ class Diagnosis(Grouping):
         if self.shrinks and not isinstance(trial, Compared):
             cause.triggers = [*needs.oddities(trial.request), *needs.sizes(trial.request)]
             cause.features = needs.features(trial.request)
-        needed = needs.clause_of(cause.triggers or cause.features, self.session.profile)
-        found = trial.finding.clause if trial.finding.located else None
-        cause.clause = "D13" if trial.earlier else found or needed
+        needed = needs.clause_of(cause.triggers, cause.features, self.session.profile)
+        found = self._found(trial)
+        # A break, or rows and answers gone astray, show that something is wrong, and not what.
+        is_effect = trial.family in BREAKS or (cause.triggers and trial.family in _EFFECTS)
+        first, second = (
+            (found, needed) if trial.finding.located and not is_effect else (needed, found)
+        )
+        cause.clause = "D13" if trial.earlier else first or second
         if _breaks_a_law(trial):
             cause.kind = "lawless"
         elif isinstance(trial, Compared) or (self.shrinks and needs.oddities(trial.request)):
@@ -145,6 +154,13 @@ class Diagnosis(Grouping):
             cause.excusing = self.search.excusing(trial, self._allowed, needed or found)
         cause.trial = self._as_printed(trial)
         return cause
+
+    def _found(self, trial: Trial) -> Clause | None:
+        """The clause that the judge saw broken: the finding's, or without a tree a law's."""
+        if trial.finding.located or not trial.answers:
+            return trial.finding.clause
+        breach = broken_law(trial.request, trial.answers, self.session.profile)
+        return breach.clause if breach else None
 
     def _as_printed(self, trial: Trial) -> Trial:
         """A trial whose finding says so, if it holds only with other causes allowed for."""

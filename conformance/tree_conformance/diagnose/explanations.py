@@ -14,7 +14,11 @@ from .witnesses import ARITHMETIC, WITNESSES
 
 Changes = Mapping[str, object]
 
-_UNCHECKABLE: Final = {("candidates", "random"), ("zero_weight", "undefined")}
+_UNCHECKABLE: Final = {
+    ("candidates", "random"),
+    ("zero_weight", "undefined"),
+    ("approximated", "absolute_error"),
+}
 """These excuse as `any` does, so only a person may state them."""
 _COSTS: Final = ("pruning", "leaf_cost", "confidence")
 """These are the maintainer's to declare: some cost fits any one leaf."""

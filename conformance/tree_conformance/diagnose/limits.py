@@ -35,16 +35,22 @@ def _leaves(reply: Reply | None) -> int:
     return len(list(groupby(reply.numbers or reply.labels))) if reply else 0
 
 
-def _sizes_to_split(ask: Ask) -> tuple[int, int]:
-    """The fewest rows that it splits, and the fewest of those that it puts on one side."""
+def _sizes_to_split(ask: Ask) -> tuple[int, list[int]]:
+    """The fewest rows that it splits, and the fewest that it puts on the low side and on
+    the high.
+    """
 
     def splits(low: int, high: int) -> bool:
         return _leaves(ask(_stripes([low, high]))) > 1
 
+    def fewest(least: int, most: int, works: Callable[[int], bool]) -> int:
+        return bisect_left(range(most), True, lo=least, key=works)
+
     if splits(1, 1) or not splits(_MOST_ROWS // 2, _MOST_ROWS // 2):
-        return 2, 1
-    node = bisect_left(range(_MOST_ROWS), True, lo=3, key=lambda n: splits(n // 2, n - n // 2))
-    return node, bisect_left(range(node // 2), True, lo=1, key=lambda n: splits(n, node - n))
+        return 2, [1, 1]
+    node = fewest(3, _MOST_ROWS, lambda n: splits(n // 2, n - n // 2))
+    low, high = (lambda n: splits(n, node)), (lambda n: splits(node, n))
+    return node, [fewest(1, node, low), fewest(1, node, high)]
 
 
 def _leaf_budget(ask: Ask, size: int) -> int | None:
@@ -70,9 +76,10 @@ def measured_limits(ask: Ask) -> dict[str, int]:
 
     A node of twice the leaf limit needs no rule of its own.
     """
-    node, side = _sizes_to_split(ask)
-    limits = {"min_leaf_weight": side} if side > 1 else {}
-    if node > 2 * side:
+    node, sides = _sizes_to_split(ask)
+    # If one side needs a row more, the search will find the tables that contradict the limit.
+    limits = {"min_leaf_weight": min(sides)} if min(sides) > 1 else {}
+    if node > 2 * max(sides):
         limits["min_split_weight"] = node
     if budget := _leaf_budget(ask, (node + 1) // 2):
         limits["max_leaves"] = budget

@@ -97,9 +97,11 @@ def features(request: Request) -> list[Need]:
     return _held(_FEATURES, request)
 
 
-def clause_of(needs: list[Need], profile: Profile) -> Clause | None:
-    """The clause that these needs belong to, if they point to just one."""
-    traits, clauses = {need.trait for need in needs}, {need.clause for need in needs} - {None}
+def clause_of(triggers: list[Need], features: list[Need], profile: Profile) -> Clause | None:
+    """The clause that a shrunk table's needs belong to, if they point to just one."""
+    if triggers:
+        return triggers[0].clause if len({need.clause for need in triggers}) == 1 else None
+    traits, clauses = {need.trait for need in features}, {need.clause for need in features} - {None}
     if traits & {"gaps", "query-with-gap", "query-with-unseen-value"}:
         # How a split is made is then the least of it. A fill or a surrogate has several clauses.
         if profile.method != "fractional":

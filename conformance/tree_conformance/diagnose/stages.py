@@ -156,8 +156,8 @@ class Stages:
 
     def _near(self, stage: Sequence[str]) -> Profile | None:
         """The setting that the fewest tables contradict, if they are few."""
-        settings = list(self._settings(stage, ())) or [self.profile]
-        first, tables = settings[0], self._telling()
+        first = self.profile.but({axis: getattr(self.start, axis).name for axis in stage})
+        settings, tables = list(dict.fromkeys([first, *self._settings(stage, ())])), self._telling()
         failing = list(self._failing(first, self._suspects(first)))
         tables = [*dict.fromkeys([*failing, *tables])]
         if not (near := self._fewest_against(settings, tables, len(failing) // _FAR_FEWER)):

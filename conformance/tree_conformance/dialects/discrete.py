@@ -1,7 +1,8 @@
 """Discrete splits: their shape, and what becomes of a value that a node never saw."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Final
 
 from ..engine import NodeRows
@@ -20,6 +21,10 @@ Listed = tuple[tuple[str, ...], ...]
 
 class Branching(Setting, axis="discrete", clause="D8"):
     grouped = False
+    sorts = False
+    """Whether any two groups are right that score as well as the best cut of the sorted values."""
+    is_exhaustive = False
+    """Whether it tries every two groups, which double with each value."""
     drops_light = False
     """Whether a value under the leaf limit gets no branch, and its rows no part in the score."""
 
@@ -28,6 +33,10 @@ class Branching(Setting, axis="discrete", clause="D8"):
     ) -> Iterator[Grouping]:
         """The ways to split an attribute, given the rows of each of its values."""
         yield [[v] for v in range(len(values))], True
+
+    def takes_gaps(self, others: list[int]) -> bool:
+        """Whether the rows with a gap may be tried opposite these values, where each side is."""
+        return True
 
     def objection(self, groups: Listed) -> str | None:
         """What is wrong with the form of a reported split."""
@@ -53,7 +62,7 @@ class MultiwayOverLimit(Branching):
 class TwoGroups(Branching):
     name = "two-groups"
     says = "values were split into two groups"
-    grouped = True
+    grouped = is_exhaustive = True
     waives = ("best-split-by-value",)
 
     def groupings(
@@ -68,10 +77,21 @@ class TwoGroups(Branching):
         return None if len(groups) == 2 else "which is the wrong number of branches"
 
 
+def _sorted_cuts(keys: Sequence[Fraction | float], apart: float) -> Iterator[Grouping]:
+    """The cuts of the values in the order of their keys. The best never parts two that tie."""
+    order = sorted(range(len(keys)), key=keys.__getitem__)
+    for count, (low, high) in enumerate(pairwise(order), start=1):
+        if keys[low] < keys[high]:
+            sides = sorted(order[:count]), sorted(order[count:])
+            yield sorted(sides), keys[high] - keys[low] > apart
+
+
 class SortedGroups(TwoGroups):
     """Sorting by class share or by mean target finds the best groups, but for the leaf limit."""
 
     name = "sorted-groups"
+    sorts = True
+    is_exhaustive = False
     lenient = True
     says = "values were split into two groups, sorted by mean, or by share if two classes"
 
@@ -87,6 +107,9 @@ class SortedGroups(TwoGroups):
         keys = [loss.answers(t)[0] if loss else self.key(t[last], sum(t)) for t in tallies]
         # A learner's own means are rounded, so it may put close ones in either order.
         apart = means_apart(loss.targets) if loss else 0
+        if in_order and len(values) > MOST_GROUPED_VALUES:
+            yield from _sorted_cuts(keys, apart)
+            return
         for sides, _ in super().groupings(node, values, loss):
             a, b = ([keys[v] for v in side] for side in sides)
             yield sides, not in_order or max(min(b) - max(a), min(a) - max(b)) > apart
@@ -95,6 +118,7 @@ class SortedGroups(TwoGroups):
 class OneAgainstRest(TwoGroups):
     name = "one-against-rest"
     says = "one value were split from the rest"
+    is_exhaustive = False
 
     def groupings(
         self, node: NodeRows, values: list[list[int]], loss: Loss | None
@@ -104,9 +128,20 @@ class OneAgainstRest(TwoGroups):
             yield sorted([[one], [v for v in every if v != one]]), True
 
 
+class OneAgainstAllElse(OneAgainstRest):
+    """As LightGBM has it."""
+
+    name = "one-against-rest-and-gaps"
+    says = "one value were split from the rest, and rows with a gap stayed with the rest"
+
+    def takes_gaps(self, others: list[int]) -> bool:
+        return len(others) == 1
+
+
 class AnyBranching(Branching):
     name = ANY
     says = "it split discrete attributes in a way of its own"
+    is_exhaustive = True
     waives = (*TwoGroups.waives, "conserved-by-value")
 
     def objection(self, groups: Listed) -> str | None:

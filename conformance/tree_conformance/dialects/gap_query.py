@@ -24,6 +24,8 @@ class Fork:
     """The child that took whole the training rows which nothing else placed, if one did."""
     heaviest: Sequence[int]
     """The heaviest child, then those that tie with it."""
+    is_ordered: bool = True
+    """False for two groups of values, of which a learner may take either for its first."""
 
     def only(self, child: int | None) -> Shares:
         """The whole query to one child."""
@@ -128,6 +130,9 @@ class StoredSide(QueryRule):
     def shares(self, fork: Fork) -> Shares:
         most = max(range(len(fork.rows)), key=lambda child: (fork.rows[child], child))
         return fork.only(most if fork.side is None else fork.side)
+
+    def rests_on_tie(self, fork: Fork) -> bool:
+        return fork.side is None and not fork.is_ordered and len(set(fork.rows)) == 1
 
 
 class AnyQueryRule(QueryRule):

@@ -22,7 +22,15 @@ from .leaf import LeafRule
 from .numbers import Epsilon, EpsilonOf, LeastGap, Precision, Sums
 from .preparation import Constant, FillValue, Preparation, ZeroWeight
 from .pruning import ByImpurity, Collapse, Confidence, CostRule, LeafCost, Pruning
-from .score import CutPenalty, MeanGainFilter, RatioPicks, Score, SideLimit, SplitInformation
+from .score import (
+    Approximated,
+    CutPenalty,
+    MeanGainFilter,
+    RatioPicks,
+    Score,
+    SideLimit,
+    SplitInformation,
+)
 from .settings import ANY, AXES, Name, Setting
 from .stopping import DepthLimit, LeafLimit, LimitCounts, Stopping, ZeroGain
 
@@ -64,6 +72,7 @@ class Profile:
     pruning: Pruning
     leaf_cost: LeafCost
     confidence: Confidence
+    approximated: Approximated
     own: tuple[Setting, ...] = field(default=(), compare=False, kw_only=True)
     """The values that the run's rules file adds to the built-in ones."""
 
@@ -121,6 +130,14 @@ class Profile:
         """The profiles by any of which a reply may be right: some free axes have few values."""
         ways = product(*(setting.readings for setting in self))
         return [_of_settings(way) for way in ways]
+
+    def approximates(self, criterion: object) -> bool:
+        """Whether its splits are only approximate under the criterion that a request names."""
+        return criterion is not None and criterion == self.approximated.name
+
+    def with_free_splits(self) -> "Profile":
+        """The same profile with the choice of each split free, and whether to make one."""
+        return self.but(dict.fromkeys(("criterion", "gap_score", "stopping", "zero_gain"), ANY))
 
     def contradiction(self) -> str | None:
         """Why these values cannot hold together, if they cannot."""

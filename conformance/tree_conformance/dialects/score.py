@@ -144,6 +144,20 @@ class AnyScore(Gini):
         return Freedom.CHOICE
 
 
+class Approximated(Setting, axis="approximated", clause="R2"):
+    """A criterion of regression whose splits the learner only approximates, as boosters do."""
+
+
+class NoneApproximated(Approximated):
+    name = None
+    says = "every criterion chose its splits exactly"
+
+
+class AbsoluteErrorApproximated(Approximated):
+    name = "absolute_error"
+    says = "under absolute error its splits were only approximate"
+
+
 class RatioPicks(Setting, axis="ratio_picks", clause="C7"):
     cuts = False
     """Whether an attribute offers its split of highest gain ratio, not of highest gain."""

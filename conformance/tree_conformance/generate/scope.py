@@ -65,9 +65,12 @@ class Scope:
     def may_group(self) -> bool:
         return self.profile.discrete.grouped or self.profile.discrete.free
 
-    def most_values(self, wanted: int) -> int:
-        """The ways to group values double with each one."""
-        return min(wanted, 9) if self.may_group else wanted
+    def most_values(self, wanted: int, classes: int) -> int:
+        """How many values to draw. Where every two groups are tried, nine keep that to 255."""
+        rule = self.profile.discrete
+        # Values can be sorted only by the share of one class in two, or by their mean.
+        is_exhaustive = rule.is_exhaustive or (rule.sorts and classes > 2)
+        return min(wanted, 9) if is_exhaustive else wanted
 
     @property
     def clauses(self) -> list[Clause]:

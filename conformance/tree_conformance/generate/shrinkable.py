@@ -40,7 +40,7 @@ Row = tuple[str, int, int]
 
 def _column(name: str, pick: int, scope: Scope, shape: Shape, uses: set[str]) -> Column:
     if "discrete-only" in scope.supports or ("discrete" in uses and pick % 2):
-        count = scope.most_values(shape.values[pick // 2 % len(shape.values)])
+        count = scope.most_values(shape.values[pick // 2 % len(shape.values)], shape.classes[1])
         return tables.discrete_column(Random(pick), name, count)
     spacings = tables.spacings(scope)
     start, step = spacings[pick % len(spacings)]

@@ -124,7 +124,9 @@ def _column(
     rng: Random, name: str, trends: list[float], scope: Scope, shape: Shape, uses: set[str]
 ) -> tuple[Attribute, list[Cell]]:
     if "discrete-only" in scope.supports or ("discrete" in uses and rng.random() < 0.5):
-        attribute, values = discrete_column(rng, name, scope.most_values(rng.choice(shape.values)))
+        attribute, values = discrete_column(
+            rng, name, scope.most_values(rng.choice(shape.values), shape.classes[1])
+        )
     else:
         attribute, values = Attribute(name), _numbers(rng, scope, shape)
     cells = _following(rng, trends, rng.choice([values, values[::-1]]), rng.choice(shape.noise))

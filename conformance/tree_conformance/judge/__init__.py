@@ -25,7 +25,7 @@ from ..tolerances import are_blurred
 from .audit import Audit, Watcher
 from .enumeration import check_answers
 from .findings import Finding, Judgement
-from .laws import LAWS, LAWS_OF_TARGETS
+from .laws import broken_law
 from .table.fills import check_fills, followed
 from .table.problem import Problem
 
@@ -112,12 +112,9 @@ def judge(
     if reply.error is not None:
         message = f"the learner failed on a valid request: {reply.error}"
         return Judgement((Finding("error", "P1", message),))
+    if profile.approximates(request.options.get("criterion")):
+        profile = profile.with_free_splits()
     judgement = _by_profile(request, reply, profile, watcher, thorough)
     judgement.coverage.checked["P1"] += 1
-    slack = profile.answer_tolerance(request.targets)
-    if judgement.findings:
-        return judgement
-    for law, fault, clause in LAWS_OF_TARGETS if request.regresses else LAWS:
-        if breach := law(request, reply, slack):
-            return Judgement((Finding(fault, clause, breach),), coverage=judgement.coverage)
-    return judgement
+    breach = None if judgement.findings else broken_law(request, reply, profile)
+    return Judgement((breach,), coverage=judgement.coverage) if breach else judgement

@@ -33,7 +33,7 @@ from ..protocol.reply import Reply, ReportedNode
 from ..protocol.splits import Groups
 from ..tolerances import close, within
 from . import counting, words
-from .findings import Complaint, Finding
+from .findings import Complaint, Finding, Traits
 from .routing import surrogates
 from .routing.partition import Partition
 from .routing.query_nodes import QueryNode, fork, hidden, leaf
@@ -167,8 +167,11 @@ class Audit:
 
     def _check_prediction(self, at: _Visit, got: float) -> None:
         if not (self.problem.profile.leaf.free or within(got, due := at.node.predictions)):
+            held: Traits = {"in-range": within(got, at.node.extremes)}
             says = f"reports a prediction of {words.value(got)}, but its rows give"
-            self._report(at.index, Complaint("predictions", "R4", f"{says} {words.span(due, got)}"))
+            self._report(
+                at.index, Complaint("predictions", "R4", f"{says} {words.span(due, got)}", held)
+            )
 
     def _wrong_weights(self, at: _Visit, got: tuple[float, ...]) -> None:
         self.lost = True

@@ -50,6 +50,7 @@ NodeTrait = Literal[
     "discrete-surrogate",
     "idle-above",
     "just-meets-limit",
+    "in-range",
 ]
 """Facts about a node, by which a known failure may be narrowed. They decide no verdict."""
 NODE_TRAITS: Final[tuple[NodeTrait, ...]] = get_args(NodeTrait)

@@ -115,6 +115,12 @@ class Growth:
         is_free = Freedom.CHOICE in node.excuses or profile.min_leaf_weight.free
         if is_free and len(node.rows.parts) * len(node.rows.orders) > _MOST_FREE_CELLS:
             raise TooLarge(_TOO_MANY)
+        # Only sorted cuts are listed of many values. Under any of these, other groups may be right.
+        problem = self.problem
+        may_differ = problem.limit > 1 or problem.request.weights or profile.zero_gain.splits
+        many = map(node.has_many_values, range(len(node.rows.orders)))
+        if profile.discrete.sorts and may_differ and any(many):
+            raise TooLarge(_TOO_MANY)
         return None
 
     def _listed(self, node: Node) -> list[Option]:

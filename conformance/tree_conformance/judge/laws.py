@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Final
 
 from ..clauses import Clause
+from ..dialects.profile import Profile
 from ..protocol.reply import Reply
 from ..protocol.request import Cells, Request
 from ..tolerances import close
 from . import words
-from .findings import Fault
+from .findings import Fault, Finding
 
 
 def not_a_distribution(request: Request, reply: Reply, slack: float) -> str | None:
@@ -63,3 +64,12 @@ LAWS_OF_TARGETS: Final[tuple[Law, ...]] = (
     (outside_the_targets, "predictions", "R4"),
     (unsteady_answer, "predictions", "D13"),
 )
+
+
+def broken_law(request: Request, reply: Reply, profile: Profile) -> Finding | None:
+    """The first of these laws that a reply breaks, if it breaks any."""
+    slack = profile.answer_tolerance(request.targets)
+    for law, fault, clause in LAWS_OF_TARGETS if request.regresses else LAWS:
+        if breach := law(request, reply, slack):
+            return Finding(fault, clause, breach)
+    return None

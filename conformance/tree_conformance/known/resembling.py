@@ -41,7 +41,10 @@ def resemblance(
         wide = _widened(entry, [shrunk])
         same_fault = wide.faults == entry.faults
         narrowing = len(wide.when) + len(entry.keys) + bool(entry.message or entry.explanation)
-        return narrowing + same_fault
+        # It has the entry's whole trigger, or else its fault and part of the trigger.
+        return (
+            narrowing + same_fault if wide.when == entry.when or (same_fault and narrowing) else 0
+        )
 
     for entry in sorted(filter(in_common, known.entries), key=in_common, reverse=True):
         wide = _widened(entry, trials)

@@ -178,11 +178,19 @@ class Request:
         return request
 
 
+def _has_sortable_values(request: Request) -> bool:
+    """Whether any discrete values can be sorted: by a share of two classes, or by a mean."""
+    by_mean = request.regresses and request.options["criterion"] != "absolute_error"
+    by_share = len(request.classes) == 2 and not request.regresses
+    return by_mean or by_share or all(attribute.continuous for attribute in request.attributes)
+
+
 RESTRICTIONS: Final[dict[str, Callable[[Request], bool]]] = {
     "two-classes-only": lambda r: r.regresses or len(r.classes) == 2,
     "regression-only": lambda r: r.regresses,
     "discrete-only": lambda r: not any(attribute.continuous for attribute in r.attributes),
     "seen-values-only": lambda r: not r.asks_unseen(),
+    "sortable-values-only": _has_sortable_values,
     "no-depth-0": lambda r: r.options.get("max_depth") != 0,
     "whole-limits-only": lambda r: (n := r.options.get("min_leaf_weight", 1)) >= 1 and not n % 1,
 }

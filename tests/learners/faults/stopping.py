@@ -15,6 +15,17 @@ class SplitsOnZeroGain(Learner):
         return -1.0
 
 
+@fault("D4", KIND)
+class SplitsOnRoundingNoise(Learner):
+    """The textbook's Gini and `gain > 0`, as a first draft has them."""
+
+    def gini(self, weights):
+        return 1 - sum((weight / sum(weights)) ** 2 for weight in weights)
+
+    def least_gain(self, node):
+        return 0
+
+
 @fault("D4", KIND, "tree")
 class SplitsPureNode(Learner):
     """Only under fractional weights, where an impurity of zero is easily missed."""

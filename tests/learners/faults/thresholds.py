@@ -203,6 +203,12 @@ class SkipsColumnOfManyValues(Learner):
 
 
 @fault("D8", "discrete-splits")
+class KeepsBranchesInByte(Learner):
+    def groupings(self, column, values, tallies):
+        return super().groupings(column, values[:255], tallies[:255])
+
+
+@fault("D8", "discrete-splits")
 class SkipsColumnOfUniqueValues(Learner):
     def splits(self, rows, column):
         unique = len({row.values[column] for row in rows}) == len(rows) > 2

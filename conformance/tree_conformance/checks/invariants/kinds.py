@@ -78,6 +78,8 @@ class Invariant(Drawing):
         """What `compare` makes of the replies. If one has no answers, that is the outcome."""
         if lacking := next((trial for trial in asked if not trial.answers), None):
             return session.judged(lacking)
+        if session.profile.approximates(asked[0].request.options.get("criterion")):
+            return Inapplicable(asked[0].request, "its splits are approximate under this criterion")
         replies = [trial.answers for trial in asked]
 
         def fails_under(profile: Profile) -> bool:

@@ -77,7 +77,8 @@ def wrong_answer(
     if problem.loss:
         got = reply.predictions[query]
         message = f"query {asked} got {words.value(got)}, but {source} {words.span(due, got)}"
-        return Finding("predictions", clause, message)
+        in_range = problem.loss.targets[0] <= got <= problem.loss.targets[-1]
+        return Finding("predictions", clause, message, traits=frozenset(["in-range"] * in_range))
     expected = f"{source} {words.figures(due)} for the classes {words.names(classes)}"
     if reply.probabilities and disagreement(problem, reply, query, due) == "probabilities":
         message = f"query {asked} got {words.figures(reply.probabilities[query])}, but {expected}"

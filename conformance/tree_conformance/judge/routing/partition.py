@@ -51,6 +51,11 @@ class Partition:
         sides = self.training.sides(self.sizes, self.node.slack)
         return [side] if side is not None and side in sides else sides
 
+    @property
+    def is_ordered(self) -> bool:
+        """Whether its children have an order, as two groups of values have not."""
+        return not (isinstance(self.split, Groups) and self.node.problem.profile.discrete.grouped)
+
     @cached_property
     def sizes(self) -> list[int]:
         """Each branch's parts before any gap is routed."""

@@ -80,7 +80,7 @@ def _usual_route(partition: Partition, below: list[Node], clause: Clause) -> Gap
     placed = sum(partition.sizes) if partition.gaps else 0
     known = [size / placed for size in partition.sizes] if placed else weights
     rows = [len(child.rows.parts) for child in below]
-    fork = Fork(weights, known, rows, partition.sides[0], heaviest)
+    fork = Fork(weights, known, rows, partition.sides[0], heaviest, partition.is_ordered)
     shares = rule.shares(fork)
     if shares is not None:
         shares = checked_shares(str(rule.name), shares, len(below))
@@ -113,7 +113,7 @@ def _gap_route(partition: Partition, usual: GapRoute) -> GapRoute:
     # Where the threshold is not known exactly, neither is the side of 0.
     span = split.open if isinstance(split, Threshold) else None
     doubt = never and rule.child(split.size, 1) != rule.child(split.size, 0)
-    tied = doubt and bool(span and span[0] <= 0 <= span[1])
+    tied = (doubt and bool(span and span[0] <= 0 <= span[1])) or not partition.is_ordered
     return GapRoute("F4", [float(b == child) for b in range(split.size)], tied=tied)
 
 

@@ -111,14 +111,15 @@ def _value_candidates(
     values = node.rows.grouped(attribute, node.rows.known(attribute))
     if node.problem.profile.discrete.drops_light:
         values = [rows for rows in values if limit.size_of(rows) >= limit.maybe]
-    if len(values) < 2:
-        return
+    rule = node.problem.profile.discrete
+    groupings = list(rule.groupings(node.rows, values, node.problem.loss)) if values[1:] else []
+    if gaps and rule.grouped:  # The gaps may also have a branch to themselves.
+        groupings.append(([list(range(len(values))), []], True))
     counts = [node.sweep.counts(rows) for rows in [*values, gaps]]
     sizes, found = [limit.size_of(rows) for rows in [*values, gaps]], []
-    for sides, tried in node.problem.profile.discrete.groupings(
-        node.rows, values, node.problem.loss
-    ):
-        for to in range(len(sides)) if gaps else [None]:
+    for sides, tried in groupings:
+        gap_sides = (b for b in range(len(sides)) if sides[b - 1] and rule.takes_gaps(sides[b - 1]))
+        for to in gap_sides if gaps else [None]:
             members = [[*side, len(values)] if b == to else side for b, side in enumerate(sides)]
             reached = limit.reached_by(sum(map(sizes.__getitem__, m)) for m in members)
             if reached is not False:

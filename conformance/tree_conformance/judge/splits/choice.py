@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from math import inf
 from typing import Final
 
 from ...clauses import Clause
@@ -143,12 +144,17 @@ def _outscored(
 ) -> Complaint | None:
     if _is_unrivalled(node, candidate, least):
         return None
-    floor = below(node, below(node, candidate.gain)) if ranks_by_gain(node) else float("-inf")
+    floor = below(node, below(node, candidate.gain)) if ranks_by_gain(node) else -inf
     right, key = choices(node, least, floor=floor), candidate.key(node)
     if any(r.candidate.key(node) == key for r in right.splits):
         return None
     measure, own = node.problem.criterion.measure, rated(node, candidate, least)
     asked = f"split on {_asked(node, split, candidate)} ({measure} {words.figure(own.score)})"
+    if node.has_many_values(candidate.attribute) and node.problem.profile.discrete.sorts:
+        # Of so many values only the sorted cuts are listed, and other groups may do as well.
+        rivals = (r.score - r.slack for r in right.splits if r.candidate.sure)
+        if own.score >= max(rivals, default=-inf):
+            return None
     if not right.splits:
         return Complaint("split", "D4", f"{asked}, but no split qualifies")
     gappy = any(node.rows.gaps(one.attribute) for one in (candidate, right.best.candidate))

@@ -71,10 +71,11 @@ def as_meant(node: Node, reported: ReportedNode, nodes: Nodes) -> ReportedNode |
 def divisions(node: Node, reported: ReportedNode, split: Question, nodes: Nodes) -> list[Candidate]:
     """How a reported split divides the rows: in several ways if its gaps' side is unknown."""
     branches = node.branches(split)
-    candidate = Candidate(
-        split.attribute, [b for b in branches if b or isinstance(split, Threshold)]
-    )
-    if not tries_sides(node) or not node.rows.gaps(split.attribute):
+    places_gaps = tries_sides(node) and node.rows.gaps(split.attribute)
+    # A branch with no known row counts only where the gaps may have it to themselves.
+    keeps_empty = isinstance(split, Threshold) or (places_gaps and len(branches) == 2)
+    candidate = Candidate(split.attribute, [b for b in branches if b or keeps_empty])
+    if not places_gaps:
         return [candidate]
     sides = [b for b in range(len(candidate.branches)) if reported.missing_to in (None, b)]
     weights = [nodes[child].weights for child in reported.children]

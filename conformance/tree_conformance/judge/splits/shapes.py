@@ -26,7 +26,9 @@ def misplaced(node: Node, split: Threshold, branches: list[list[int]]) -> Thresh
 
 
 def parts_gaps_from_rest(node: Node, candidate: Candidate) -> bool:
-    """Whether a cut with every known value on one side may stand, since the gaps take the other."""
+    """Whether a split with every known value on one side may stand, since the gaps take
+    the other.
+    """
     if candidate.missing_to is not None:
         return any(candidate.branches) and not candidate.branches[candidate.missing_to]
     return _may_split_off_gaps(node, candidate)
@@ -79,9 +81,8 @@ def _groups_complaint(node: Node, split: Groups, candidate: Candidate) -> tuple[
     groups = tuple(filter(None, seen)) if profile.absent_value.free else split.groups
     if objection := profile.discrete.objection(groups):
         return "D8", objection
-    if len(candidate.branches) < 2 and not (
-        profile.discrete.free or _may_split_off_gaps(node, candidate)
-    ):
+    parts_values = sum(map(bool, candidate.branches)) > 1
+    if not (parts_values or profile.discrete.free or parts_gaps_from_rest(node, candidate)):
         return "D8", "which is the wrong number of branches"
     return None
 

@@ -9,6 +9,7 @@ from itertools import compress
 from reference_tree.thresholds import Cut, Split
 
 from ...clauses import Clause
+from ...dialects.discrete import MOST_GROUPED_VALUES
 from ...dialects.losses import Span
 from ...dialects.settings import Freedom
 from ...engine import NodeRows, Sweep
@@ -112,13 +113,19 @@ class Node:
     def has_gaps(self) -> bool:
         return any(gaps for gaps, _ in self.rows.orders)
 
+    def _values(self, attribute: int) -> int:
+        """How many values a discrete attribute has here. A continuous one counts as having none."""
+        table = self.rows.table
+        known = () if table.attributes[attribute].continuous else self.rows.known(attribute)
+        return len({table.ranks[attribute][i] for i in known})
+
+    def has_many_values(self, attribute: int) -> bool:
+        """Whether an attribute has too many values here to try every two groups of them."""
+        return self._values(attribute) > MOST_GROUPED_VALUES
+
     @property
     def has_groupings(self) -> bool:
-        table = self.rows.table
-        columns = zip(table.attributes, table.ranks, self.rows.orders)
-        return any(
-            len({r[i] for i in known}) > 2 for a, r, (_, known) in columns if not a.continuous
-        )
+        return any(self._values(j) > 2 for j in range(len(self.rows.orders)))
 
     @property
     def ranks_by_ratio(self) -> bool:
