@@ -1,4 +1,4 @@
-// Adapter for ml-cart's DecisionTreeClassifier: `node ml_cart.js`.
+// Adapter for ml-cart's two decision trees: `node ml_cart.js`.
 // The library is looked for in the current folder's node_modules, then on NODE_PATH.
 "use strict";
 
@@ -14,14 +14,14 @@ function load(name) {
   }
 }
 
-const { DecisionTreeClassifier } = load("ml-cart");
+const { DecisionTreeClassifier, DecisionTreeRegression } = load("ml-cart");
 
 const HELLO = {
   protocol: 1,
   name: "ml-cart",
   version: load("ml-cart/package.json").version,
   profile: "ml-cart",
-  supports: ["gini", "max_depth", "probabilities", "tree"],
+  supports: ["gini", "squared_error", "max_depth", "probabilities", "tree"],
 };
 
 // A leaf's distribution ends at the last class it saw; the reply lists them all.
@@ -31,18 +31,18 @@ function shares(distribution, classes) {
 }
 
 // The library stores no class counts, so the nodes have no weights.
-function describe(root, { attributes }) {
+function describe(root, { attributes, targets }) {
   const queue = [root];
   const nodes = [];
   for (const node of queue) {
     if (!node.left) {
-      nodes.push({});
+      nodes.push(targets ? { prediction: node.distribution } : {});
       continue;
     }
     nodes.push({
       attribute: attributes[node.splitColumn].name,
       threshold: node.splitValue,
-      gain: node.gain,
+      gain: targets ? undefined : node.gain, // With targets it holds the error that is left.
       children: [queue.length, queue.length + 1],
     });
     queue.push(node.left, node.right);
@@ -50,19 +50,32 @@ function describe(root, { attributes }) {
   return nodes;
 }
 
-function fit(request) {
-  const { classes, rows, labels, queries, options } = request;
-  const model = new DecisionTreeClassifier({
-    minNumSamples: 1,
-    gainThreshold: 1e-12, // Just above rounding noise.
-    maxDepth: options?.max_depth ?? Infinity,
-  });
+function classify(request, settings) {
+  const { classes, rows, labels, queries } = request;
+  // The threshold is just above rounding noise.
+  const model = new DecisionTreeClassifier({ ...settings, gainThreshold: 1e-12 });
   model.train(rows, labels.map((label) => classes.indexOf(label)));
   return {
     labels: queries.length ? model.predict(queries).map((code) => classes[code]) : [],
     probabilities: queries.map((query) => shares(model.root.classify(query), classes)),
     nodes: describe(model.root, request),
   };
+}
+
+function regress(request, settings) {
+  const { rows, targets, queries } = request;
+  // The error that a split leaves has to pass the threshold, so even 0 would bar a perfect split.
+  const model = new DecisionTreeRegression({ ...settings, gainThreshold: -1 });
+  model.train(rows, targets);
+  return {
+    predictions: queries.length ? model.predict(queries) : [],
+    nodes: describe(model.root, request),
+  };
+}
+
+function fit(request) {
+  const settings = { minNumSamples: 1, maxDepth: request.options?.max_depth ?? Infinity };
+  return request.targets ? regress(request, settings) : classify(request, settings);
 }
 
 function answer(line) {
