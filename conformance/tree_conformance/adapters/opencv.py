@@ -16,7 +16,16 @@ HELLO = {
     "name": "opencv",
     "version": cv2.__version__,
     "profile": "opencv",
-    "supports": ["gini", "missing", "discrete", "seen-values-only", "weights", "max_depth", "tree"],
+    "supports": [
+        "gini",
+        "squared_error",
+        "missing",
+        "discrete",
+        "seen-values-only",
+        "weights",
+        "max_depth",
+        "tree",
+    ],
 }
 GAP = float(np.finfo(np.float32).max)
 """TrainData::missingValue()."""
@@ -25,6 +34,8 @@ GAP_CATEGORY = -1
 MOST_DEPTH = 25
 # With more values and over two classes, the library clusters the values first.
 MOST_VALUES = 15
+# A node with less error than this is a leaf. At 0, one with no error would be split.
+LEAST_ERROR = float(np.finfo(np.float32).tiny)
 
 
 def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
@@ -38,21 +49,29 @@ def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
     return np.array([list(map(cell, row, attributes)) for row in rows], dtype=np.float32)
 
 
+def responses(request: Json) -> Any:
+    if "targets" in request:
+        return np.array(request["targets"], dtype=np.float32)
+    return np.array(list(map(request["classes"].index, request["labels"])), dtype=np.int32)
+
+
 def train(request: Json, depth: int) -> Any:
     attributes, weights = request["attributes"], request.get("weights")
     kinds = [ml.VAR_CATEGORICAL if a["kind"] == "discrete" else ml.VAR_ORDERED for a in attributes]
+    kinds.append(ml.VAR_ORDERED if "targets" in request else ml.VAR_CATEGORICAL)
     data = ml.TrainData.create(
         encode(request["rows"], attributes),
         ml.ROW_SAMPLE,
-        np.array([request["classes"].index(label) for label in request["labels"]], dtype=np.int32),
+        responses(request),
         sampleWeights=None if weights is None else np.array(weights, dtype=np.float32),
-        varType=np.array([*kinds, ml.VAR_CATEGORICAL], dtype=np.uint8),
+        varType=np.array(kinds, dtype=np.uint8),
     )
     model = ml.DTrees.create()
     model.setCVFolds(0)
     model.setMinSampleCount(1)
     model.setMaxDepth(depth)
     model.setMaxCategories(MOST_VALUES)
+    model.setRegressionAccuracy(LEAST_ERROR)
     model.train(data)
     return model
 
@@ -92,8 +111,11 @@ def describe(stored: Json, request: Json) -> list[Json]:
         del path[node["depth"] :]
         if path:
             path[-1].setdefault("children", []).append(len(nodes))
-        nodes.append(question(node["splits"][0], stored, request) if "splits" in node else {})
-        path.append(nodes[-1])
+        entry = question(node["splits"][0], stored, request) if "splits" in node else {}
+        if "targets" in request:
+            entry["prediction"] = node["value"]
+        nodes.append(entry)
+        path.append(entry)
     return nodes
 
 
@@ -104,10 +126,12 @@ def fit(request: Json) -> Json:
     cells = (cell for row in request["rows"] + request["queries"] for cell in row)
     if any(isinstance(cell, int | float) and abs(cell) >= GAP for cell in cells):
         return {"refused": "a value is not below the largest float32, which marks a gap"}
+    if any(abs(target) > GAP for target in request.get("targets", ())):
+        return {"refused": "a target is beyond the range of float32"}
     model = train(request, MOST_DEPTH if depth is None else depth)
     queries = encode(request["queries"], request["attributes"])
-    codes = model.predict(queries)[1].ravel() if len(queries) else []
-    return {
-        "labels": [request["classes"][int(code)] for code in codes],
-        "nodes": describe(saved(model), request),
-    }
+    answers = model.predict(queries)[1].ravel().tolist() if len(queries) else []
+    nodes = describe(saved(model), request)
+    if "targets" in request:
+        return {"predictions": answers, "nodes": nodes}
+    return {"labels": [request["classes"][int(code)] for code in answers], "nodes": nodes}
