@@ -1,4 +1,4 @@
-"""Adapter for Orange's TreeLearner. The argument `binary` has it group values."""
+"""Adapter for Orange's two TreeLearners. The argument `binary` has them group values."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import numpy as np
 import Orange
 from Orange.classification import TreeLearner
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table
+from Orange.regression import TreeLearner as RegressionLearner
 
 Json = dict[str, Any]
 
@@ -21,6 +22,7 @@ HELLO = {
     "profile": NAME,
     "supports": [
         "entropy",
+        "squared_error",
         "missing",
         "discrete",
         "max_depth",
@@ -61,7 +63,11 @@ def describe(root: Any, request: Json) -> list[Json]:
     """A branch that is under the leaf limit holds None, and is left out."""
     queue, nodes = [root], []
     for node in queue:
-        entry: Json = {"weights": list(node.value)}
+        entry: Json = (
+            {"weight": len(node.subset), "prediction": node.value[0]}
+            if "targets" in request
+            else {"weights": list(node.value)}
+        )
         if children := [child for child in node.children if child]:
             attribute = request["attributes"][node.attr_idx]
             entry |= {"attribute": attribute["name"], **branches(node, attribute)}
@@ -71,24 +77,39 @@ def describe(root: Any, request: Json) -> list[Json]:
     return nodes
 
 
-def fit(request: Json) -> Json:
-    classes, options = request["classes"], request.get("options") or {}
-    declared = [a["values"] if a["kind"] == "discrete" else None for a in request["attributes"]]
-    if BINARY and any(len(values or ()) > TreeLearner.MAX_BINARIZATION for values in declared):
-        return {"refused": f"Orange groups at most {TreeLearner.MAX_BINARIZATION} values"}
-    columns = [variable(f"x{column}", values) for column, values in enumerate(declared)]
-    codes = np.array([classes.index(label) for label in request["labels"]], dtype=float)
-    domain = Domain(columns, variable("y", classes))
-    model = TreeLearner(
-        binarize=BINARY,
-        max_depth=options.get("max_depth"),
-        min_samples_leaf=int(options.get("min_leaf_weight") or 1),
-        sufficient_majority=1,
-    )(Table.from_numpy(domain, encode(request["rows"], declared), codes))
-    queries = encode(request["queries"], declared)
+def learner(request: Json) -> Any:
+    options = request.get("options") or {}
+    settings = {
+        "binarize": BINARY,
+        "max_depth": options.get("max_depth"),
+        "min_samples_leaf": int(options.get("min_leaf_weight") or 1),
+    }
+    if "targets" in request:
+        return RegressionLearner(**settings)
+    return TreeLearner(sufficient_majority=1, **settings)
+
+
+def classify(model: Any, queries: Any, classes: list[str]) -> Json:
     labels, shares = model(queries, model.ValueProbs) if len(queries) else ([], [])
     return {
         "labels": [classes[int(code)] for code in labels],
         "probabilities": list(map(list, shares)),
-        "nodes": describe(model.root, request),
     }
+
+
+def regress(model: Any, queries: Any) -> Json:
+    return {"predictions": list(model(queries)) if len(queries) else []}
+
+
+def fit(request: Json) -> Json:
+    declared = [a["values"] if a["kind"] == "discrete" else None for a in request["attributes"]]
+    if BINARY and any(len(values or ()) > TreeLearner.MAX_BINARIZATION for values in declared):
+        return {"refused": f"Orange groups at most {TreeLearner.MAX_BINARIZATION} values"}
+    classes = request.get("classes")
+    columns = [variable(f"x{column}", values) for column, values in enumerate(declared)]
+    domain = Domain(columns, variable("y", classes))
+    rows, queries = (encode(request[key], declared) for key in ("rows", "queries"))
+    y = list(map(classes.index, request["labels"])) if classes else request["targets"]
+    model = learner(request)(Table.from_numpy(domain, rows, np.array(y, dtype=float)))
+    answers = classify(model, queries, classes) if classes else regress(model, queries)
+    return answers | {"nodes": describe(model.root, request)}
