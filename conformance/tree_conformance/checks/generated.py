@@ -28,6 +28,7 @@ _OF_NAMES: Final = replace(
 """A value's name matters only if the tree splits on it."""
 _FEW_VALUES: Final = Shape((5, 10), (1, 2), (2, 3), levels=(2, 3), noise=(1,), values=(2, 3))
 """So that light rows end in leaves of several classes."""
+_MANY_CLASSES: Final = Shape((9, 16), (1, 2), (9, 12), always=using("weights", "missing"))
 _MOST_CELLS: Final = 10_000
 """Two oddities of size multiply, and a larger table would take seconds of every run."""
 
@@ -213,7 +214,14 @@ GENERATED: Final = (
         18,
         targets.target_scale,
     ),
-    _odd_targets("outlier", "D12 R1", "One target that dwarfs the rest.", 15, targets.outlier),
+    generated(
+        "outlier",
+        "D12 R1",
+        "One target that dwarfs the rest, which are enough for splits of their own.",
+        18,
+        _varied(Shape((8, 14), (2, 2), never=using("max_depth")), targets.outlier),
+        TARGETS,
+    ),
     _odd_targets(
         "inexact-targets",
         "D12 D4 R4",
@@ -320,6 +328,14 @@ GENERATED: Final = (
         "Weights that are all huge, or all tiny.",
         32,
         variants.weight_scale,
+    ),
+    generated(
+        "weighted-classes",
+        "D10 D3 F4",
+        "Nine to twelve classes and gaps, with weights that are all huge, or all tiny.",
+        10,
+        _varied(_MANY_CLASSES, variants.weight_scale),
+        "weights",
     ),
     _awkward(
         "skewed-weights",

@@ -19,7 +19,7 @@ from ..generate.tables import Shape, table, using
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
-from .limits import depths_of_chain, measured_limits
+from .limits import at_leaf_limit, depths_of_chain, measured_limits
 from .witnesses import WITNESSES, gini_or_entropy
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
@@ -82,7 +82,8 @@ class Evidence:
         shapes = [shape for shape in _SHAPES if shape.always <= {*scope.supports}]
         drawn = (table(rng, scope, shape) for _ in range(_TABLES_PER_SHAPE) for shape in shapes)
         shortened = (r.with_queries(r.queries[-_MOST_QUERIES:]) for r in drawn)
-        return self._answered([*gini_or_entropy(), *shortened])
+        at_limit = at_leaf_limit(self.limits.get("min_leaf_weight", 1))
+        return self._answered([*gini_or_entropy(), *at_limit, *shortened])
 
     def outcomes(self, behaviour: Behaviour, trials: Iterable[Trial]) -> Iterator[bool | None]:
         """Whether each trial fails under a behaviour, or None if it would not be sent."""

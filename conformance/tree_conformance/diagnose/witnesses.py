@@ -34,6 +34,13 @@ def _two_values(low: float, high: float) -> Request:
     return _one_column([low] * 16 + [high] * 16, "a" * 16 + "b" * 16)
 
 
+def _one_leaf(rows: int, target: int) -> Request:
+    """Rows that cannot be split. One has this target, and the rest have zero."""
+    return _one_column([0] * rows, "a" * rows).with_targets(
+        [target] + [0] * (rows - 1), "squared_error"
+    )
+
+
 def gini_or_entropy() -> Iterator[Request]:
     """Gini splits these on x, and entropy on y. Few drawn tables tell the two apart.
 
@@ -87,15 +94,17 @@ def _beside_a_cut(profile: Profile) -> Sets:
 
 
 def _of_thirds(profile: Profile) -> Sets:
-    """Probabilities and weights that no float holds exactly."""
+    """Probabilities, weights and means that no float holds exactly."""
     yield [_one_column([0] * n + [1] * 4, "b" + "a" * (n - 1) + "bbbb") for n in (3, 6, 7, 9)]
     yield [_one_column([0, 0, 1], "abb", (n + 0.1, 1.3, 4.7)) for n in (2, 3, 4)]
+    yield [_one_leaf(n, 1) for n in (3, 6, 7)]
 
 
 def _of_powers_of_two(profile: Profile) -> Sets:
-    """Probabilities and weights that float32 holds exactly, and six digits do not."""
+    """Probabilities, weights and means that float32 holds exactly, and six digits do not."""
     yield [_one_column([0] * n, "b" * 3 + "a" * (n - 3)) for n in (128, 256)]
     yield [_one_column([0, 0], "ab", (4 - n / 256, n / 256)) for n in (1, 3, 5)]
+    yield [_one_leaf(n, 3) for n in (128, 256)]
 
 
 def _nearly_equal(amount: float, profile: Profile) -> Sets:
