@@ -9,6 +9,7 @@ import pytest
 from reference_tree import InputError
 from tree_conformance import CopyDiffers, check_copy
 from tree_conformance.copies.converters import onnx, reload, treelite
+from tree_conformance.copies.model.methods import asked_by, default_method
 from tree_conformance.copies.model.reading import read_model
 
 pytestmark = [pytest.mark.peers, pytest.mark.filterwarnings("ignore")]
@@ -50,6 +51,10 @@ def built(code):
 
 def own(model):
     return getattr(model, "predict_proba", None) or model.predict
+
+
+def as_read(model):
+    return asked_by(model, default_method(model), read_model(model))
 
 
 def found(model, predict, **options):
@@ -118,9 +123,9 @@ SEARCHED = {
 @pytest.mark.parametrize("code", READABLE)
 def test_the_trees_as_read_give_the_librarys_answers_at_every_leaf(code):
     model, sent = built(code), []
-    original = read_model(model)
+    original = as_read(model)
     comparison = check_copy(model, lambda rows: sent.append(rows) or original.predict(rows))
-    forest, link, queries = original.inside.forest, original.inside.link, np.concatenate(sent)
+    forest, link, queries = original.parsed.forest, original.parsed.link, np.concatenate(sent)
     assert set(forest.ends(queries).flat) == set(np.flatnonzero(~forest.is_split))
     answers, sums = original.answers(queries), forest.sums(queries)
     assert np.allclose(link.moved(answers[0], sums - sums[0]), answers, atol=1e-5)
@@ -193,8 +198,8 @@ def test_an_absent_cell_of_a_sparse_matrix_is_a_gap_to_xgboost():
 @pytest.mark.parametrize("code", [code for code in READABLE if "fit(kinds, y)" in code])
 def test_each_category_an_unseen_one_and_a_gap_are_asked(code):
     model = built(code)
-    predict = read_model(model).predict
-    listed = read_model(model).inside.forest.listed.values[0]
+    predict = as_read(model).predict
+    listed = read_model(model).forest.listed.values[0]
 
     def taking(wrong, other):
         return lambda rows: predict(

@@ -8,7 +8,7 @@ import numpy as np
 
 from tree_conformance.copies.model.forest import Forest
 from tree_conformance.copies.model.links import IDENTITY, SOFTMAX
-from tree_conformance.copies.model.models import Inside, Original
+from tree_conformance.copies.model.models import ParsedModel
 from tree_conformance.copies.model.trees import Numbers, Tree
 
 
@@ -24,6 +24,7 @@ class ToyForest:
 
     def fit(self, rows, labels):
         self.width, self.classes = len(rows[0]), max(labels) + 1
+        self.classes_ = np.arange(self.classes)
         table = [([*map(single, row)], label) for row, label in zip(rows, labels)]
         self.trees = [[] for _ in range(self.count)]
         for nodes in self.trees:
@@ -43,6 +44,9 @@ class ToyForest:
                 own = [t for t in table if faithful(node, t[0][node["column"]]) == (side == "low")]
                 node[side] = self.grow(nodes, own)
         return index
+
+    def predict(self, queries):
+        return np.argmax(self.predict_proba(queries), axis=1)
 
     def predict_proba(self, queries):
         if not self.takes_gaps and np.isnan(queries).any():
@@ -87,8 +91,8 @@ def _read_booster(model):
     trees = [Tree(low, low + 1, *part, output=outputs - 1) for part in parts]
     forest = Forest(trees, 4, Numbers(np.float64), outputs)
     if model.is_classifier:
-        return Original(model.predict, Inside(forest, SOFTMAX), classes=[0, 1])
-    return Original(model.predict, Inside(forest, IDENTITY))
+        return ParsedModel(forest, SOFTMAX, classes=[0, 1])
+    return ParsedModel(forest, IDENTITY)
 
 
 def read_toy(model, rows=None):
@@ -97,7 +101,7 @@ def read_toy(model, rows=None):
     trees = [{key: np.array([n[key] for n in nodes]) for key in nodes[0]} for nodes in model.trees]
     trees = [Tree(**tree | {"value": tree["value"] / model.count}) for tree in trees]
     forest = Forest(trees, model.width, Numbers(np.float32), model.classes)
-    return Original(model.predict_proba, Inside(forest, averaged=True), range(model.classes))
+    return ParsedModel(forest, averaged=True)
 
 
 def copy_by(goes_low):

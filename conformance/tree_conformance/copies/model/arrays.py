@@ -11,6 +11,7 @@ Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
 BATCH_CELLS: Final = 2**20
+"""8 MB of queries: enough to make a call's own cost small."""
 
 
 def batches(count: int, width: int) -> Iterator[Ints]:

@@ -1,4 +1,12 @@
-"""Comparing a model that can be read with its copy, at every node."""
+"""Comparing a model that can be read with its copy, at every node.
+
+Each leaf gets a query that ends in it. Each split gets queries that reach it with a value on its
+threshold and beside it, with a gap, with each category, and with odd numbers. A node counts as
+checked if a fault there would have moved the answer to one of its queries.
+
+All of that rests on the reading, so a sample of what was asked is kept, and `proof` holds the trees
+to it before any verdict is given.
+"""
 
 from dataclasses import replace
 from typing import Final
@@ -9,19 +17,24 @@ from .arrays import BATCH_CELLS, Floats, Ints, batches, with_cells
 from .differences import CopyComparison
 from .explaining.causes import Causes
 from .explaining.verdict import Explainer
-from .links import IDENTITY
-from .models import Inside
+from .models import ParsedModel, Unreadable
 from .pair import ModelAndCopy
+from .proof import prove, scattered
+from .queries.building import QueryBuilder
 from .queries.columns import Columns
-from .queries.edges import Edges, edges, neighbours
+from .queries.edges import Edges, edges, neighbours, odd_edges
 from .queries.reaching import Paths
-from .queries.steering import Steering
 from .tally import Options, Tally
 from .tolerance import tolerance_for
 
 _STARTS: Final = 4096
+"""Enough for a model with 1% positives to be unsure of some dozens."""
 _SAMPLE: Final = 512
-_UNFOLLOWED: Final = "no node counts as checked, since the answers do not follow the trees' sum"
+"""Starting points, and as many leaves' queries, that a theory of a fault has to fit."""
+_PROOF_WALKS: Final = 2**21
+"""A proof walks about so many trees, which takes a second. A small model is proved on all queries."""
+_LEAST_CHECKED: Final = 0.5
+"""With a smaller share of its nodes checked, a fault would more likely be missed than found."""
 
 
 def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
@@ -35,51 +48,41 @@ def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
     return rng.permutation(np.concatenate([columns.plain(real), drawn]))
 
 
-def _follows(inside: Inside, queries: Floats, expected: Floats) -> bool:
-    if inside.link is None or expected.shape[1] != inside.forest.outputs:
-        return False
-    return not inside.astray(queries, expected).any()
-
-
-def _prepared(
-    pair: ModelAndCopy, inside: Inside, queries: Floats, given: float | None
-) -> ModelAndCopy:
-    """With its tolerance, and without its link if that does not hold."""
-    original, expected = pair.original, pair.expected(queries)
-    if not _follows(inside, queries, expected):
-        inside = replace(inside, link=None)
-        original = replace(original, inside=inside, notes=(*original.notes, _UNFOLLOWED))
-    allowed = tolerance_for(original, queries, expected, given)
-    return replace(pair, original=original, tolerance=allowed)
-
-
-def _paths(pair: ModelAndCopy, columns: Columns, options: Options) -> Paths:
-    """A model is sent only what it takes."""
-    gaps = np.where(columns.is_used, np.nan, columns.usual)[None]
-    if not columns.is_used.any():
-        gaps[:] = np.nan
-    unseen = np.where(columns.is_categorical, columns.unseen, columns.usual)[None]
-    takes_unseen = options.unseen and columns.is_categorical.any() and pair.takes(unseen)
-    return Paths(columns, options.gaps and pair.takes(gaps), bool(takes_unseen), options.rounding)
-
-
 class _Comparer:
-    def __init__(self, pair: ModelAndCopy, inside: Inside, options: Options) -> None:
-        columns = Columns(inside)
+    def __init__(self, pair: ModelAndCopy, parsed: ParsedModel, options: Options) -> None:
+        self.parsed, self.forest = parsed, parsed.forest
+        columns = Columns(parsed, pair.types, pair.rows)
         starts = _starts(pair, columns)
-        pair = _prepared(pair, inside, starts[:128], options.tolerance)
-        self.inside = pair.original.inside or inside
-        self.forest = inside.forest
-        self.paths = _paths(pair, columns, options)
-        self.steering = Steering(pair, self.paths, self.inside.link or IDENTITY, starts)
+        # So many queries can be walked through every tree, and be kept in memory.
+        most = _PROOF_WALKS // max(len(self.forest.roots), self.forest.width // 2)
+        others = scattered(columns, few := starts[: 32 + most // 8])
+        prove(pair, parsed, np.concatenate([few, others[pair.taken(others)]]))
+        allowed = tolerance_for(
+            pair.original, starts[:128], pair.expected(starts[:128]), options.tolerance
+        )
+        self.pair = pair = replace(pair, tolerance=allowed)
         self.causes = Causes(pair, columns)
-        self.tally = Tally(pair, self.causes.sort, options)
+        self.tally = tally = Tally(pair, self.causes.sort, options, starts)
+        unseen = tally.allowing("unseen", columns.is_categorical, columns.unseen, options.unseen)
+        self.paths = Paths(columns, tally.gaps, unseen, options.rounding)
+        self.builder = QueryBuilder(pair, self.paths, parsed.link, starts)
         self.checked = np.zeros(len(self.forest), dtype=bool)
         self.sample = [starts[:_SAMPLE]]
         self.leaves = np.flatnonzero(self.paths.reached & ~self.forest.is_split)
-        self.edges = list(edges(self.paths))
-        self._work = len(self.leaves) + sum(map(_work_of, self.edges))
-        self._done = 0.0
+        self.edges = list(edges(self.paths, options.gaps))
+        self._work = 1 + len(self.leaves) + sum(map(_work_of, self.edges))
+        self._done = 1.0
+        self._to_prove = [few]
+        self._stride = 1 + self._work // (most + 1)
+        if pair.rows:
+            real = pair.rows.take(
+                np.arange(0, pair.rows.count, 1 + 8 * pair.rows.count // (most + 1))
+            )
+            self._to_prove.append(real[pair.taken(real)])
+
+    def _ask(self, queries: Floats, built_for: str) -> None:
+        self._to_prove.append(queries[:: self._stride].copy())
+        self.tally.ask(queries, built_for)
 
     def _advance(self, work: float) -> None:
         self._done += work
@@ -91,47 +94,60 @@ class _Comparer:
 
     def _ask_leaves(self) -> None:
         for rows in self._batches(len(self.leaves)):
-            queries, tells = self.steering.steer(self.leaves[rows])
+            queries, tells = self.builder.build(self.leaves[rows])
             self.checked[self.leaves[rows]] = tells
-            self.tally.ask(queries, "plain")
+            self._ask(queries, "plain")
             self.sample.append(queries[:: 1 + len(self.leaves) // _SAMPLE])
             self._advance(len(rows))
 
     def _ask_edges(self, part: Edges) -> None:
-        queries, tells = self.steering.steer(part.splits, part.cells)
+        queries, tells = self.builder.build(part.splits, part.cells)
         self.checked[part.splits[tells]] = True
-        self.tally.ask(queries, part.built_for)
+        self._ask(queries, part.built_for)
         if part.built_for == "threshold":
             for rows, cells in neighbours(self.paths, part.splits):
                 columns = self.forest.column[part.splits[rows]]
-                self.tally.ask(with_cells(queries[rows], columns, cells), "rounding")
+                self._ask(with_cells(queries[rows], columns, cells), "rounding")
         self._advance(_work_of(part))
 
+    def _ask_odd_numbers(self) -> None:
+        """In ordinary queries, and then at splits, where a misreading is sure to show."""
+        columns = self.paths.columns
+        taken = self.tally.ask_odd_numbers(columns.all[~columns.is_categorical], columns.ranges)
+        for built_for, splits, cells in odd_edges(self.paths, *taken):
+            for rows in self._batches(len(splits)):
+                self._ask(self.builder.build(splits[rows], cells[rows]).queries, built_for)
+
     def comparison(self) -> CopyComparison:
-        tally, starts = self.tally, self.steering.starts
+        tally, nodes = self.tally, len(self.forest)
         tally.ask_rows()
-        tally.ask(starts, "plain")
-        if self.paths.gaps:
-            emptied = self.steering.rng.random(starts.shape) < 0.2
-            tally.ask(np.where(emptied, np.nan, starts)[emptied.any(axis=1)], "gap")
+        tally.ask(tally.starts, "plain")
+        gapped = tally.ask_gaps()
+        self._to_prove.append(gapped[:: self._stride])
         self._ask_leaves()
         for built_for, splits, cells in self.edges:
             for rows in self._batches(len(splits)):
                 self._ask_edges(Edges(built_for, splits[rows], cells[rows]))
+        self._ask_odd_numbers()
+        tally.ask_alone(gapped)
+        witnesses = (trials.queries for trials in tally.witnesses.values())
+        prove(self.pair, self.parsed, np.concatenate([*self._to_prove, *witnesses]))
+        checked = int(self.checked.sum())
+        # A difference that was seen is true however little else was checked. And a model without
+        # splits has only one answer, which was compared.
+        if checked < _LEAST_CHECKED * nodes and not tally.causes and len(self.forest.splits):
+            raise Unreadable(f"a fault would show at only {checked:,} of its {nodes:,} nodes")
         sample = np.concatenate(self.sample)
-        explainer = Explainer(tally, self.causes, self.steering, self.inside, sample)
-        return replace(
-            tally.comparison(explainer.differences()),
-            nodes=len(self.forest),
-            reached=int(self.paths.reached.sum()),
-            checked=int(self.checked.sum()) if self.inside.link else 0,
-        )
+        explainer = Explainer(tally, self.causes, self.builder, self.parsed, sample)
+        found = tally.comparison(explainer.differences())
+        return replace(found, nodes=nodes, reached=int(self.paths.reached.sum()), checked=checked)
 
 
 def _work_of(part: Edges) -> int:
-    """A threshold is asked with its neighbours."""
+    """About how many queries these take: a threshold is asked with its neighbours."""
     return len(part.splits) * (4 if part.built_for == "threshold" else 1)
 
 
-def compare(pair: ModelAndCopy, inside: Inside, options: Options) -> CopyComparison:
-    return _Comparer(pair, inside, options).comparison()
+def compare(pair: ModelAndCopy, parsed: ParsedModel, options: Options) -> CopyComparison:
+    """Raises `Unreadable` if the model was misread, or too little of it could be checked."""
+    return _Comparer(pair, parsed, options).comparison()

@@ -7,13 +7,26 @@ from typing import Final
 CAUSES: Final = {
     "plain": "a value far from any threshold",
     "label": "a label that is not the model's",
+    "tie": "another label where the model's classes tie",
     "gap": "a gap",
     "unseen": "an unseen category",
+    "marker": "a number that often stands for a gap",
+    "extreme": "a value far outside the training range",
     "moved": "a value near the threshold, but beyond rounding",
     "threshold": "a value on the threshold",
     "rounding": "a value within rounding of the threshold",
+    "batch": "a batch of one query",
 }
 """What a query holds when the answers differ. An earlier cause may bring on a later one."""
+
+SWITCHES: Final = {
+    "tie": "ties=False accepts these",
+    "gap": "gaps=False leaves these out",
+    "unseen": "unseen=False leaves these out",
+    "extreme": "extremes=False leaves these out",
+    "rounding": "rounding=False accepts these, on up to 5% of the given rows",
+}
+"""By cause, what a caller can do who does not mind it."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +52,13 @@ class Difference:
     def sentence(self) -> str:
         if self.goes_low is None:
             start = f"{CAUSES[self.cause]} is answered differently"
-            if self.cause == "label":
+            if self.cause in ("label", "tie"):
                 start = "the answers agree, and the labels do not"
             return f"{start}: {self.reason}" if self.reason else start
         own, other = ("low", "high") if self.goes_low else ("high", "low")
-        return (
-            f"{CAUSES[self.cause]} at {self.place} goes {other} in the copy and {own} in the model"
-        )
+        # Only the copy's answers are seen, and never the way that it takes.
+        turn = f"at {self.place} goes {other} in the copy and {own} in the model"
+        return f"the answers are as if {CAUSES[self.cause]} {turn}"
 
     @property
     def example(self) -> str:
@@ -56,7 +69,8 @@ class Difference:
         lines = [f"{self.count:,} with {CAUSES[self.cause]}:"]
         if self.reason or self.place:
             lines.append(f"  {self.reason or self.sentence}")
-        return [*lines, f"  {self.example}"]
+        lines.append(f"  {self.example}")
+        return [*lines, f"  {SWITCHES[self.cause]}"] if self.cause in SWITCHES else lines
 
 
 @dataclass(frozen=True)
@@ -86,6 +100,8 @@ class CopyComparison:
         return extent
 
     def __str__(self) -> str:
+        if not self.asked:  # The copy gave nothing that could be compared.
+            return "\n  ".join(self.notes)
         asked = f"{sum(self.asked.values()):,} queries"
         verdict = f"differs on {self.differing:,} of" if self.differences else "passes on"
         gaps = "" if self.asked["gap"] else ", none for gaps"

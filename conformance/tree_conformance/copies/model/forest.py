@@ -136,6 +136,8 @@ def _depth_first(roots: Ints, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints, 
     levels, nodes = [], roots
     while len(splits := nodes[low[nodes] >= 0]):
         levels.append(splits)
+        if depth[np.append(low[splits], high[splits])].any():
+            raise ValueError("a node hangs from two splits")
         depth[nodes := np.concatenate([low[splits], high[splits]])] = len(levels)
     for splits in reversed(levels):
         size[splits] += size[low[splits]] + size[high[splits]]

@@ -1,13 +1,14 @@
 """Rows that are not all numbers, such as a frame. Only this module needs pandas."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas
 
 from .arrays import Floats, Ints
-from .models import Original, Unusable
+from .models import ParsedModel, Unusable
 from .rows import Rows
 
 
@@ -26,20 +27,18 @@ class FrameRows(Rows):
             for j, column in enumerate(self._columns)
             if not pandas.api.types.is_numeric_dtype(column)
         }
-        self.whole = np.array([column.dtype.kind in "iub" for column in self._columns])
-        self.single = np.array([column.dtype == np.float32 for column in self._columns])
+        self.kinds = list(map(_kind, self._columns))
 
-    def suit(self, original: Original) -> None:
-        super().suit(original)
-        if original.inside is None:
-            return
-        if original.names is not None:
-            _require_order(self.names or (), original.names)
-        known = original.inside.categories
-        self.categories = {
+    def suited(self, parsed: ParsedModel) -> Rows:
+        suited = super().suited(parsed)
+        if parsed.names is not None:
+            _require_order(self.names or (), parsed.names)
+        known = parsed.categories.items()
+        suited.categories = {
             **self.categories,
-            **{j: _joined(own, _categories(self._columns[j])) for j, own in known.items()},
+            **{j: _joined(own, _categories(self._columns[j])) for j, own in known},
         }
+        return suited
 
     def take(self, positions: Ints) -> Floats:
         queries = np.empty((len(positions), self.width))
@@ -57,8 +56,9 @@ class FrameRows(Rows):
         dtype = self._columns[j].dtype
         if j in self.categories:
             return _decoded(cells, self.categories[j], dtype)
-        fits = not self.whole[j] or (cells == np.floor(cells)).all()
-        return pandas.Series(cells).astype(dtype) if self._keeps_types and fits else cells
+        # A column of integers that has to hold a gap or a fraction comes as floats.
+        fits = dtype.kind == "f" or (cells.astype(self.kinds[j]) == cells).all()
+        return pandas.Series(cells).astype(dtype) if fits else cells
 
     def for_model(self, queries: Floats) -> object:
         frame = pandas.DataFrame({j: self._column(j, cells) for j, cells in enumerate(queries.T)})
@@ -74,15 +74,35 @@ def _as_frame(given: Any) -> tuple[pandas.DataFrame, Callable[[pandas.DataFrame]
     if isinstance(given, pandas.DataFrame):
         return given, lambda frame: frame
     if type(given).__module__.startswith("polars") and hasattr(given, "columns"):
-        import polars
-
-        return given.to_pandas(), polars.from_pandas
+        return _from_polars(given), partial(_to_polars, given.schema)
     cells = np.asarray(given, dtype=object)
     if cells.ndim == 1 and all(isinstance(cell, str) for cell in cells):  # Texts.
         return pandas.DataFrame(cells), lambda frame: frame[0]
     if cells.ndim != 2:
         raise Unusable("rows must be a matrix, a sparse matrix, a frame or a list of texts")
     return pandas.DataFrame(cells).infer_objects(), lambda frame: frame.to_numpy(dtype=object)
+
+
+def _from_polars(given: Any) -> pandas.DataFrame:
+    """Left to itself, Polars turns integers and truth values with a gap into other types."""
+    kinds = {name: str(kind) for name, kind in given.schema.items() if kind.is_integer()}
+    kinds |= {name: "boolean" for name, kind in given.schema.items() if str(kind) == "Boolean"}
+    return given.to_pandas().astype(kinds)
+
+
+def _to_polars(schema: Any, frame: pandas.DataFrame) -> object:
+    """An `Enum` stays one, with its order, since XGBoost goes by that."""
+    import polars
+
+    enums = (name for name, kind in schema.items() if kind == polars.Enum)
+    kinds = {name: polars.Enum(list(frame[name].cat.categories)) for name in enums}
+    return polars.from_pandas(frame).cast(kinds)
+
+
+def _kind(column: pandas.Series) -> np.dtype[Any]:
+    """A column's type in numpy, also if it is one of pandas' own that can hold a gap."""
+    kind = getattr(column.dtype, "numpy_dtype", column.dtype)
+    return kind if isinstance(kind, np.dtype) else np.dtype(object)
 
 
 def _categories(column: pandas.Series) -> list[object]:

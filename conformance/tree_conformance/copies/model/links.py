@@ -9,6 +9,7 @@ import numpy as np
 from .arrays import Floats
 
 _SMALLEST: Final = 1e-300
+"""In place of a probability of 0, whose logarithm is not finite."""
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,21 @@
-"""The model that was copied: how to ask it, and what is known of its inside."""
+"""The model that was copied: how to ask it, and what its trees were read to be."""
 
+import copy
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from .aliases import Predict, Table
-from .answers import Misshapen, as_numbers
-from .arrays import Bools, Floats
+from .aliases import Model, Predict, Table
+from .answers import Labels, Unanswered, as_labels, as_numbers
+from .arrays import Floats
 from .forest import Forest
 from .links import IDENTITY, Link
 
 
 class Unreadable(Exception):
-    """The model has no trees that can be read. It can still be searched."""
+    """The model has no trees, or they were misread, or too few of their nodes can be checked."""
 
 
 class Unusable(Exception):
@@ -26,12 +27,11 @@ class ModelFailed(Exception):
 
 
 @dataclass(frozen=True)
-class Inside:
-    """What a model's trees say."""
+class ParsedModel:
+    """A model's trees as they were read from its library, and how they make an answer."""
 
     forest: Forest
-    link: Link | None = IDENTITY
-    """None if the answers do not follow the scores in a known way."""
+    link: Link = IDENTITY
     averaged: bool = False
     categories: Mapping[int, Sequence[object]] = field(default_factory=dict)
     """By column of the frame that it was fitted to, the category that each code stands for."""
@@ -40,49 +40,81 @@ class Inside:
     unstopped: Predict | None = None
     """It predicts with the rounds that early stopping discarded, too."""
 
-    def astray(self, queries: Floats, answers: Floats) -> Bools:
-        """Which of the model's answers its trees do not give. One answer tells the base score."""
-        link, sums = self.link or IDENTITY, self.forest.sums(queries)
-        clearest = np.argmax(link.slope(answers).min(axis=1))
-        by_trees = link.moved(answers[clearest], sums - sums[clearest])
-        return np.asarray(~(abs(by_trees - answers) <= 1e-3 * abs(answers).max()).all(axis=1))
+    names: Sequence[str] | None = None
+    classes: Sequence[object] | None = None
+    """Of a bare booster, which names none, if it predicts their probabilities."""
+    decode: Predict | None = None
+    """From a matrix of codes to the categories themselves, for a model that takes only those."""
+    notes: tuple[str, ...] = ()
+    """What the summary has to say of it."""
+
+    def without_link(self) -> "ParsedModel":
+        """The same trees, answering with their plain sums as `decision_function` does."""
+        forest = copy.copy(self.forest)
+        if forest.output.min() == 1:  # Of two classes, only the second has a score.
+            forest.outputs, forest.output = 1, forest.output - 1
+        return replace(self, forest=forest, link=IDENTITY)
 
 
 @dataclass(frozen=True)
 class Original:
+    """The model, with the one method by which it is compared."""
+
+    model: Model
+    method: str
     predict: Predict
-    inside: Inside | None = None
-    classes: Sequence[object] | None = None
-    """Given where the answers are their probabilities."""
-    label: Predict | None = None
-    """Given where a label may be other than the likeliest class."""
-    names: Sequence[str] | None = None
-    notes: tuple[str, ...] = ()
-    """What the summary has to say of it."""
-    class_counts: Sequence[int] = ()
-    """Of a classifier of several outputs. A copy may pad them all to the largest."""
+    """That method."""
+    label: Predict | None
+    """The model's own `predict`, unless it is a bare booster or a function."""
+    shares: Predict | None
+    """It gives the probabilities of the classes."""
+    classes: Sequence[Labels]
+    """For each output of a classifier, its classes."""
+    parsed: ParsedModel | None
+
+    @property
+    def gives_labels(self) -> bool:
+        """Whether its labels are themselves what is compared."""
+        return self.method == "predict" and self.label is not None
+
+    @property
+    def gives_shares(self) -> bool:
+        """Whether probabilities are what is compared."""
+        is_booster = self.label is None and bool(self.classes)
+        return self.method == "predict_proba" or is_booster
 
     def answers(self, table: Table, predict: Predict | None = None) -> Floats:
-        """A row of numbers for each query."""
+        """The model's row of numbers for each query."""
         try:
-            found = as_numbers(quietly(predict or self.predict, table), table.shape[0])
-        except Misshapen:
+            found = self.numbers(quietly(predict or self.predict, table), table.shape[0])
+        except Unanswered:
             raise ModelFailed("its answers are not numbers") from None
         if not np.isfinite(found).all():
             raise ModelFailed("its answers are not finite")
-        return self.completed(found)
+        return found
 
-    def completed(self, answers: Floats) -> Floats:
-        """In the model's own columns. Of two classes, the second's probability is enough."""
-        if answers.shape[1] == 1 and self.classes is not None and len(self.classes) == 2:
+    def numbers(self, given: object, count: int) -> Floats:
+        """The model's answers or the copy's, as a row for each query in the model's own columns."""
+        if self.gives_labels and self.classes:
+            # A label counts as its position among the classes, and any other answer as -1.
+            known = np.concatenate(self.classes).tolist()
+            codes = {key: code for code, one in enumerate(known) for key in (one, str(one))}
+            labels = as_labels(given, count)
+            given = np.reshape(
+                [codes.get(one, codes.get(str(one), -1)) for one in labels.flat], labels.shape
+            )
+        answers = as_numbers(given, count, self.classes)
+        counts = np.array([len(own) for own in self.classes if self.gives_shares])
+        if answers.shape[1] == 1 and counts.tolist() == [2]:  # The second's probability is enough.
             return np.column_stack([1 - answers, answers])
-        most = max(self.class_counts, default=0)
-        if most and answers.shape[1] == most * len(self.class_counts):
-            return answers[:, (np.arange(most) < np.array(self.class_counts)[:, None]).ravel()]
+        if len(counts) > 1 and answers.shape[1] == counts.max() * len(counts):
+            # A copy may pad the classes of each output to the largest number.
+            return answers[:, (np.arange(counts.max()) < counts[:, None]).ravel()]
         return answers
 
 
 def quietly(predict: Predict, table: object) -> object:
+    """Ask the model. Whatever it raises becomes `ModelFailed`."""
     with warnings.catch_warnings():
         # A model warns of every plain matrix if it knows names, and of every unseen category.
         warnings.simplefilter("ignore")

@@ -1,16 +1,18 @@
 """The user's real rows as queries, and queries in the form of those rows."""
 
+import copy
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from .aliases import Table
-from .arrays import Bools, Floats, Ints
-from .models import Original, Unusable
+from .arrays import Floats, Ints, batches
+from .models import ParsedModel, Unusable
 
 
 class Rows:
-    """A matrix. A model that is read is asked in float64, and any other in the rows' own type."""
+    """A matrix. The model is asked in float32 if the rows are, and the copy always in float64."""
 
     is_frame = False
     is_sparse = False
@@ -24,33 +26,30 @@ class Rows:
             raise Unusable(f"rows must have rows and columns, but its shape is {table.shape}")
         self.count: int = table.shape[0]
         self.width: int = table.shape[1]
-        self.whole: Bools = np.zeros(self.width, dtype=bool)
-        """The columns whose type holds no fractions and no gaps."""
-        self.single: Bools = np.full(self.width, getattr(table, "dtype", None) == np.float32)
-        self._keeps_types = True
+        self.kinds: Sequence[np.dtype[Any]] = [
+            getattr(table, "dtype", np.dtype(float))
+        ] * self.width
+        """Each column's type."""
 
-    def suit(self, original: Original) -> None:
-        """Take on the codes of a model that is read, once the columns are known to be its own."""
-        if original.inside is None:
-            return
-        self._keeps_types = False
-        if self.width != (width := original.inside.forest.width):
+    @property
+    def ends(self) -> tuple[Floats, Floats]:
+        """Each column's least value and its largest, or NaN if it holds only gaps."""
+        least = most = np.full(self.width, np.nan)
+        for part in map(self.take, batches(self.count, self.width)):
+            least, most = np.fmin(least, np.fmin.reduce(part)), np.fmax(most, np.fmax.reduce(part))
+        return least, most
+
+    def suited(self, parsed: ParsedModel) -> "Rows":
+        """These rows, with the codes that a model which was read has for its categories."""
+        if self.width != (width := parsed.forest.width):
             raise Unusable(f"rows has {self.width} columns, and the model takes {width}")
+        return copy.copy(self)
 
     def take(self, positions: Ints) -> Floats:
         return np.asarray(self._table[positions], dtype=float)
 
-    def held(self, columns: Ints, values: Floats) -> Floats:
-        """The values as their columns' types hold them."""
-        values = np.where(self.single[columns], values.astype(np.float32), values)
-        return np.where(self.whole[columns], np.floor(values), values)
-
-    def step(self, columns: Ints, values: Floats) -> Floats:
-        """A change so small that only a test for equality notices."""
-        return np.where(self.single[columns], 2.0**-23, 2.0**-45) * np.maximum(abs(values), 1e-30)
-
     def for_model(self, queries: Floats) -> object:
-        return queries.astype(np.float32 if self._keeps_types and self.single[0] else float)
+        return queries.astype(np.float32 if self.kinds[0] == np.float32 else float)
 
     def for_copy(self, queries: Floats) -> object:
         return queries
@@ -63,16 +62,15 @@ class SparseRows(Rows):
         return np.asarray(self._table[positions].toarray(), dtype=float)
 
     def for_model(self, queries: Floats) -> object:
-        dense = super().for_model(queries)
-        return type(self._table)(dense) if self._keeps_types else dense
+        return type(self._table)(super().for_model(queries))
 
 
 def as_matrix(given: object) -> Rows | None:
-    """None unless it holds numbers alone."""
+    """The rows as a matrix, or None unless they hold numbers alone."""
     try:
         table = np.asarray(given)
         if table.dtype.kind in "OUS" and any(isinstance(cell, str) for cell in table.flat):
             return None
-        return Rows(table if table.dtype.kind == "f" else table.astype(float))
+        return Rows(table if table.dtype.kind in "fiub" else table.astype(float))
     except (TypeError, ValueError):
         return None

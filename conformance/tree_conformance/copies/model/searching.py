@@ -1,37 +1,46 @@
-"""Comparing a model that cannot be read with its copy: on real rows, and where its answer jumps."""
+"""Comparing a model that cannot be read with its copy: on real rows, and where its answer jumps.
+
+`queries/jumps` finds the jumps, and both sides of each are asked. So are real rows with one cell
+changed: to another row's, a gap, an unseen category, or an odd number. A search cannot know what it
+did not find, so it claims no coverage. It refuses only if it saw the model give a single answer.
+"""
 
 from dataclasses import replace
 from typing import Final
 
 import numpy as np
 
-from .arrays import BATCH_CELLS, Bools, Floats, Ints, batches, with_cells
+from .arrays import BATCH_CELLS, Bools, Floats, Ints, Marks, batches, with_cells
 from .differences import CopyComparison, Difference
 from .explaining.reasons import usual_reason
 from .links import IDENTITY, SOFTMAX
 from .models import Unusable
 from .pair import ModelAndCopy, Trials
+from .queries.extremes import MARKERS, Ranges
 from .queries.jumps import JumpFinder, Jumps
 from .rows import Rows
 from .tally import Options, Tally
 from .tolerance import tolerance_for
 
 _STARTS: Final = 8192
+"""Real rows to start from: as many as there are tries."""
 _TRIES: Final = 8192
+"""Each takes up to 64 answers of the model, so this keeps a search to some seconds."""
 _BEYOND: Final = 3
 """So many times its reach away from a jump, rounding explains nothing."""
 
 
-def _starts(rows: Rows, gaps: bool) -> Floats:
+def _starts(rows: Rows, gaps: Bools) -> Floats:
+    """Real rows in random order, with gaps only in the columns that may hold one."""
     count = max(64, min(_STARTS, 8 * BATCH_CELLS // rows.width))
     starts = rows.take(np.random.default_rng(0).permutation(rows.count)[:count])
-    if not gaps and not len(starts := starts[~np.isnan(starts).any(axis=1)]):
-        raise Unusable("with gaps=False, some of the rows must have no gap")
+    if not len(starts := starts[~(np.isnan(starts) & ~gaps).any(axis=1)]):
+        raise Unusable("every row has a gap where none is to be sent: give some without")
     return starts
 
 
 def _weights(answers: Floats) -> Floats:
-    """Half go by how unusual a row's answer is, since most rows may lie where nothing moves."""
+    """Each row's chance to be tried. Unusual answers get half, as most rows may lie on a flat."""
     unusual = abs(answers - np.median(answers, axis=0)).max(axis=1)
     weights: Floats = unusual + (unusual.mean() or 1)
     return weights / float(weights.sum())
@@ -39,37 +48,44 @@ def _weights(answers: Floats) -> Floats:
 
 class _Searcher:
     def __init__(self, pair: ModelAndCopy, rows: Rows, options: Options) -> None:
-        starts = _starts(rows, options.gaps)
+        starts = _starts(rows, pair.types.gaps & options.gaps)
         answers = pair.expected(starts)
         allowed = tolerance_for(pair.original, starts, answers, options.tolerance)
         self.pair = replace(pair, tolerance=allowed)
         self.rows = rows
         self.weights = _weights(answers)
         self.finder = finder = JumpFinder(self.pair, rows, starts)
-        self.tally = Tally(self.pair, self._sort, options)
-        gapped = finder.all[~rows.whole & options.gaps]
-        self.takes_gap = finder.taken(gapped, np.full(rows.width, np.nan))
+        self.types = pair.types
+        self.tally = tally = Tally(self.pair, self._sort, options, starts)
         self.unseen = np.array([len(rows.categories.get(j, ())) for j in finder.all], dtype=float)
-        self.takes_unseen = finder.taken(
-            finder.all[~finder.is_numeric & options.unseen], self.unseen
+        self.takes_unseen = tally.allowing(
+            "unseen", ~finder.is_numeric, self.unseen, options.unseen
         )
+        self.ranges = Ranges(*rows.ends)
+        self._markers = Marks(
+            *np.nonzero(np.isin(starts, MARKERS))[1:], starts[np.isin(starts, MARKERS)]
+        )
+        """Those that real rows hold, and that are ordinary values in their columns."""
+        self._varies = bool((abs(answers - answers[0]) > allowed.usual(answers)).any())
 
     def _filled(self, queries: Floats, odd: Bools) -> Floats:
-        """With the first known value of each column in place of those cells."""
+        """The queries, with the first known value of each column in place of the odd cells."""
         starts = self.finder.starts
         usual = starts[np.argmin(np.isnan(starts), axis=0), self.finder.all]
         return np.where(odd, usual, queries)
 
     def _by_rounding(self, queries: Floats) -> Bools:
-        """Near a jump, and alike on both sides once away. A whole number cannot be moved away."""
+        """Which queries lie near a jump, and are answered alike once moved away to either side."""
         finder = self.finder
         found: Bools = np.asarray(finder.near_found(queries).any(axis=1))
         if not found.all():
             found[~found] = finder.near(queries[~found])
         for reaches in (-_BEYOND, _BEYOND):
             if found.any():
-                moved = self.rows.held(finder.all, finder.nudged(queries[found], reaches))
-                away = np.where(self.rows.whole, queries[found], moved)
+                moved = finder.nudged(own := queries[found], reaches)
+                # A whole number cannot be moved away, and a spike is not.
+                stays = self.types.whole | (moved == own)
+                away = np.where(stays, own, self.types.held(finder.all, moved))
                 alike = ~self.pair.ask(away).differs
                 if not alike.all():
                     alike[~alike] = finder.near(away[~alike])
@@ -77,6 +93,12 @@ class _Searcher:
         return found
 
     def _odd_cells(self, cause: str, queries: Floats) -> Bools:
+        """The cells that could be to blame under this cause."""
+        columns, is_number = self.finder.all, self.finder.is_continuous
+        if cause == "extreme":
+            return is_number & self.ranges.is_far(columns, queries)
+        if cause == "marker":
+            return is_number & np.isin(queries, MARKERS) & ~self._markers.has(columns, queries)
         return np.isnan(queries) if cause == "gap" else self.takes_unseen & (queries >= self.unseen)
 
     def _sort(self, trials: Trials) -> dict[str, Trials]:
@@ -84,7 +106,7 @@ class _Searcher:
         rounding = self._by_rounding(trials.queries)
         found = {"rounding": trials.at(rounding)}
         trials = trials.at(~rounding)
-        for cause in ("unseen", "gap"):
+        for cause in ("extreme", "marker", "unseen", "gap"):
             odd = self._odd_cells(cause, trials.queries)
             rows: Bools = np.asarray(odd.any(axis=1))
             if rows.any():
@@ -95,32 +117,32 @@ class _Searcher:
         return found | {"plain": trials}
 
     def _ask_cells(self, queries: Floats, columns: Ints) -> None:
-        """With a gap in each one's column, and with an unseen category."""
-        for cause, takes in (("gap", self.takes_gap), ("unseen", self.takes_unseen)):
+        """Ask each query with a gap in its column, and with an unseen category."""
+        for cause, takes in (("gap", self.tally.gaps), ("unseen", self.takes_unseen)):
             own = columns[takes[columns]]
             cells = np.nan if cause == "gap" else self.unseen[own]
-            self.tally.ask(with_cells(queries[takes[columns]], own, cells), cause)
+            self.tally.ask_taken(with_cells(queries[takes[columns]], own, cells), cause)
 
     def _ask_around(self, jumps: Jumps) -> None:
         self.tally.ask(jumps.given(jumps.low), "threshold")
         self.tally.ask(jumps.given(jumps.high), "threshold")
-        jumps = jumps.at(~self.rows.whole[jumps.columns])
+        jumps = jumps.at(~self.types.whole[jumps.columns])
         single = jumps.low.astype(np.float32)
         for cells in (single, *(np.nextafter(single, np.float32(e)) for e in (-np.inf, np.inf))):
             self.tally.ask(jumps.given(cells.astype(float)), "rounding")
         reach = _BEYOND * self.finder.reach(jumps.columns, jumps.low)
         for cells in (jumps.low - 2 * reach, jumps.high + 2 * reach):
-            self.tally.ask(jumps.given(self.rows.held(jumps.columns, cells)), "plain")
+            self.tally.ask(jumps.given(self.types.held(jumps.columns, cells)), "plain")
 
     def _difference(self, cause: str) -> Difference:
         witnesses = self.tally.witnesses[cause]
         difference = self.tally.difference(cause, witnesses)
-        if cause != "plain":
+        if cause != "plain" or difference.reason:
             return difference
         starts = self.finder.starts[:1024]
         trials = self.pair.ask(self._filled(starts, np.isnan(starts)))
         trials = trials.at(~self.finder.near(trials.queries)).plus(witnesses)
-        link = IDENTITY if self.pair.original.classes is None else SOFTMAX
+        link = SOFTMAX if self.pair.original.gives_shares else IDENTITY
         return replace(difference, reason=usual_reason(self.pair, trials, link))
 
     def comparison(self) -> CopyComparison:
@@ -134,7 +156,8 @@ class _Searcher:
         for done, part in enumerate(tries, 1):
             found.append(self.finder.narrowed(part))
             self.tally.options.progress(0.7 * done / len(parts))
-        self.tally.ask_rows()
+        tally, finder = self.tally, self.finder
+        tally.ask_rows()
         for done, (part, jumps) in enumerate(zip(tries, found), 1):
             known = part.at(~np.isnan(part.low))
             self.tally.ask(
@@ -143,6 +166,14 @@ class _Searcher:
             self._ask_cells(part.queries, part.columns)
             self._ask_around(jumps)
             self.tally.options.progress(0.7 + 0.3 * done / len(parts))
+        self._ask_cells(
+            tally.starts[finder.all[~finder.is_numeric] * 0], finder.all[~finder.is_numeric]
+        )
+        tally.ask_odd_numbers(finder.all[finder.is_continuous], self.ranges)
+        tally.ask_alone(tally.ask_gaps())
+        if not (self._varies or tally.causes):
+            raise Unusable("the model answers all the rows alike, so a search has nothing to go by")
+        tally.notes.insert(0, f"compared with the model's {self.pair.original.method}")
         # A copy that is wrong on plain values is wrong on others for the same reason.
         causes = ["plain"] if "plain" in self.tally.causes else self.tally.causes
         differences = list(map(self._difference, causes))

@@ -10,7 +10,8 @@ from typing import Final
 from reference_tree.errors import InputError
 
 from .aliases import Model, Predict, Table
-from .differences import CopyComparison
+from .answers import Unanswered
+from .differences import CopyComparison, Difference
 from .judging import judged
 from .models import ModelFailed, Unusable
 from .onnx_copy import OnnxCopy
@@ -18,10 +19,11 @@ from .rows import Rows, SparseRows, as_matrix
 from .tally import Options
 
 _QUIET_SECONDS: Final = 5
+"""About as long as one waits before wondering whether a call hangs."""
 
 
 class CopyDiffers(AssertionError):
-    """`comparison` has the figures and the queries."""
+    """The copy does not answer as the model does. `comparison` has the figures and the queries."""
 
     def __init__(self, comparison: CopyComparison) -> None:
         super().__init__(comparison)
@@ -78,6 +80,9 @@ def check_copy(
     gaps: bool = True,
     rounding: bool = True,
     unseen: bool = True,
+    ties: bool = True,
+    extremes: bool = True,
+    method: str | None = None,
     tolerance: float | None = None,
 ) -> CopyComparison:
     """Raise `CopyDiffers`, an AssertionError, unless the copy answers as `model` does.
@@ -89,20 +94,35 @@ def check_copy(
     The trees of scikit-learn, XGBoost and LightGBM are read, and every node is asked about. Any
     other model that predicts is searched, starting from `rows`, which are always compared too.
 
-    `gaps=False` sends no gaps, and `unseen=False` no unseen categories. `rounding=False` accepts
-    differences within float32 rounding of a threshold. `tolerance` is absolute; by default it is
-    what adding in float32 can explain. What cannot be compared raises `InputError`.
+    A classifier is compared by `predict_proba` and any other model by `predict`, unless `method`
+    names another. Labels that the copy gives are compared with the model's `predict`.
+
+    `gaps=False` sends no gaps, `unseen=False` no unseen categories, and `extremes=False` no values
+    far outside the training range. `rounding=False` accepts differences within float32 rounding of
+    a threshold, on up to 5% of `rows`. `ties=False` accepts another label where the model's classes
+    tie. `tolerance` is absolute; by default it is what adding in float32 can explain.
+
+    What cannot be checked raises `InputError`, which is not an AssertionError.
     """
     if isinstance(model, str | os.PathLike):
         raise InputError("model must be a fitted model, not a path: load it with its own library")
     if tolerance is not None and not (isinstance(tolerance, Real) and 0 <= tolerance < math.inf):
         raise InputError(f"tolerance must be a finite number, at least 0, not {tolerance!r}")
-    options = Options(gaps, rounding, unseen, tolerance, _Progress())
+    if not isinstance(method, str | None):
+        raise InputError(f"method must be the name of one of the model's methods, not {method!r}")
+    options = Options(
+        gaps, rounding, unseen, tolerance, ties, extremes, method, progress=_Progress()
+    )
     try:
         copy, real_rows = _prepared(predict, rows)
         comparison = judged(model, copy, real_rows, options)
     except Unusable as reason:
         raise InputError(str(reason)) from None
+    except Unanswered as error:
+        difference = Difference(error.cause, 0, (), "", (), (), reason=error.args[0])
+        raise CopyDiffers(
+            CopyComparison({}, 0, [difference], notes=error.args)
+        ) from error.__cause__
     except ModelFailed as reason:
         raise InputError(f"this {type(model).__name__} itself failed: {reason}") from reason
     if comparison.differences:

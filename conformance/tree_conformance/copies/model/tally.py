@@ -1,21 +1,43 @@
-"""Asking queries, and keeping count of those that differ, by cause."""
+"""Asking queries, and keeping count of those that differ, by cause.
+
+What is asked alike of a model that is read and of one that is searched is here too: the real rows,
+gaps, unseen categories, odd numbers, and queries on their own. None of these is sent where the
+copy's types cannot hold it, or the model refuses it.
+"""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Final
 
 import numpy as np
 
-from .arrays import Floats, batches
-from .differences import CAUSES, CopyComparison, Difference
+from .answers import Unanswered
+from .arrays import Bools, Floats, Ints, batches, with_cells
+from .differences import CAUSES, SWITCHES, CopyComparison, Difference
+from .methods import by_other_methods
+from .models import ModelFailed, Unusable
 from .pair import ModelAndCopy, Trials
+from .queries.extremes import Ranges, odd_numbers
+from .tolerance import tolerance_for
 from .wording import written
 
 Sorter = Callable[[Trials], dict[str, Trials]]
 """Sorts queries that differ by cause. It may make them plainer, as long as they still differ."""
 
 _WITNESSES: Final = 64
+"""For each cause. A wrong theory of a fault seldom fits so many."""
+_MOST_ROUNDED: Final = 0.05
+"""Few real rows lie within rounding of a threshold by chance. If more than this share differ, the
+thresholds lie on the data's own values, and the copy is wrong in everyday use."""
+_ALONE: Final = 16
+"""Queries that are asked on their own. Each costs a call, and a runtime's path for one row that is
+wrong at all is wrong on most."""
+_REPEATS: Final = 4
+"""How many starting points each odd number is put into."""
+_MOST_NAMED: Final = 12
+"""Columns in one line of the summary."""
 
 
 @dataclass(frozen=True)
@@ -26,35 +48,80 @@ class Options:
     rounding: bool = True
     unseen: bool = True
     tolerance: float | None = None
+    ties: bool = True
+    extremes: bool = True
+    method: str | None = None
+    search: bool = True
+    """Whether a model that cannot be read is searched. Otherwise it is refused."""
     progress: Callable[[float], None] = lambda share: None
-
-    def accepts(self, cause: str) -> bool:
-        return not {"rounding": self.rounding, "unseen": self.unseen}.get(cause, True)
 
 
 class Tally:
-    def __init__(self, pair: ModelAndCopy, sort: Sorter, options: Options) -> None:
+    def __init__(self, pair: ModelAndCopy, sort: Sorter, options: Options, starts: Floats) -> None:
+        """`starts` are ordinary queries, which the model answers."""
         self.pair = pair
         self.sort = sort
         self.options = options
+        self.starts = starts
         self.asked = dict.fromkeys(("plain", "gap", "unseen", "threshold", "rounding"), 0)
         self.counts: Counter[str] = Counter()
         self.witnesses: dict[str, Trials] = {}
-        """By cause that is not accepted, the queries that differ most."""
-        self.notes = list(pair.original.notes)
+        """By cause, the queries that differ most."""
+        minded = {"rounding": options.rounding, "unseen": options.unseen, "tie": options.ties}
+        self.accepted = {cause for cause, minds in minded.items() if not minds}
+        parsed, rows = pair.original.parsed, pair.rows
+        self.notes = list(parsed.notes if parsed else ())
+        self._names: Sequence[str] | None = parsed.names if parsed else None
+        self._categories: Mapping[int, Sequence[object]] = parsed.categories if parsed else {}
+        if rows is not None and rows.is_frame:
+            self._names, self._categories = rows.names, rows.categories
+        self.gaps = self.allowing("gap", pair.types.gaps & options.gaps, np.nan, options.gaps)
+        """The columns that are sent gaps."""
+
+    def allowing(self, cause: str, columns: Bools, cells: Floats | float, wanted: bool) -> Bools:
+        """In which of these columns the model takes that column's cell. The others are named."""
+        start, taken = self.starts[:1], columns & wanted
+        if taken.any() and not self.pair.taken(np.where(taken, cells, start))[0]:
+            own = np.flatnonzero(taken)
+            cells = np.broadcast_to(cells, len(taken))[own]
+            taken[own] = self.pair.taken(with_cells(start[own * 0], own, cells))
+        left = np.flatnonzero(~taken & (columns | (cause == "gap")))
+        if wanted and len(left):
+            names = [f"column {j}" if self._names is None else self._names[j] for j in left]
+            more = f" and {len(left) - _MOST_NAMED:,} more" if len(left) > _MOST_NAMED else ""
+            self.notes.append(f"never sent {CAUSES[cause]}: {', '.join(names[:_MOST_NAMED])}{more}")
+        return taken
+
+    def _trials(self, queries: Floats, built_for: str) -> Trials:
+        try:
+            trials = self.pair.ask(queries, alone=built_for == "batch")
+        except Unanswered as error:
+            if built_for == "plain":
+                error.args += self._suggestions()
+            else:
+                error.cause = built_for
+                error.args = (f"{error}, when sent {CAUSES[built_for]}",)
+                error.args += (
+                    (SWITCHES[built_for],) if "leaves" in SWITCHES.get(built_for, "") else ()
+                )
+            raise
+        self.asked[built_for] = self.asked.get(built_for, 0) + len(queries)
+        return trials
 
     def ask(self, queries: Floats, built_for: str) -> None:
-        self.asked[built_for] += len(queries)
+        """Ask both, and count each query that differs under its cause."""
         for rows in batches(*queries.shape):
-            trials = self.pair.ask(queries[rows])
-            self._keep("label", trials.at(trials.mislabelled))
-            if (differs := trials.differs).any():
+            trials = self._trials(queries[rows], built_for)
+            differs = trials.differs
+            self._keep("tie", trials.at(trials.tied & ~differs))
+            self._keep("label", trials.at(trials.mislabelled & ~trials.tied & ~differs))
+            if differs.any():
                 for cause, own in self.sort(trials.at(differs)).items():
                     self._keep(cause, own)
 
     def _keep(self, cause: str, trials: Trials) -> None:
         self.counts[cause] += len(trials.queries)
-        if not len(trials.queries) or self.options.accepts(cause):
+        if not len(trials.queries):
             return
         if cause in self.witnesses:
             trials = self.witnesses[cause].plus(trials)
@@ -62,45 +129,103 @@ class Tally:
         self.witnesses[cause] = trials.at(np.lexsort((-trials.excess, gaps))[:_WITNESSES])
 
     def ask_rows(self) -> None:
-        """Without gaps, the rows that have some are left out."""
+        """Ask the real rows, less those with a gap where none is sent."""
         if (rows := self.pair.rows) is None:
             return
-        before, count = self.counts.total(), 0
+        before, count = self.counts.copy(), 0
         for positions in batches(rows.count, rows.width):
             queries = rows.take(positions)
-            if not self.options.gaps:
-                queries = queries[~np.isnan(queries).any(axis=1)]
+            queries = queries[~(np.isnan(queries) & ~self.gaps).any(axis=1)]
             self.ask(queries, "plain")
             count += len(queries)
-        differing = self.counts.total() - before
-        self.notes.append(f"of {count:,} given rows, {differing:,} are answered differently")
+        differing = self.counts - before
+        left = f"; {rows.count - count:,} more were left out for a gap" * (count < rows.count)
+        self.notes.append(
+            f"of {count:,} given rows, {differing.total():,} are answered differently{left}"
+        )
+        if differing["rounding"] > _MOST_ROUNDED * count:
+            self.accepted.discard("rounding")
+
+    def ask_gaps(self) -> Floats:
+        """Ask the starting points with gaps, the first in every column. Returns those queries."""
+        emptied = np.random.default_rng(0).random(self.starts.shape) < 0.2
+        emptied[0] = True
+        emptied &= self.gaps
+        return self.ask_taken(np.where(emptied, np.nan, self.starts)[emptied.any(axis=1)], "gap")
+
+    def ask_taken(self, queries: Floats, built_for: str) -> Floats:
+        """Ask those of the queries that the model answers, and return them."""
+        self.ask(queries := queries[self.pair.taken(queries)], built_for)
+        return queries
+
+    def ask_odd_numbers(self, columns: Ints, ranges: Ranges) -> tuple[Ints, Floats]:
+        """Put markers and far values into these columns. Returns those that the model took."""
+        starts, rng = self.starts, np.random.default_rng(0)
+        columns, cells = odd_numbers(columns, starts.shape[1])
+        kept = self.pair.types.held(columns, cells) == cells
+        kept |= self.pair.types.single[columns]
+        kept &= self.options.extremes | ~ranges.is_far(columns, cells)
+        if parsed := self.pair.original.parsed:  # The model's own marker is asked as a gap.
+            kept &= ~parsed.forest.is_gap(columns, cells)
+        columns, cells = columns[kept], self.pair.types.held(columns, cells)[kept]
+        kept = self.pair.taken(with_cells(starts[columns * 0], columns, cells))
+        columns, cells = columns[kept], cells[kept]
+        for _ in range(_REPEATS):
+            queries = with_cells(starts[rng.integers(len(starts), size=len(cells))], columns, cells)
+            far = ranges.is_far(columns, cells)
+            self.ask_taken(queries[~far], "marker")
+            self.ask_taken(queries[far], "extreme")
+        return columns, cells
+
+    def ask_alone(self, gapped: Floats) -> None:
+        """Ask some queries on their own, of those that the copy answers rightly in a batch."""
+        trials = self.pair.ask(np.concatenate([self.starts[: _ALONE // 2], gapped[: _ALONE // 2]]))
+        for query in trials.queries[~trials.differs & ~trials.mislabelled]:
+            alone = self._trials(query[None], "batch")
+            if alone.differs[0] or alone.mislabelled[0]:
+                self._keep("tie" if alone.tied[0] and not alone.differs[0] else "batch", alone)
+
+    def _suggestions(self) -> tuple[str, ...]:
+        """The model's other methods that the copy fits, on nearly all of some starting points."""
+        queries, found = self.starts[:256], []
+        for other in by_other_methods(self.pair.original):
+            with suppress(Unanswered, ModelFailed, Unusable):
+                pair = replace(self.pair, original=replace(other, parsed=None))
+                allowed = tolerance_for(pair.original, queries, pair.expected(queries), None)
+                if replace(pair, tolerance=allowed).ask(queries).differs.mean() <= _MOST_ROUNDED:
+                    found.append(
+                        f'the copy fits another method: if that is meant, give method="{other.method}"'
+                    )
+        return tuple(found)
 
     def difference(self, cause: str, example: Trials) -> Difference:
-        """With the first of these queries as its example."""
-        original, rows, query = self.pair.original, self.pair.rows, example.queries[0]
-        names, categories = original.names, original.inside.categories if original.inside else {}
-        if rows is not None and rows.is_frame:
-            names, categories = rows.names, rows.categories
+        """The difference for one cause, with the first of these queries as its example."""
+        query = example.queries[0]
         own, other = example.labels[0]
+        by_label = example.mislabelled[0] and (
+            self.pair.original.gives_labels or not example.differs[0]
+        )
         return Difference(
             cause,
             self.counts[cause],
             [None if np.isnan(cell) else cell for cell in query.tolist()],
-            written(query, names, categories),
+            written(query, self._names, self._categories),
             example.expected[0].tolist(),
             example.got[0].tolist(),
-            reason=f"the copy says {other}, and the model {own}" if cause == "label" else None,
+            reason=f"the copy says {other}, and the model {own}" if by_label else None,
         )
 
     @property
     def causes(self) -> list[str]:
-        return [cause for cause in CAUSES if cause in self.witnesses]
+        """Those that were found and are not accepted."""
+        return [cause for cause in CAUSES if cause in self.witnesses.keys() - self.accepted]
 
     def comparison(self, differences: list[Difference]) -> CopyComparison:
         accepted = [
             f"accepted: {count:,} queries differ with {CAUSES[cause]}"
             for cause, count in self.counts.items()
-            if count and self.options.accepts(cause)
+            if count and cause in self.accepted
         ]
         differing = sum(self.counts[cause] for cause in self.causes)
-        return CopyComparison(self.asked, differing, differences, notes=[*self.notes, *accepted])
+        notes = [*self.notes, *accepted, *(self._suggestions() if "plain" in self.causes else ())]
+        return CopyComparison(self.asked, differing, differences, notes=notes)

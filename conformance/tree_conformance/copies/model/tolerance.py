@@ -8,13 +8,15 @@ import numpy as np
 from .arrays import Floats, batches
 from .forest import Forest
 from .links import EXPONENTIAL, LOGISTIC, Link
-from .models import Inside, Original, Unusable
+from .models import Original, ParsedModel, Unusable
 
 OF_PROBABILITIES: Final = 1e-5
+"""About 80 steps of float32 at 1, which covers a sum of some hundred trees."""
 _UNKNOWN_SHARE: Final = 2e-5
 """For a sum of unknown length. It is enough for a forest of about 700 trees at its worst."""
 _EPSILON: Final = float(np.finfo(np.float32).eps)
 _SMALLEST: Final = 1e-300
+"""It keeps a tolerance above 0, so that errors can be divided by it."""
 
 
 @dataclass(frozen=True)
@@ -71,35 +73,36 @@ def _partial_sums(forest: Forest, queries: Floats, scores: Floats) -> tuple[Floa
     return size, drift
 
 
-def _share(inside: Inside) -> float:
+def _share(parsed: ParsedModel) -> float:
     """Errors of either sign grow as a root. A forest adds like terms, whose errors are alike."""
-    terms = int(np.bincount(inside.forest.output).max())
-    return _EPSILON * max(8 + 3 * float(np.sqrt(terms)), terms / 4 if inside.averaged else 0)
+    terms = int(np.bincount(parsed.forest.output).max())
+    return _EPSILON * max(8 + 3 * float(np.sqrt(terms)), terms / 4 if parsed.averaged else 0)
 
 
-def _of_sums(inside: Inside, link: Link, queries: Floats, expected: Floats) -> Tolerance:
-    forest = inside.forest
+def _of_sums(parsed: ParsedModel, link: Link, queries: Floats, expected: Floats) -> Tolerance:
+    forest = parsed.forest
     typical = np.median(_partial_sums(forest, queries, link.scores(expected))[0], axis=0)
     if link is EXPONENTIAL:
         typical = np.maximum(typical, 1)  # The exponential itself is rounded, too.
     sizes = np.where(forest.is_split, 0, abs(forest.value).max(axis=1))
     ceiling = float(np.maximum.reduceat(sizes, forest.roots).sum())
-    return _OfSums(typical, _share(inside), forest=forest, link=link, ceiling=ceiling)
+    return _OfSums(typical, _share(parsed), forest=forest, link=link, ceiling=ceiling)
 
 
 def tolerance_for(
     original: Original, queries: Floats, expected: Floats, given: float | None
 ) -> Tolerance:
-    """From some ordinary queries and their answers."""
-    inside = original.inside
-    link = inside.link if inside else None
-    are_shares = original.classes is not None or original.class_counts or link is LOGISTIC
+    """The tolerance that was `given`, or the default for ordinary queries with such answers."""
+    parsed = original.parsed
+    are_shares = original.gives_shares or (parsed is not None and parsed.link is LOGISTIC)
+    if original.gives_labels and original.classes:
+        return Tolerance(0)
     if given is not None:
         if are_shares and given >= 1:
             raise Unusable(f"tolerance must be below 1 for probabilities, not {given!r}")
         return Tolerance(given)
     if are_shares:
-        return Tolerance(max(OF_PROBABILITIES, _share(inside)) if inside else _UNKNOWN_SHARE)
-    if inside and link:
-        return _of_sums(inside, link, queries, expected)
+        return Tolerance(max(OF_PROBABILITIES, _share(parsed)) if parsed else _UNKNOWN_SHARE)
+    if parsed:
+        return _of_sums(parsed, parsed.link, queries, expected)
     return Tolerance(_UNKNOWN_SHARE * np.sqrt(np.mean(expected**2, axis=0)), _UNKNOWN_SHARE)

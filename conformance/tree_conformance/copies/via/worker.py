@@ -5,40 +5,23 @@ import os
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import partial, reduce
+from functools import reduce
 from importlib import import_module
-from typing import TypeVar
 
 import numpy as np
 
 from .. import converters
 from ..converters import CONVERTERS
 from ..model.aliases import Converter
-from ..model.answers import Misshapen
-from ..model.arrays import Floats
+from ..model.answers import Unanswered
 from ..model.judging import judged
-from ..model.models import ModelFailed, Original, Unreadable, Unusable, said
-from ..model.reading import read_model
+from ..model.methods import asked_by
+from ..model.models import ModelFailed, Unusable, said
 from ..model.rows import Rows
 from ..model.tally import Options
 from .recipes import Json, Recipe
 from .sources import PLAINEST, SOURCES
-
-_Given = TypeVar("_Given")
-_Made = TypeVar("_Made")
-
-
-class _CopyFailed(Exception):
-    """The converter or the copy raised its `__cause__`. Anything else is not their fault."""
-
-
-def _blamed(function: Callable[[_Given], _Made], argument: _Given) -> _Made:
-    try:
-        return function(argument)
-    except Exception as error:
-        raise _CopyFailed from error
 
 
 def _failure(recipe: Recipe, error: BaseException) -> Json:
@@ -49,15 +32,6 @@ def _failure(recipe: Recipe, error: BaseException) -> Json:
         return {"refused": f"the converter takes no {recipe.title}: {error}", "declined": True}
     frames = traceback.format_tb(error.__traceback__)[1:][-2:]
     return {"error": f"{said(error)}\n{''.join(frames)}"}
-
-
-def _answers_as_saved(model: object, rows: Floats) -> bool:
-    """A library that misreads its own file may do so in the model too, and then the two agree."""
-    try:
-        original = read_model(model)
-    except Unreadable:
-        return True
-    return not (original.inside and original.inside.astray(rows, original.answers(rows)).any())
 
 
 @dataclass(frozen=True)
@@ -74,12 +48,14 @@ class Copier:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 return self._compared(recipe, message)
-        except _CopyFailed as failure:
-            return _failure(recipe, failure.__cause__ or failure)
-        except (ModelFailed, Unusable) as error:
+        except ModelFailed as error:
             return {"refused": f"the source failed: {error}"}
-        except Misshapen as error:
-            return {"cause": "shape", "words": str(error)}
+        except Unusable as error:
+            return {"refused": str(error)}
+        except Unanswered as error:
+            if error.__cause__:
+                return _failure(recipe, error.__cause__)
+            return {"cause": error.cause, "words": error.args[0]}
 
     def _compared(self, recipe: Recipe, request: Json) -> Json:
         if len(set(request["labels"])) < 2 and "one-class" not in recipe.aims:
@@ -92,13 +68,15 @@ class Copier:
         except Exception as error:
             return {"refused": f"the source failed: {said(error)}"}
         # A model that cannot answer is not for the converter to copy.
-        Original(getattr(model, recipe.method)).answers(rows)
-        if self.convert is converters.reload and not _answers_as_saved(model, rows):
-            return {"cause": "saved", "words": "the model does not answer as its saved trees say"}
-        predict = _blamed(self.convert, model)
+        asked_by(model, recipe.method).answers(rows)
+        try:
+            predict = self.convert(model)
+        except Exception as error:
+            return _failure(recipe, error)
         # Without gaps in its table a check is about thresholds, so that each cause shows alone.
         gaps = any(None in row for row in (*request["rows"], *request["queries"]))
-        found = judged(model, partial(_blamed, predict), Rows(rows), Options(gaps))
+        # Only a pipeline is meant to be searched. Any other model that cannot be read is skipped.
+        found = judged(model, predict, Rows(rows), Options(gaps, search=recipe.scaled))
         # As text, since a copy may answer NaN.
         return {"comparison": json.dumps(asdict(found))}
 

@@ -1,4 +1,9 @@
-"""Which cells of a query are to blame: it is made plainer, step by step, until the copy agrees."""
+"""Which cells of a query are to blame: it is made plainer, step by step, until the copy agrees.
+
+The step that makes it agree names the cause. The steps go from the smallest change to the largest,
+so that each removes one cause alone: first a hair off a threshold, last a value in place of a gap.
+A query that differs after them all is wrong on plain values.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,8 +16,9 @@ from ..pair import ModelAndCopy, Trials
 from ..queries.columns import Columns
 
 _HAIR: Final = 2**-20
-"""Of the step between two float32 values."""
+"""A share of the step between two float32 values: far below it, and far above that of float64."""
 _ROUNDS: Final = 6
+"""Of simplifying an example. Each resets many cells at once, so later ones gain little."""
 _MOST_SHRINKING: Final = 4
 """A simpler example has to keep the difference within this factor."""
 
@@ -41,7 +47,7 @@ class Causes:
         return np.where(moved.astype(np.float32) != cells.astype(np.float32), moved, cells)
 
     def _steps(self) -> Iterator[tuple[str, Callable[[Ints, Floats], Floats]]]:
-        """Each with the cause that it removes."""
+        """The ways to make cells plainer, each with the cause that it removes."""
         yield "rounding", self._as_held
         yield "rounding", self._off_halfway
         # A wrong sign errs on the threshold alone, if the copy holds values in float64, or on all
@@ -49,11 +55,14 @@ class Causes:
         yield "threshold", partial(self._off_thresholds, _HAIR)
         if self.numbers.kind is np.float32:
             yield "rounding", partial(self._off_thresholds, 0.5 - _HAIR)
-            yield "threshold", partial(self._off_thresholds, 1)
+        yield "threshold", partial(self._off_thresholds, 1)
         yield "rounding", self.columns.beyond_rounding
+        yield "extreme", self.columns.without_far
+        yield "marker", self.columns.without_markers
         yield "moved", self.columns.cleared
         yield "unseen", self.columns.without_unseen
         yield "gap", self.columns.without_gaps
+        yield "threshold", self.columns.without_stuck
 
     def _climb(self, trials: Trials) -> tuple[list[str], Trials]:
         """Each one's cause, and its plainest form that still differs."""
@@ -62,7 +71,7 @@ class Causes:
         owners, columns = self.columns.odd(trials.queries)
         for cause, step in self._steps():
             plainer, cells = trials.queries.copy(), trials.queries[owners, columns]
-            plainer[owners, columns] = step(columns, cells)
+            plainer[owners, columns] = self.columns.stepped(step, columns, cells)
             if len(rows := np.unique(owners[changed_cells(cells, plainer[owners, columns])])):
                 again = self.pair.ask(plainer[rows])
                 differs = again.differs

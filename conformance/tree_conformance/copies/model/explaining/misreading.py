@@ -9,11 +9,13 @@ import numpy as np
 from ..arrays import Bools, Floats, with_cells
 from ..forest import Forest
 from ..pair import Trials
+from ..queries.building import QueryBuilder
 from ..queries.columns import Columns
-from ..queries.steering import Steering
 
 _VARIATIONS: Final = 128
+"""Other queries with the same cell, all of which a theory has to predict."""
 _MOST_COLUMNS: Final = 8
+"""An example has been simplified, so with more odd cells no single one is to blame."""
 
 
 def _with_gaps_going(forest: Forest, low: bool) -> Forest:
@@ -44,20 +46,18 @@ def _parting(forest: Forest, query: Floats, other: Forest, misread: Floats) -> i
     return None
 
 
-def misread_at(steering: Steering, example: Trials) -> int | None:
+def misread_at(builder: QueryBuilder, example: Trials) -> int | None:
     """A split that turns the wrong way, if one misread cell explains this query and others."""
-    forest, columns, query = steering.forest, steering.paths.columns, example.queries
+    forest, columns, query = builder.forest, builder.paths.columns, example.queries
     plain = columns.plain(query)
-    others = steering.mixed(
-        plain.repeat(_VARIATIONS, axis=0), steering.rng.random((_VARIATIONS, 1))
-    )
+    others = builder.mixed(plain.repeat(_VARIATIONS, axis=0), builder.rng.random((_VARIATIONS, 1)))
 
     def fits(trials: Trials, other: Forest, j: int, value: float) -> Bools:
         change = other.sums(with_cells(trials.queries, j, value)) - forest.sums(trials.queries)
-        return trials.fit(steering.link.moved(trials.expected, change))
+        return trials.fit(builder.link.moved(trials.expected, change))
 
     for j in np.flatnonzero(plain != query)[:_MOST_COLUMNS].tolist():
-        trials = steering.pair.ask(with_cells(others, j, query[0, j]))
+        trials = builder.pair.ask(with_cells(others, j, query[0, j]))
         for other, value in _readings(columns, j, query[0, j]):
             if fits(example, other, j, value)[0] and fits(trials, other, j, value).all():
                 return _parting(forest, query, other, with_cells(query, j, value))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, batches
 from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
-from ..models import Inside
+from ..models import ParsedModel
 from ..pair import ModelAndCopy, Trials
 
 Theory = tuple[str, Floats]
@@ -15,7 +15,6 @@ Theory = tuple[str, Floats]
 
 _FEWEST_ANSWERS: Final = 5
 """A line can be laid through fewer by chance."""
-_MOST_LEAVES: Final = 256
 
 
 def _listed(numbers: Floats) -> str:
@@ -39,12 +38,6 @@ def _order(trials: Trials) -> Iterator[Theory]:
         yield f"the copy gives the classes or outputs in the order {order}", columns[order].T
 
 
-def _labels(trials: Trials) -> Iterator[Theory]:
-    is_top = trials.expected == trials.expected.max(axis=1, keepdims=True)
-    if is_top.shape[1] > 1 and np.isin(trials.got, (0, 1)).all():
-        yield "the copy gives labels, and not probabilities", np.where(is_top, trials.got, 0)
-
-
 def _offset(trials: Trials, link: Link) -> Iterator[Theory]:
     if _distinct(trials.expected) < 2:  # Any fault in a constant model looks like one.
         return
@@ -52,9 +45,7 @@ def _offset(trials: Trials, link: Link) -> Iterator[Theory]:
     change = link.change(one.expected, one.got)[0]
     shown = change[1:] - change[0] if link is SOFTMAX and len(change) == 2 else change
     what = "answer" if link is IDENTITY else "score"
-    said = (
-        f"every {what} is off by a constant offset of {_listed(shown)}, as with another base score"
-    )
+    said = f"every {what} is off by a constant offset of {_listed(shown)}"
     yield said, link.moved(trials.expected, change)
 
 
@@ -78,7 +69,7 @@ def _other_link(trials: Trials, link: Link) -> Iterator[Theory]:
                 yield f"the copy's {what} are {scale:.4g} times the model's", predicted
             else:
                 said = f"the copy applies {theirs.name} where the model applies {ours.name}"
-                yield f"the link function differs: {said}", predicted
+                yield said, predicted
 
 
 def _line(ours: Link, expected: Floats, theirs: Link, got: Floats) -> tuple[float, Floats]:
@@ -97,24 +88,24 @@ def _line(ours: Link, expected: Floats, theirs: Link, got: Floats) -> tuple[floa
     return scale, theirs.answers(middle + scale * x + shared)
 
 
-def _runs(inside: Inside) -> list[tuple[int, int]]:
+def _runs(parsed: ParsedModel) -> list[tuple[int, int]]:
     """Each tree, each round, and the first and the last so many, from the end."""
-    count, per_round = len(inside.forest.roots), len(set(inside.forest.output.tolist()))
+    count, per_round = len(parsed.forest.roots), len(set(parsed.forest.output.tolist()))
     runs = [(end - 1, end) for end in range(count, 0, -1)]
     runs += [(end - per_round, end) for end in range(count, per_round - 1, -per_round)]
     runs += [run for cut in range(1, count) for run in ((cut, count), (0, cut))]
     return [run for run in dict.fromkeys(runs) if run != (0, count)]
 
 
-def _lost_trees(trials: Trials, inside: Inside, link: Link) -> Iterator[Theory]:
-    forest, count = inside.forest, len(inside.forest.roots)
+def _lost_trees(trials: Trials, parsed: ParsedModel, link: Link) -> Iterator[Theory]:
+    forest, count = parsed.forest, len(parsed.forest.roots)
     worst = trials.worst(4)
     sums = forest.added(forest.ends(worst.queries)).cumsum(axis=1)
     sums = np.concatenate([np.zeros_like(sums[:, :1]), sums], axis=1)
     ends = forest.ends(trials.queries)
-    for start, end in _runs(inside):
+    for start, end in _runs(parsed):
         for sign, verb in ((-1, "is missing {}"), (1, "has an extra tree: it counts {} twice")):
-            scales = [1.0, count / (count + sign * (end - start))] if inside.averaged else [1.0]
+            scales = [1.0, count / (count + sign * (end - start))] if parsed.averaged else [1.0]
             for scale in scales:
                 scores = link.scores(worst.expected) + sign * (sums[:, end] - sums[:, start])
                 if worst.fit(link.answers(scale * scores)).all():
@@ -127,41 +118,23 @@ def _lost_trees(trials: Trials, inside: Inside, link: Link) -> Iterator[Theory]:
 
 
 def _theories(pair: ModelAndCopy, trials: Trials, link: Link) -> Iterator[Theory]:
-    inside = pair.original.inside
+    parsed = pair.original.parsed
     yield from _order(trials)
-    yield from _labels(trials)
-    if inside and inside.unstopped:
+    if parsed and parsed.unstopped:
         said = "the copy has extra trees: the rounds that early stopping discarded"
-        yield said, pair.expected(trials.queries, inside.unstopped)
-    if inside and inside.link:
-        yield from _lost_trees(trials, inside, link)
+        yield said, pair.expected(trials.queries, parsed.unstopped)
+    if parsed:
+        yield from _lost_trees(trials, parsed, link)
     for own in dict.fromkeys([IDENTITY, link]):
         yield from _offset(trials, own)
     yield from _other_link(trials, link)
 
 
 def usual_reason(pair: ModelAndCopy, trials: Trials, link: Link) -> str | None:
+    """The first theory that predicts the copy's answer in every trial, in words."""
     for reason, predicted in _theories(pair, trials, link):
         # Where the difference is small, any theory would pass within the slack.
         left = trials._replace(expected=predicted).excess
         if left.max() < trials.excess.max() / 4 and trials.fit(predicted).all():
-            return reason
-    return None
-
-
-def extra_tree(trials: Trials, inside: Inside, link: Link) -> str | None:
-    """An unknown tree leaves a mark: the scores differ by few amounts, one for each leaf."""
-    count = len(inside.forest.roots)
-    most = min(_MOST_LEAVES, _distinct(trials.expected) // 3)
-    if inside.averaged:
-        scaled = link.scores(trials.expected) * count / (count + 1)
-        trials = trials._replace(expected=link.answers(scaled))
-    unsure = np.argsort(-link.slope(trials.expected).min(axis=1), kind="stable")
-    if trials.differs[unsure[: len(unsure) // 4]].mean() < 0.9:
-        return None
-    for amounts in range(1, most + 1):
-        one = _clearest(trials, link)
-        fits = trials.fit(link.moved(trials.expected, link.change(one.expected, one.got)))
-        if not (trials := trials.at(~fits)).differs.any():
-            return f"the scores differ by just {amounts} amounts, as they would with an extra tree"
+            return f"the answers are as if {reason}"
     return None

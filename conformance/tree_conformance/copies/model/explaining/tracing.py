@@ -11,12 +11,16 @@ import numpy as np
 from ..arrays import Bools, Floats, Ints
 from ..links import SOFTMAX
 from ..pair import Trials
-from ..queries.steering import Steering
+from ..queries.building import QueryBuilder
 
 _VARIATIONS: Final = 256
+"""In each round. An innocent node seldom lies on the path of all that differ among so many."""
 _ROUNDS: Final = 4
+"""Each clears most of the innocent suspects that it tries."""
 _MOST_SUSPECTS: Final = 24
+"""Tried in one round, which keeps it to about a thousand queries."""
 _TRIALS_EACH: Final = 48
+"""Two for each border of a node at depth 24."""
 
 
 class Blame(NamedTuple):
@@ -27,27 +31,27 @@ class Blame(NamedTuple):
 
 
 class Tracer:
-    def __init__(self, steering: Steering, witnesses: Trials) -> None:
-        self.steering = steering
-        self.forest = steering.forest
-        self.link = steering.link
+    def __init__(self, builder: QueryBuilder, witnesses: Trials) -> None:
+        self.builder = builder
+        self.forest = builder.forest
+        self.link = builder.link
         self.trials = witnesses
         self._ends = self.forest.ends(witnesses.queries)
 
     def _ask(self, queries: Floats) -> None:
-        self.trials = self.trials.plus(self.steering.pair.ask(queries))
+        self.trials = self.trials.plus(self.builder.pair.ask(queries))
         self._ends = np.concatenate([self._ends, self.forest.ends(queries)])
 
     def _variations(self, count: int) -> Floats:
         """Of the queries that differ, and more often of those that differ much."""
-        trials, rng = self.trials, self.steering.rng
+        trials, rng = self.trials, self.builder.rng
         order = np.argsort(-trials.excess)[: trials.differs.sum()]
         picked = order[(rng.random(count) ** 2 * len(order)).astype(int)]
-        return self.steering.mixed(trials.queries[picked], rng.random((count, 1)) ** 2)
+        return self.builder.mixed(trials.queries[picked], rng.random((count, 1)) ** 2)
 
     def _around(self, node: int) -> Floats:
         """Variations within a node, and just across each of its borders."""
-        forest, paths, places = self.forest, self.steering.paths, [node]
+        forest, paths, places = self.forest, self.builder.paths, [node]
         for _, splits, children in forest.ancestry(np.array([node])):
             places += [node, int(forest.low[splits[0]] + forest.high[splits[0]] - children[0])]
         targets = np.resize(
@@ -100,7 +104,7 @@ class Tracer:
         for _ in range(_ROUNDS):
             if not (suspects := leaves + splits):
                 return None
-            tried = self.steering.rng.permutation(suspects)[:_MOST_SUSPECTS].tolist()
+            tried = self.builder.rng.permutation(suspects)[:_MOST_SUSPECTS].tolist()
             self._ask(np.concatenate([self._variations(_VARIATIONS), *map(self._around, tried)]))
             leaves, splits = self._suspects()
         if leaves:

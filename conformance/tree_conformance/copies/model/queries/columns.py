@@ -2,16 +2,22 @@
 
 A copy that is wrong only at a threshold or a gap answers a query of clear values rightly. So when
 one cell is moved onto a threshold, or emptied, that cell is to blame for any difference.
+
+All values are ones that the column's type can hold. Whole numbers may leave no clear value between
+two thresholds, and then a query has to stay on one of them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, Marks
+from ..column_types import ColumnTypes
 from ..forest import Forest
-from ..models import Inside
+from ..models import ParsedModel
+from ..rows import Rows
+from .extremes import MARKERS, Ranges
 
 _ROUNDING: Final = 2**-22
 """Relatively this near to a threshold lie at least two float32 values on either side."""
@@ -46,13 +52,18 @@ def _marks(by_column: dict[int, Floats]) -> Marks:
     return Marks(np.repeat(list(by_column), counts), np.concatenate([[], *by_column.values()]))
 
 
-def _codes(inside: Inside) -> dict[int, Floats]:
-    """Those that the model saw. If it does not say, one that no split lists stands for the rest."""
-    forest, found = inside.forest, {}
+def _codes(parsed: ParsedModel, rows: Rows | None) -> dict[int, Floats]:
+    """By categorical column, the codes that the model saw, whether or not a split asks about it.
+
+    If the model does not say which it saw, one that no split lists stands for the rest.
+    """
+    forest = parsed.forest
+    named = {**parsed.categories, **(rows.categories if rows else {})}
+    found = {j: np.arange(max(len(own), 1.0)) for j, own in named.items()} | dict(parsed.codes)
     for j, listed in _by_key(Marks(forest.column[forest.listed.keys], forest.listed.values)):
-        codes = np.union1d(listed, np.arange(len(inside.categories.get(j, ()))))
+        codes = np.union1d(listed, found.get(j, ()))
         holes = np.setdiff1d(np.arange(min(len(codes) + 1, codes[-1])), codes)
-        codes = np.union1d(codes, inside.codes.get(j, holes[:1]))
+        codes = np.union1d(codes, parsed.codes.get(j, holes[:1]))
         found[j] = codes[codes != forest.blank[j]]
     return found
 
@@ -69,9 +80,11 @@ def _thresholds(forest: Forest) -> Marks:
 class Columns:
     """A categorical column's clear values are its codes."""
 
-    def __init__(self, inside: Inside) -> None:
-        self.forest = forest = inside.forest
+    def __init__(self, parsed: ParsedModel, types: ColumnTypes, rows: Rows | None) -> None:
+        self.types = types
+        self.forest = forest = parsed.forest
         self.all: Ints = np.arange(forest.width)
+        self.is_used = np.isin(self.all, forest.column[forest.splits])
         self.thresholds = _thresholds(forest)
         zones = {j: _zones(values) for j, values in _by_key(self.thresholds)}
         self._starts = _marks({j: starts for j, (starts, _) in zones.items()})
@@ -79,22 +92,29 @@ class Columns:
         clear = {j: np.array([float(forest.blank[j] == 0)]) for j in range(forest.width)}
         clear |= {j: _between(*zone, forest.numbers.largest) for j, zone in zones.items()}
         for j in zones:
-            clear[j] = clear[j][~forest.is_gap(np.array(j), clear[j])]
-        codes = _codes(inside)
+            held = np.unique(types.held(column := np.array(j), clear[j]))
+            is_clear = ~(forest.is_gap(column, held) | self.is_near(column, held))
+            clear[j] = held[is_clear] if is_clear.any() else held
+        codes = _codes(parsed, rows)
         clear |= codes
         self.clear = _marks(clear)
         self.is_categorical = np.isin(self.all, list(codes))
-        self.is_used = np.isin(self.all, forest.column[forest.splits])
         self.unseen: Floats = np.array([values[-1] + 1 for values in clear.values()])
         """In a categorical column, a code past all that are known."""
         nearest = np.array([values[np.argmin(abs(values))] for values in clear.values()])
-        self.usual: Floats = np.where(self.is_used, nearest, 0)
+        self.usual: Floats = np.where(self.is_used | self.is_categorical, nearest, 0)
+        least, most = rows.ends if rows else np.full((2, forest.width), np.nan)
+        lowest, highest = (
+            self.thresholds.above(self.all, np.array(-np.inf)),
+            self.thresholds.below(self.all, np.array(np.inf)),
+        )
+        self.ranges = Ranges(np.fmin(least, lowest), np.fmax(most, highest))
 
     def drawn(self, rng: np.random.Generator, count: int) -> Floats:
         """Random queries of clear values. Thresholds are dense where the data was."""
         starts, counts = self.clear.spans(self.all)
         cells = self.clear.values[starts + rng.integers(counts, size=(count, len(counts)))]
-        return np.where(self.is_used, cells, 0)
+        return np.where(self.is_used | self.is_categorical, cells, 0)
 
     def is_gap(self, columns: Ints, cells: Floats) -> Bools:
         return self.forest.is_gap(columns, cells) & (self.is_used[columns] | np.isnan(cells))
@@ -113,7 +133,7 @@ class Columns:
         return (start < cells) & (cells < end) & ~self.is_gap(columns, cells)
 
     def beyond_rounding(self, columns: Ints, cells: Floats) -> Floats:
-        """Such cells are moved just out of it, on their side of the nearest threshold."""
+        """Cells within rounding of a threshold are moved just beyond that, on their own side."""
         below, above = self.thresholds.below(columns, cells), self.thresholds.above(columns, cells)
         nearest = np.where(np.isnan(below) | (above - cells < cells - below), above, below)
         numbers = self.forest.numbers
@@ -124,11 +144,35 @@ class Columns:
 
     def cleared(self, columns: Ints, cells: Floats) -> Floats:
         """Each number gives way to the clear value that lies between the same thresholds."""
-        cells = self.beyond_rounding(columns, cells)
-        end = self._ends.below(columns, cells)
+        end = self._ends.below(columns, self.beyond_rounding(columns, cells))
         clear = self.clear.above(columns, np.where(np.isnan(end), -np.inf, end))
         stays = self.is_categorical[columns] | self.is_gap(columns, cells) | np.isnan(clear)
+        stays |= self._is_stuck(columns, cells)
         return np.where(self.is_used[columns] & ~stays, clear, cells)
+
+    def _is_stuck(self, columns: Ints, cells: Floats) -> Bools:
+        """Whether each is a whole number on a threshold, which cannot be moved just off it."""
+        return self.types.whole[columns] & self.is_near(columns, cells)
+
+    def without_stuck(self, columns: Ints, cells: Floats) -> Floats:
+        return np.where(self._is_stuck(columns, cells), self.usual[columns], cells)
+
+    def _without(self, odd: Bools, columns: Ints, cells: Floats) -> Floats:
+        plain = np.where(self.is_used[columns], self.cleared(columns, cells), self.usual[columns])
+        return np.where(odd & ~self.is_categorical[columns], plain, cells)
+
+    def without_far(self, columns: Ints, cells: Floats) -> Floats:
+        return self._without(self.ranges.is_far(columns, cells), columns, cells)
+
+    def without_markers(self, columns: Ints, cells: Floats) -> Floats:
+        return self._without(np.isin(cells, MARKERS), columns, cells)
+
+    def stepped(
+        self, step: Callable[[Ints, Floats], Floats], columns: Ints, cells: Floats
+    ) -> Floats:
+        """The cells after a step that moves some. Those end on values that their columns hold."""
+        moved = step(columns, cells)
+        return np.where(moved == cells, cells, self.types.held(columns, moved))
 
     def without_unseen(self, columns: Ints, cells: Floats) -> Floats:
         return np.where(self.is_unseen(columns, cells), self.usual[columns], cells)
@@ -143,7 +187,7 @@ class Columns:
         return rows[odd], columns[odd]
 
     def plain(self, queries: Floats) -> Floats:
-        """With clear values alone."""
+        """The queries with clear values in place of all others."""
         plain = queries.copy()
         rows, columns = self.odd(queries)
         for step in (self.cleared, self.without_unseen, self.without_gaps):

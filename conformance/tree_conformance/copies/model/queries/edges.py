@@ -11,6 +11,9 @@ from .reaching import Paths
 _MOST_CODES: Final = 500_000
 """Where the categorical splits have more codes between them, each gets a sample."""
 _FEWEST_CODES: Final = 16
+"""In a split's sample, however many splits there are."""
+_ODD_SPLITS: Final = 3
+"""For each odd number in each column. More than one, in case a fault at the first cannot show."""
 _FAR: Final = 64
 """A set of codes is kept as words of bits, and a code this far past the last is in none."""
 
@@ -24,9 +27,14 @@ class Edges(NamedTuple):
 
 
 def _admitted(paths: Paths, built_for: str, splits: Ints, cells: Floats) -> Edges:
-    kept = paths.admits(splits, cells) & ~(abs(cells) > paths.forest.numbers.largest)
-    if built_for != "gap":
-        kept &= ~paths.forest.is_gap(paths.forest.column[splits], cells)
+    """Those of the cells, as their columns hold them, with which a query can reach their splits."""
+    columns = paths.forest.column[splits]
+    cells = paths.columns.types.held(columns, cells)
+    kept = paths.admits(splits, cells) & (
+        paths.forest.is_gap(columns, cells) == (built_for == "gap")
+    )
+    if built_for == "threshold":
+        kept &= abs(cells) <= paths.forest.numbers.largest
     return Edges(built_for, splits[kept], cells[kept])
 
 
@@ -43,36 +51,58 @@ def _codes(paths: Paths, splits: Ints) -> Edges:
     return _admitted(paths, "plain", np.append(splits[own], sampled), np.append(cells, listed))
 
 
-def edges(paths: Paths) -> Iterator[Edges]:
+def edges(paths: Paths, gaps: bool) -> Iterator[Edges]:
+    """Every split's cells. Without `gaps`, a number that the model takes for one is left out."""
     forest = paths.forest
     splits = forest.splits
     numeric, categorical = (splits[forest.is_categorical[splits] == kind] for kind in (False, True))
     yield _admitted(paths, "threshold", numeric, forest.threshold[numeric])
     yield _codes(paths, categorical)
-    if paths.unseen:
-        for distance in (0, _FAR):
-            codes = paths.columns.unseen[forest.column[categorical]] + distance
-            yield _admitted(paths, "unseen", categorical, codes)
-    if paths.gaps:
-        yield _admitted(paths, "gap", splits, np.full(len(splits), np.nan))
-        blanks = forest.blank[forest.column[splits]]
-        yield _admitted(paths, "gap", splits[~np.isnan(blanks)], blanks[~np.isnan(blanks)])
+    unseen = categorical[paths.unseen[forest.column[categorical]]]
+    for distance in (0, _FAR):
+        yield _admitted(
+            paths, "unseen", unseen, paths.columns.unseen[forest.column[unseen]] + distance
+        )
+    gapped = splits[paths.gaps[forest.column[splits]]]
+    yield _admitted(paths, "gap", gapped, np.full(len(gapped), np.nan))
+    marked = splits[~np.isnan(forest.blank[forest.column[splits]]) & gaps]
+    yield _admitted(paths, "gap", marked, forest.blank[forest.column[marked]])
+
+
+def odd_edges(paths: Paths, columns: Ints, cells: Floats) -> Iterator[Edges]:
+    """For each odd number, a few splits on its column: first those that send a gap the other way."""
+    forest, chosen, numbers = paths.forest, [columns[:0]], [cells[:0]]
+    for cell in np.unique(cells):
+        splits = forest.splits[np.isin(forest.column[forest.splits], columns[cells == cell])]
+        splits = splits[paths.admits(splits, np.full(len(splits), cell))]
+        like_gap = forest.goes_low(splits, np.full(len(splits), cell)) == forest.gap_low[splits]
+        splits = splits[np.lexsort((forest.depth[splits], like_gap, forest.column[splits]))]
+        rank = np.arange(len(splits)) - np.searchsorted(
+            forest.column[splits], forest.column[splits]
+        )
+        chosen.append(splits[rank < _ODD_SPLITS])
+        numbers.append(np.full(len(chosen[-1]), cell))
+    splits, cells = np.concatenate(chosen), np.concatenate(numbers)
+    far = paths.columns.ranges.is_far(forest.column[splits], cells)
+    yield Edges("marker", splits[~far], cells[~far])
+    yield Edges("extreme", splits[far], cells[far])
 
 
 def neighbours(paths: Paths, splits: Ints) -> Iterator[tuple[Ints, Floats]]:
     """The values next to the thresholds in float32 and in float64, with their splits' positions."""
     forest = paths.forest
-    thresholds = forest.threshold[splits]
+    types, columns = paths.columns.types, forest.column[splits]
+    thresholds = types.held(columns, forest.threshold[splits])
     single = thresholds.astype(np.float32)
     found = [thresholds]
     for values in (
         single,
         *(np.nextafter(single, np.float32(end)) for end in (-np.inf, np.inf)),
-        *(np.nextafter(thresholds, end) for end in (-np.inf, np.inf)),
+        *(types.beside(columns, thresholds, side) for side in (-1, 1)),
     ):
-        cells = values.astype(float)
+        cells = types.held(columns, values.astype(float))
         asked = np.all([cells != other for other in found], axis=0) & paths.admits(splits, cells)
         asked &= abs(cells) <= forest.numbers.largest
-        asked &= ~forest.is_gap(forest.column[splits], cells)
+        asked &= ~forest.is_gap(columns, cells)
         found.append(cells)
         yield np.flatnonzero(asked), cells[asked]

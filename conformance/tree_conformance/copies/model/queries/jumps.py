@@ -1,17 +1,23 @@
 """Finding the values at which a model's answer jumps, without reading it.
 
 One cell of a real row is changed to another row's. If the answer moves, bisection finds where.
+That gives the thresholds as the model's input meets them, after any scaling that comes first.
+
+Not every change is a threshold. A code of a category, or a number that marks a gap, is answered
+otherwise than the values on both sides of it. Such a spike is told by asking those, and is never
+taken for a jump, since a copy that lost a category would then be excused as rounding.
 """
 
 from typing import Final, NamedTuple
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, Marks, batches, with_cells
+from ..arrays import Bools, Floats, Ints, Marks, with_cells
 from ..pair import ModelAndCopy
 from ..rows import Rows
 
 _HALVINGS: Final = 64
+"""As many as float64 has bits, which brings any two ordinary values together."""
 _ROUNDING: Final = 2**-21
 """Of a column's size, and not only the value's: a step before the trees may subtract the mean."""
 
@@ -34,34 +40,24 @@ class Jumps(NamedTuple):
 class JumpFinder:
     def __init__(self, pair: ModelAndCopy, rows: Rows, starts: Floats) -> None:
         self.pair = pair
-        self.rows = rows
+        self.types = pair.types
         self.starts = starts
         self.rng = np.random.default_rng(0)
         self.all: Ints = np.arange(rows.width)
         self.is_numeric = ~np.isin(self.all, list(rows.categories))
         self._size = np.nan_to_num(abs(starts), posinf=0).mean(axis=0)
         halves = np.nan_to_num(starts[0]) + 0.5
-        self.is_continuous = self.taken(self.all[self.is_numeric], halves)
+        self.is_continuous = self.is_numeric.copy()
+        if not pair.taken(np.where(self.is_numeric, halves, starts[:1]))[0]:
+            self.is_continuous &= pair.taken(with_cells(starts[self.all * 0], self.all, halves))
         """Not the columns whose numbers the model takes for categories, and so refuses others."""
         self.found = Marks([], [])
         self._spikes = Marks([], [])
         """Values that the model tells from all around them, such as a code or a mark for a gap."""
 
-    def taken(self, columns: Ints, cells: Floats) -> Bools:
-        """In which of these columns the model takes that column's cell."""
-        found = np.zeros(self.rows.width, dtype=bool)
-        waiting = [columns[part] for part in batches(len(columns), self.rows.width)]
-        while waiting:
-            part = waiting.pop()
-            if self.pair.takes(with_cells(self.starts[np.zeros_like(part)], part, cells[part])):
-                found[part] = True
-            elif len(part) > 1:
-                waiting += np.array_split(part, 2)
-        return found
-
     def reach(self, columns: Ints, values: Floats) -> Floats:
         """How far rounding can take each value."""
-        size: Floats = np.maximum(abs(values), self._size[columns])
+        size: Floats = np.maximum(np.nan_to_num(abs(values), posinf=0), self._size[columns])
         return _ROUNDING * size + 1e-37
 
     def _apart(self, first: Floats, second: Floats) -> Bools:
@@ -84,7 +80,7 @@ class JumpFinder:
         queries, columns, low, high = tries
         below, above = (self.pair.expected(tries.given(side)) for side in (low, high))
         for _ in range(_HALVINGS):
-            middle = self.rows.held(columns, low / 2 + high / 2)
+            middle = self.types.held(columns, low / 2 + high / 2)
             rows = np.flatnonzero(self._apart(below, above) & (low < middle) & (middle < high))
             if not len(rows):
                 break
@@ -100,13 +96,15 @@ class JumpFinder:
         return jumps
 
     def note_spikes(self, tries: Jumps) -> None:
-        """A column with several holds categories."""
+        """Find the spikes among these tries. A column with several holds categories."""
         either = np.where(self.rng.random(len(tries.low)) < 0.5, tries.low, tries.high)
         tries = tries._replace(low=either)
         tries = tries.at(self.is_continuous[tries.columns] & np.isfinite(tries.low))
         if not len(tries.columns):
             return
-        step = self.rows.step(tries.columns, tries.low)
+        # A change so small that only a test for equality notices.
+        step = np.where(self.types.single[tries.columns], 2.0**-23, 2.0**-45)
+        step *= np.maximum(abs(tries.low), 1e-30)
         below, on, above = (
             self.pair.expected(tries.given(tries.low + k * step)) for k in (-1, 0, 1)
         )

@@ -9,9 +9,12 @@ from .columns import Columns
 
 
 class Paths:
-    """The flags say what a query may hold where no clear value leads to a node."""
+    """Where no clear value leads to a node, a gap, an unseen code or a value near a threshold may.
 
-    def __init__(self, columns: Columns, gaps: bool, unseen: bool, rounding: bool) -> None:
+    `gaps` and `unseen` say in which columns those are allowed, and `rounding` if the last is.
+    """
+
+    def __init__(self, columns: Columns, gaps: Bools, unseen: Bools, rounding: bool) -> None:
         self.columns = columns
         self.forest = forest = columns.forest
         self.gaps = gaps
@@ -56,8 +59,11 @@ class Paths:
         forest, clear, splits = self.forest, self.columns.clear, self.forest.parent[children]
         columns, limits = forest.column[splits], forest.limit[splits]
         if narrowly:
-            above = np.nextafter(limits.astype(forest.numbers.kind), forest.numbers.kind(np.inf))
-            sides = limits, above.astype(float)
+            types, kind = self.columns.types, forest.numbers.kind
+            held = types.held(columns, limits)
+            below = np.where(held <= limits, held, types.beside(columns, held, -1))
+            above = np.nextafter(limits.astype(kind), kind(np.inf))
+            sides = below, types.held(columns, np.maximum(above, types.beside(columns, below, 1)))
         else:
             sides = clear.below(columns, limits), clear.above(columns, limits)
         values = np.where(forest.low[splits] == children, *sides)
@@ -74,30 +80,34 @@ class Paths:
             if not len(rows := rows[open_[rows] & (counts[rows] > turn)]):
                 break
             yield rows, columns.clear.values[starts[rows] + (turn + rows) % counts[rows]]
-        for narrowly in (False, True) if self._rounding else (False,):
+        for narrowly in (False, True):
             # The split that binds may be an earlier one on the same column.
             rows = np.flatnonzero(open_ & ~categorical)
+            if narrowly and not self._rounding:
+                rows = rows[columns.types.whole[column[rows]]]
             bounds = children[rows]
             while len(rows):
                 yield rows, self._beside(bounds, narrowly)
                 bounds = self._before[forest.parent[bounds]]
                 going = open_[rows] & (bounds >= 0)
                 rows, bounds = rows[going], bounds[going]
-        if self.unseen:
-            rows = np.flatnonzero(open_ & categorical)
-            yield rows, columns.unseen[column[rows]]
+        rows = np.flatnonzero(open_ & self.unseen[column])
+        yield rows, columns.unseen[column[rows]]
 
     def _find_cells(self, children: Ints) -> Ints:
-        """Returns those that no value leads to."""
+        """Finds a value that leads to each of these nodes, and returns those that have none."""
         forest, open_ = self.forest, np.ones(len(children), dtype=bool)
         for rows, values in self._offers(children, open_):
-            is_gap = forest.is_gap(forest.column[forest.parent[children[rows]]], values)
+            column = forest.column[forest.parent[children[rows]]]
+            values = self.columns.types.held(column, values)
+            is_gap = forest.is_gap(column, values)
             fits = self._leads_to(children[rows], values) & ~is_gap
             self._cell[children[rows[fits]]] = values[fits]
             open_[rows[fits]] = False
         left = children[open_]
         self._cell[left] = np.nan
-        return left[~self._leads_to(left, self._cell[left])] if self.gaps else left
+        by_gap = self.gaps[forest.column[forest.parent[left]]]
+        return left[~(by_gap & self._leads_to(left, self._cell[left]))]
 
     def moved(self, queries: Floats, nodes: Ints) -> Floats:
         """Each query, changed so that it passes through its node, which can be reached."""

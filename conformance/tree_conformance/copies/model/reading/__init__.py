@@ -6,11 +6,11 @@ from typing import Final
 import numpy as np
 
 from ..aliases import Model
-from ..models import Original, Unreadable
+from ..models import ParsedModel, Unreadable, Unusable, said
 from ..rows import Rows
 from . import lightgbm_model, scikit_learn_model, xgboost_model
 
-READERS: Final[dict[str, Callable[[Model, Rows | None], Original]]] = {
+READERS: Final[dict[str, Callable[[Model, Rows | None], ParsedModel]]] = {
     "xgboost": xgboost_model.read,
     "lightgbm": lightgbm_model.read,
     "sklearn": scikit_learn_model.read,
@@ -29,10 +29,17 @@ def packages_of(model: Model) -> set[str]:
     return {kind.__module__.partition(".")[0] for kind in type(model).__mro__}
 
 
-def read_model(model: Model, rows: Rows | None = None) -> Original:
+def read_model(model: Model, rows: Rows | None = None) -> ParsedModel:
     """The form of the rows tells how the model is used: on a frame, or on a sparse matrix."""
     for package, read in READERS.items():
         if package in packages_of(model):
-            with np.errstate(over="ignore"):
-                return read(model, rows)
+            try:
+                with np.errstate(over="ignore"):
+                    return read(model, rows)
+            except (Unreadable, Unusable):
+                raise
+            except NotImplementedError as reason:
+                raise Unreadable(reason) from None
+            except Exception as error:  # Most likely the library has changed its format.
+                raise Unreadable(f"its saved form is not as expected ({said(error)})") from error
     raise Unreadable("it is not a model of scikit-learn, XGBoost or LightGBM")

@@ -8,18 +8,17 @@ import numpy as np
 from ..aliases import Model
 from ..arrays import Floats
 from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
-from ..models import Inside, Original, Unreadable
+from ..models import ParsedModel
 from ..rows import Rows
 from ..trees import Numbers
 from .common import forest_of, require, require_fitted, saved_tree
 
 _ZERO: Final = float(np.float32(1e-35))
 """`kZeroThreshold`: prediction drops smaller values from a row, as if it were sparse."""
-_LINKS: Final[dict[str, Link | None]] = {
+_LINKS: Final[dict[str, Link]] = {
     **dict.fromkeys(("binary", "multiclass", "cross_entropy"), SOFTMAX),
     **dict.fromkeys(("poisson", "gamma", "tweedie"), EXPONENTIAL),
     "multiclassova": LOGISTIC,
-    "cross_entropy_lambda": None,
 }
 
 
@@ -52,14 +51,11 @@ def _categories(booster: Model, head: dict[str, str], rows: Rows | None) -> dict
     return dict(zip(columns, lists)) if len(columns) == len(lists) else {}
 
 
-def read(model: Model, rows: Rows | None) -> Original:
+def read(model: Model, rows: Rows | None) -> ParsedModel:
     from ....adapters.lightgbm_tree import read_booster
 
     booster = _booster(model)
-    try:
-        saved_trees, head = read_booster(booster)
-    except NotImplementedError as reason:
-        raise Unreadable(reason) from None
+    saved_trees, head = read_booster(booster)
     objective, *settings = head.get("objective", "custom").split()
     link = _LINKS.get(objective, IDENTITY)
     per_round, averaged = int(head["num_tree_per_iteration"]), "average_output" in head
@@ -74,11 +70,12 @@ def read(model: Model, rows: Rows | None) -> Original:
     width = booster.num_feature()
     numbers = Numbers(np.float64, tiny=_ZERO, blank=_blanks(saved_trees, width))
     forest = forest_of(trees, width, numbers, outputs)
-    inside = Inside(forest, link, averaged, _categories(booster, head, rows))
-    classes = None
-    if link in (SOFTMAX, LOGISTIC):
-        classes = list(getattr(model, "classes_", range(outputs)))
-        classes += [None] * (outputs - len(classes))  # Fitted to one class, it still gives two.
     names = booster.feature_name()
-    predict = model.predict_proba if hasattr(model, "predict_proba") else model.predict
-    return Original(predict, inside, classes, names=None if names[0] == "Column_0" else names)
+    return ParsedModel(
+        forest,
+        link,
+        averaged,
+        _categories(booster, head, rows),
+        names=None if names[0] == "Column_0" else names,
+        classes=range(outputs) if link in (SOFTMAX, LOGISTIC) else None,
+    )

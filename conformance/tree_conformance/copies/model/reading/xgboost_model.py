@@ -7,19 +7,19 @@ from typing import Any, Final
 
 import numpy as np
 
-from ..aliases import Model, Predict
+from ..aliases import Model
 from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
-from ..models import Inside, Original, Unreadable
+from ..methods import default_method
+from ..models import ParsedModel
 from ..rows import Rows
 from ..trees import Numbers
 from .common import forest_of, require, require_fitted, saved_tree
 
-_LINKS: Final[dict[str, Link | None]] = {
+_LINKS: Final[dict[str, Link]] = {
     **dict.fromkeys(("binary:logistic", "reg:logistic"), LOGISTIC),
     **dict.fromkeys(("multi:softprob", "multi:softmax"), SOFTMAX),
     **dict.fromkeys(("count:poisson", "reg:gamma", "reg:tweedie"), EXPONENTIAL),
     **dict.fromkeys(("survival:cox", "survival:aft"), EXPONENTIAL),
-    "binary:hinge": None,
 }
 _IF_SPARSE: Final = (
     "if this model was fitted to a sparse matrix, give that as rows=: an absent cell is a gap to it"
@@ -39,21 +39,8 @@ def _categories(saved: dict[str, Any]) -> dict[int, list[object]]:
     return found
 
 
-def _predict(model: Model, is_sparse: bool, **options: object) -> Predict:
-    import xgboost
-
-    if isinstance(model, xgboost.Booster):
-        method = model.inplace_predict
-    else:
-        method = model.predict_proba if hasattr(model, "predict_proba") else model.predict
-    predict: Predict = partial(method, validate_features=False, **options)
-    if is_sparse:
-        return lambda queries: predict(np.where(queries == 0, np.nan, queries))
-    return predict
-
-
 def _classes(model: Model, objective: str, scores: int) -> list[object] | None:
-    """None where the answers are not the probabilities of one label."""
+    """The classes, or None where the answers are not the probabilities of one label."""
     if objective == "multi:softprob" or (objective == "multi:softmax" and hasattr(model, "fit")):
         return list(range(scores))
     is_regressor = hasattr(model, "fit") and not hasattr(model, "predict_proba")
@@ -76,20 +63,18 @@ def _numbers(model: Model, is_sparse: bool) -> Numbers:
     return Numbers(np.float32, strict=True, blank=blank)
 
 
-def read(model: Model, rows: Rows | None) -> Original:
+def read(model: Model, rows: Rows | None) -> ParsedModel:
     from ....adapters.xgboost_tree import read_booster
 
     booster = _booster(model)
-    try:
-        saved_trees, learner = read_booster(booster)
-    except NotImplementedError as reason:
-        raise Unreadable(reason) from None
+    saved_trees, learner = read_booster(booster)
     kind, sizes = learner["gradient_booster"], learner["learner_model_param"]
     saved, objective = kind.get("gbtree", kind)["model"], learner["objective"]["name"]
     scores = max(int(sizes["num_class"]), int(sizes.get("num_target", 1)))
     classes = _classes(model, objective, scores)
     outputs = len(classes) if classes else scores
-    weights = kind.get("weight_drop", [1] * len(saved_trees))
+    # From 3.4 on, the weights of DART are kept with the trees.
+    weights = (kind | saved).get("weight_drop") or [1] * len(saved_trees)
     trees = [
         saved_tree(tree, weight, outputs - scores + output, listed_low=False)
         for tree, weight, output in zip(saved_trees, weights, saved["tree_info"])
@@ -100,10 +85,15 @@ def read(model: Model, rows: Rows | None) -> Original:
     if model is not booster and hasattr(booster, "best_iteration"):
         rounds = booster.num_boosted_rounds()
         trees = trees[: len(trees) // rounds * (booster.best_iteration + 1)]
-        unstopped = _predict(model, is_sparse, iteration_range=(0, rounds))
+        unstopped = partial(getattr(model, default_method(model)), iteration_range=(0, rounds))
     forest = forest_of(trees, booster.num_features(), _numbers(model, is_sparse), outputs)
     link = SOFTMAX if classes else _LINKS.get(objective, IDENTITY)
-    inside = Inside(forest, link, categories=_categories(saved), unstopped=unstopped)
-    notes = (_IF_SPARSE,) if rows is None and not booster.feature_names else ()
-    predict = _predict(model, is_sparse)
-    return Original(predict, inside, classes, names=booster.feature_names, notes=notes)
+    return ParsedModel(
+        forest,
+        link,
+        categories=_categories(saved),
+        unstopped=unstopped,
+        names=booster.feature_names,
+        classes=classes,
+        notes=(_IF_SPARSE,) if rows is None and not booster.feature_names else (),
+    )

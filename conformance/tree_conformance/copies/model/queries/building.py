@@ -15,9 +15,13 @@ from ..pair import ModelAndCopy
 from .reaching import Paths
 
 _LEAST_SURE: Final = 64
+"""Starting points to draw from: few enough to be unsure, and enough to differ from each other."""
 _FRESH_TURNS: Final = 4
+"""The first so many tries, and every such try after, start afresh, so as not to get stuck."""
 _TURNS_WITHOUT_GAPS: Final = 24
+"""Half the tries. A query with gaps blurs the cause of a difference, so gaps come last."""
 _MOST_TURNS: Final = 48
+"""With so many tries, over 99% of the nodes of the benchmark's boosted models are checked."""
 _STRIDE: Final = 2**31 - 1
 """A prime, so that its multiples visit each node below a split once, well spread."""
 _LEAF_ERROR: Final = 0.1
@@ -28,13 +32,13 @@ _STEEPEST: Final = 0.2
 """No probability follows its score much faster."""
 
 
-class Steered(NamedTuple):
+class Built(NamedTuple):
     queries: Floats
     tells: Bools
     """Whether a fault would show."""
 
 
-class Steering:
+class QueryBuilder:
     def __init__(self, pair: ModelAndCopy, paths: Paths, link: Link, starts: Floats) -> None:
         self.pair = pair
         self.paths = paths
@@ -42,9 +46,8 @@ class Steering:
         self.starts = starts
         self.rng = np.random.default_rng(0)
         self.forest = forest = paths.forest
-        inside = pair.original.inside
-        # The model is spared where a fault shows alike at any answer, or its answer tells nothing.
-        self._asks = bool(inside and inside.link and (link is not IDENTITY or pair.tolerance.share))
+        # The model is spared where a fault shows alike at any answer.
+        self._asks = link is not IDENTITY or bool(pair.tolerance.share)
         slopes = link.slope(self._answers(starts))
         self._is_flat = bool(np.ptp(slopes) == 0)
         ranked = np.argsort(-slopes, axis=0, kind="stable")
@@ -52,7 +55,7 @@ class Steering:
         self._usual_leaf = abs(forest.value[~forest.is_split]).mean()
 
     def mixed(self, queries: Floats, share: Floats | float) -> Floats:
-        """Each with about that share of its cells taken from a starting point."""
+        """The queries, each with about that share of its cells taken from a starting point."""
         others = self.starts[self.rng.integers(len(self.starts), size=len(queries))]
         return np.where(self.rng.random(queries.shape) < share, others, queries)
 
@@ -63,8 +66,10 @@ class Steering:
             queries = self.starts[self._least_sure[ranks, forest.output[forest.tree[nodes]]]]
         else:
             queries = self.mixed(best, rng.uniform(0.05, 0.5, (len(nodes), 1)))
-        if turn >= _TURNS_WITHOUT_GAPS and paths.gaps and not self._is_flat:
-            queries[(rng.random(queries.shape) < 0.05) & paths.columns.is_used] = np.nan
+        if turn >= _TURNS_WITHOUT_GAPS and not self._is_flat:
+            queries[(rng.random(queries.shape) < 0.05) & paths.columns.is_used & paths.gaps] = (
+                np.nan
+            )
         if turn % 2:  # Under some node further down, the two sides may differ more.
             below = nodes + (turn // 2 + 1) * _STRIDE % forest.size[nodes]
             nodes = np.where(paths.reached[below], below, nodes)
@@ -87,7 +92,7 @@ class Steering:
         return np.zeros((len(queries), self.forest.outputs))
 
     def _effects(self, queries: Floats, faults: Floats) -> tuple[Floats, Bools]:
-        """In tolerances; and whether no other query could do much better with such a fault."""
+        """How many tolerances each fault moves its answer, and whether no query could do better."""
         effects, steep = np.zeros(len(queries)), np.zeros(len(queries), dtype=bool)
         if len(rows := np.flatnonzero(faults.any(axis=1))):
             answers = self._answers(queries[rows])
@@ -96,8 +101,8 @@ class Steering:
             steep[rows] = moves.max(axis=1) >= _STEEPEST * abs(faults[rows]).max(axis=1)
         return effects, steep
 
-    def steer(self, nodes: Ints, cells: Floats | None = None) -> Steered:
-        """For leaves, or for splits that are each to be met with a cell in their column."""
+    def build(self, nodes: Ints, cells: Floats | None = None) -> Built:
+        """A telling query for each leaf, or for each split with the given cell in its column."""
         best, most = np.empty((len(nodes), self.forest.width)), np.full(len(nodes), -1.0)
         rows = np.arange(len(nodes))
         for turn in range(_MOST_TURNS):
@@ -115,4 +120,4 @@ class Steering:
             else:
                 # A wrong turn is what it is, so it only has to show clearly.
                 rows = rows[(most[rows] < 3) & ~(steep & (self.forest.size[nodes[rows]] == 3))]
-        return Steered(best, most > 1)
+        return Built(best, most > 1)
