@@ -28,6 +28,12 @@ def with_cells(queries: Floats, columns: ArrayLike, values: ArrayLike) -> Floats
     return changed
 
 
+def in_float32(values: Floats) -> Floats:
+    """Three rows: the values as float32 holds them, its next ones below, and its next above."""
+    single = values.astype(np.float32)
+    return np.nextafter(single, np.array([single, single - np.inf, single + np.inf])).astype(float)
+
+
 def changed_cells(before: Floats, after: Floats) -> Bools:
     changed: Bools = (before != after) & ~(np.isnan(before) & np.isnan(after))
     return changed

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, in_float32
 
 _EXACT: Final = 2**53
 """Up to here float64 holds every whole number."""
@@ -37,8 +37,12 @@ class ColumnTypes:
         values = np.where(self.single[columns], values.astype(np.float32), values)
         return np.where(self.whole[columns], whole, values)
 
+    def moved(self, columns: Ints, cells: Floats, values: Floats) -> Floats:
+        """The cells, moved to these values as nearly as can be. One that is not moved stays."""
+        return np.where(values == cells, cells, self.held(columns, values))
+
     def beside(self, columns: Ints, values: Floats, side: int) -> Floats:
         """The next value that each column can hold below (side -1) or above (side 1) a held one."""
-        single = np.nextafter(values.astype(np.float32), np.float32(side * np.inf))
+        single = in_float32(values)[1 if side < 0 else 2]
         near = np.where(self.single[columns], single, np.nextafter(values, side * np.inf))
         return self.held(columns, np.where(self.whole[columns], values + side, near))

@@ -13,7 +13,7 @@ from typing import Final
 
 import numpy as np
 
-from .arrays import BATCH_CELLS, Floats, Ints, batches, with_cells
+from .arrays import BATCH_CELLS, Floats, Ints, Marks, batches, with_cells
 from .differences import CopyComparison
 from .explaining.causes import Causes
 from .explaining.verdict import Explainer
@@ -22,7 +22,7 @@ from .pair import ModelAndCopy
 from .proof import prove, scattered
 from .queries.building import QueryBuilder
 from .queries.columns import Columns
-from .queries.edges import Edges, edges, neighbours, odd_edges
+from .queries.edges import Edges, edges, neighbours
 from .queries.reaching import Paths
 from .tally import Options, Tally
 from .tolerance import tolerance_for
@@ -44,7 +44,7 @@ def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
     drawn = columns.drawn(rng, count)
     if pair.rows is None:
         return drawn
-    real = pair.rows.take(rng.permutation(pair.rows.count)[:count])
+    real = pair.rows.sample[:count]
     return rng.permutation(np.concatenate([columns.plain(real), drawn]))
 
 
@@ -75,9 +75,7 @@ class _Comparer:
         self._to_prove = [few]
         self._stride = 1 + self._work // (most + 1)
         if pair.rows:
-            real = pair.rows.take(
-                np.arange(0, pair.rows.count, 1 + 8 * pair.rows.count // (most + 1))
-            )
+            real = pair.rows.sample[: len(few)]
             self._to_prove.append(real[pair.taken(real)])
 
     def _ask(self, queries: Floats, built_for: str) -> None:
@@ -110,25 +108,27 @@ class _Comparer:
                 self._ask(with_cells(queries[rows], columns, cells), "rounding")
         self._advance(_work_of(part))
 
-    def _ask_odd_numbers(self) -> None:
-        """In ordinary queries, and then at splits, where a misreading is sure to show."""
-        columns = self.paths.columns
-        taken = self.tally.ask_odd_numbers(columns.all[~columns.is_categorical], columns.ranges)
-        for built_for, splits, cells in odd_edges(self.paths, *taken):
-            for rows in self._batches(len(splits)):
-                self._ask(self.builder.build(splits[rows], cells[rows]).queries, built_for)
+    def _at_splits(self, columns: Ints) -> Floats:
+        """For each of these columns, an unsure query that comes to one of the splits on it."""
+        splits = np.append(self.forest.splits[self.paths.reached[self.forest.splits]], 0)
+        by_column = Marks(self.forest.column[splits], splits)
+        first, counts = by_column.spans(columns)
+        picked = first + (self.builder.rng.random(len(columns)) * counts).astype(int)
+        return self.builder.unsure(by_column.values[picked % len(by_column.values)].astype(int))
 
     def comparison(self) -> CopyComparison:
         tally, nodes = self.tally, len(self.forest)
         tally.ask_rows()
         tally.ask(tally.starts, "plain")
-        gapped = tally.ask_gaps()
-        self._to_prove.append(gapped[:: self._stride])
+        gapped = tally.ask_cells("gap", tally.gaps, np.nan)
+        self._to_prove.append(gapped[: len(self._to_prove[0])])
         self._ask_leaves()
         for built_for, splits, cells in self.edges:
             for rows in self._batches(len(splits)):
                 self._ask_edges(Edges(built_for, splits[rows], cells[rows]))
-        self._ask_odd_numbers()
+        columns = self.paths.columns
+        tally.ask_cells("unseen", self.paths.unseen, columns.unseen)
+        tally.ask_odd_numbers(columns.all[~columns.is_categorical], columns.ranges, self._at_splits)
         tally.ask_alone(gapped)
         witnesses = (trials.queries for trials in tally.witnesses.values())
         prove(self.pair, self.parsed, np.concatenate([*self._to_prove, *witnesses]))

@@ -35,7 +35,7 @@ class Forest:
         low = np.concatenate([tree.low for tree in trees])
         high = np.concatenate([tree.high for tree in trees])
         low, high = (np.where(low >= 0, side + starts[owner], -1) for side in (low, high))
-        kept, place, self.size, self.depth = _depth_first(starts, low, high)
+        kept, place, self.size = _depth_first(starts, low, high)
         self.roots: Ints = place[starts]
         self.tree: Ints = owner[kept]
         self.number: Ints = kept - starts[self.tree]
@@ -130,15 +130,15 @@ class Forest:
             yield rows, nodes, children
 
 
-def _depth_first(roots: Ints, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """The nodes that hang from a root, in order; each node's place; their sizes and depths."""
-    size, place, depth = (np.full(len(low), start) for start in (1, -1, 0))
-    levels, nodes = [], roots
+def _depth_first(roots: Ints, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints]:
+    """The nodes that hang from a root, in order; each node's place; and their sizes."""
+    size, place = np.full(len(low), 1), np.full(len(low), -1)
+    levels, nodes, left = [], roots, len(low)
     while len(splits := nodes[low[nodes] >= 0]):
         levels.append(splits)
-        if depth[np.append(low[splits], high[splits])].any():
-            raise ValueError("a node hangs from two splits")
-        depth[nodes := np.concatenate([low[splits], high[splits]])] = len(levels)
+        nodes = np.concatenate([low[splits], high[splits]])
+        if (left := left - len(nodes)) < 0:
+            raise ValueError("its nodes form a circle")
     for splits in reversed(levels):
         size[splits] += size[low[splits]] + size[high[splits]]
     place[roots] = np.cumsum(size[roots]) - size[roots]
@@ -146,4 +146,4 @@ def _depth_first(roots: Ints, low: Ints, high: Ints) -> tuple[Ints, Ints, Ints, 
         place[low[splits]] = place[splits] + 1
         place[high[splits]] = place[splits] + 1 + size[low[splits]]
     kept = np.argsort(place)[np.count_nonzero(place < 0) :]
-    return kept, place, size[kept], depth[kept]
+    return kept, place, size[kept]

@@ -13,7 +13,7 @@ import numpy as np
 
 from .aliases import Predict
 from .answers import Labels, Unanswered, as_labels, as_numbers, same_labels, without_labels
-from .arrays import Bools, Floats, Ints, batches
+from .arrays import Bools, Floats, Ints, batches, with_cells
 from .column_types import ColumnTypes
 from .models import ModelFailed, Original, quietly
 from .rows import Rows
@@ -94,6 +94,14 @@ class ModelAndCopy:
                 refusals += 1
                 if len(rows) > 1 and refusals < _MOST_REFUSALS:
                     waiting += np.array_split(rows, 2)
+        return found
+
+    def takes(self, start: Floats, columns: Bools, cells: Floats | float) -> Bools:
+        """In which of these columns the model takes that column's cell, in place of `start`'s."""
+        found, full = columns.copy(), np.where(columns, cells, start)
+        if not self.taken(full[None])[0]:
+            own = np.flatnonzero(columns)
+            found[own] = self.taken(with_cells(np.tile(start, (len(own), 1)), own, full[own]))
         return found
 
     def ask(self, queries: Floats, alone: bool = False) -> Trials:

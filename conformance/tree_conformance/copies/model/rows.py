@@ -2,13 +2,17 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import Any, Final
 
 import numpy as np
 
 from .aliases import Table
-from .arrays import Floats, Ints, batches
+from .arrays import BATCH_CELLS, Floats, Ints
 from .models import ParsedModel, Unusable
+
+_SAMPLE: Final = 8192
+"""As many rows as a search makes tries."""
 
 
 class Rows:
@@ -31,13 +35,11 @@ class Rows:
         ] * self.width
         """Each column's type."""
 
-    @property
-    def ends(self) -> tuple[Floats, Floats]:
-        """Each column's least value and its largest, or NaN if it holds only gaps."""
-        least = most = np.full(self.width, np.nan)
-        for part in map(self.take, batches(self.count, self.width)):
-            least, most = np.fmin(least, np.fmin.reduce(part)), np.fmax(most, np.fmax.reduce(part))
-        return least, most
+    @cached_property
+    def sample(self) -> Floats:
+        """Some of the rows as queries, in random order. Of a very wide table there are fewer."""
+        count = max(64, min(_SAMPLE, 8 * BATCH_CELLS // self.width))
+        return self.take(np.random.default_rng(0).permutation(self.count)[:count])
 
     def suited(self, parsed: ParsedModel) -> "Rows":
         """These rows, with the codes that a model which was read has for its categories."""

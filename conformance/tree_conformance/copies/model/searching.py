@@ -10,7 +10,7 @@ from typing import Final
 
 import numpy as np
 
-from .arrays import BATCH_CELLS, Bools, Floats, Ints, Marks, batches, with_cells
+from .arrays import Bools, Floats, Ints, Marks, batches, in_float32
 from .differences import CopyComparison, Difference
 from .explaining.reasons import usual_reason
 from .links import IDENTITY, SOFTMAX
@@ -22,8 +22,6 @@ from .rows import Rows
 from .tally import Options, Tally
 from .tolerance import tolerance_for
 
-_STARTS: Final = 8192
-"""Real rows to start from: as many as there are tries."""
 _TRIES: Final = 8192
 """Each takes up to 64 answers of the model, so this keeps a search to some seconds."""
 _BEYOND: Final = 3
@@ -32,8 +30,7 @@ _BEYOND: Final = 3
 
 def _starts(rows: Rows, gaps: Bools) -> Floats:
     """Real rows in random order, with gaps only in the columns that may hold one."""
-    count = max(64, min(_STARTS, 8 * BATCH_CELLS // rows.width))
-    starts = rows.take(np.random.default_rng(0).permutation(rows.count)[:count])
+    starts = rows.sample
     if not len(starts := starts[~(np.isnan(starts) & ~gaps).any(axis=1)]):
         raise Unusable("every row has a gap where none is to be sent: give some without")
     return starts
@@ -61,10 +58,9 @@ class _Searcher:
         self.takes_unseen = tally.allowing(
             "unseen", ~finder.is_numeric, self.unseen, options.unseen
         )
-        self.ranges = Ranges(*rows.ends)
-        self._markers = Marks(
-            *np.nonzero(np.isin(starts, MARKERS))[1:], starts[np.isin(starts, MARKERS)]
-        )
+        self.ranges = Ranges(starts)
+        is_marker = np.isin(starts, MARKERS)
+        self._markers = Marks(np.nonzero(is_marker)[1], starts[is_marker])
         """Those that real rows hold, and that are ordinary values in their columns."""
         self._varies = bool((abs(answers - answers[0]) > allowed.usual(answers)).any())
 
@@ -82,10 +78,8 @@ class _Searcher:
             found[~found] = finder.near(queries[~found])
         for reaches in (-_BEYOND, _BEYOND):
             if found.any():
-                moved = finder.nudged(own := queries[found], reaches)
-                # A whole number cannot be moved away, and a spike is not.
-                stays = self.types.whole | (moved == own)
-                away = np.where(stays, own, self.types.held(finder.all, moved))
+                own = queries[found]
+                away = self.types.moved(finder.all, own, finder.nudged(own, reaches))
                 alike = ~self.pair.ask(away).differs
                 if not alike.all():
                     alike[~alike] = finder.near(away[~alike])
@@ -116,20 +110,16 @@ class _Searcher:
                 trials = trials.at(~rows).plus(filled.at(~blamed))
         return found | {"plain": trials}
 
-    def _ask_cells(self, queries: Floats, columns: Ints) -> None:
-        """Ask each query with a gap in its column, and with an unseen category."""
-        for cause, takes in (("gap", self.tally.gaps), ("unseen", self.takes_unseen)):
-            own = columns[takes[columns]]
-            cells = np.nan if cause == "gap" else self.unseen[own]
-            self.tally.ask_taken(with_cells(queries[takes[columns]], own, cells), cause)
+    def _unusual(self, columns: Ints) -> Floats:
+        """As many real rows as there are columns, picked by their weights."""
+        return self.finder.rng.choice(self.finder.starts, len(columns), p=self.weights)
 
     def _ask_around(self, jumps: Jumps) -> None:
         self.tally.ask(jumps.given(jumps.low), "threshold")
         self.tally.ask(jumps.given(jumps.high), "threshold")
         jumps = jumps.at(~self.types.whole[jumps.columns])
-        single = jumps.low.astype(np.float32)
-        for cells in (single, *(np.nextafter(single, np.float32(e)) for e in (-np.inf, np.inf))):
-            self.tally.ask(jumps.given(cells.astype(float)), "rounding")
+        for cells in in_float32(jumps.low):
+            self.tally.ask(jumps.given(cells), "rounding")
         reach = _BEYOND * self.finder.reach(jumps.columns, jumps.low)
         for cells in (jumps.low - 2 * reach, jumps.high + 2 * reach):
             self.tally.ask(jumps.given(self.types.held(jumps.columns, cells)), "plain")
@@ -146,38 +136,33 @@ class _Searcher:
         return replace(difference, reason=usual_reason(self.pair, trials, link))
 
     def comparison(self) -> CopyComparison:
+        tally, finder = self.tally, self.finder
         count = min(_TRIES, 8 * self.rows.count * self.rows.width)
         found: list[Jumps] = []
         parts = list(batches(count, max(self.rows.width, 512)))
         # All are found before any is asked: a query's cause depends on what the search learns.
-        tries = [self.finder.tries(self.weights, len(part)) for part in parts]
+        tries = [finder.tries(self.weights, len(part)) for part in parts]
         for part in tries:
-            self.finder.note_spikes(part)
+            finder.note_spikes(part)
         for done, part in enumerate(tries, 1):
-            found.append(self.finder.narrowed(part))
-            self.tally.options.progress(0.7 * done / len(parts))
-        tally, finder = self.tally, self.finder
+            found.append(finder.narrowed(part))
+            tally.options.progress(0.7 * done / len(parts))
         tally.ask_rows()
         for done, (part, jumps) in enumerate(zip(tries, found), 1):
             known = part.at(~np.isnan(part.low))
-            self.tally.ask(
-                np.concatenate([known.given(known.low), known.given(known.high)]), "plain"
-            )
-            self._ask_cells(part.queries, part.columns)
+            tally.ask(np.concatenate([known.given(known.low), known.given(known.high)]), "plain")
             self._ask_around(jumps)
-            self.tally.options.progress(0.7 + 0.3 * done / len(parts))
-        self._ask_cells(
-            tally.starts[finder.all[~finder.is_numeric] * 0], finder.all[~finder.is_numeric]
-        )
-        tally.ask_odd_numbers(finder.all[finder.is_continuous], self.ranges)
-        tally.ask_alone(tally.ask_gaps())
+            tally.options.progress(0.7 + 0.3 * done / len(parts))
+        tally.ask_cells("unseen", self.takes_unseen, self.unseen)
+        tally.ask_odd_numbers(finder.all[finder.is_continuous], self.ranges, self._unusual)
+        tally.ask_alone(tally.ask_cells("gap", tally.gaps, np.nan))
         if not (self._varies or tally.causes):
             raise Unusable("the model answers all the rows alike, so a search has nothing to go by")
         tally.notes.insert(0, f"compared with the model's {self.pair.original.method}")
         # A copy that is wrong on plain values is wrong on others for the same reason.
-        causes = ["plain"] if "plain" in self.tally.causes else self.tally.causes
+        causes = ["plain"] if "plain" in tally.causes else tally.causes
         differences = list(map(self._difference, causes))
-        return replace(self.tally.comparison(differences), jumps=len(self.finder.found.values))
+        return replace(tally.comparison(differences), jumps=len(finder.found.values))
 
 
 def search(pair: ModelAndCopy, rows: Rows, options: Options) -> CopyComparison:

@@ -11,7 +11,7 @@ from reference_tree.errors import InputError
 
 from .aliases import Model, Predict, Table
 from .answers import Unanswered
-from .differences import CopyComparison, Difference
+from .differences import SWITCHES, CopyComparison, Difference
 from .judging import judged
 from .models import ModelFailed, Unusable
 from .onnx_copy import OnnxCopy
@@ -63,15 +63,6 @@ def _rows(given: Table) -> Rows:
     return FrameRows(given)
 
 
-def _prepared(
-    predict: Predict | str | os.PathLike[str], rows: object
-) -> tuple[Predict, Rows | None]:
-    try:
-        return _copy(predict), None if rows is None else _rows(rows)
-    except ModuleNotFoundError as error:
-        raise InputError(f"this needs {error.name}: `pip install {error.name}`") from None
-
-
 def check_copy(
     model: Model,
     predict: Predict | str | os.PathLike[str],
@@ -114,15 +105,15 @@ def check_copy(
         gaps, rounding, unseen, tolerance, ties, extremes, method, progress=_Progress()
     )
     try:
-        copy, real_rows = _prepared(predict, rows)
-        comparison = judged(model, copy, real_rows, options)
+        comparison = judged(model, _copy(predict), None if rows is None else _rows(rows), options)
+    except ModuleNotFoundError as error:
+        raise InputError(f"this needs {error.name}: `pip install {error.name}`") from None
     except Unusable as reason:
         raise InputError(str(reason)) from None
     except Unanswered as error:
+        notes = (*error.args, *filter(None, [SWITCHES.get(error.cause)]))
         difference = Difference(error.cause, 0, (), "", (), (), reason=error.args[0])
-        raise CopyDiffers(
-            CopyComparison({}, 0, [difference], notes=error.args)
-        ) from error.__cause__
+        raise CopyDiffers(CopyComparison({}, 0, [difference], notes=notes)) from error.__cause__
     except ModelFailed as reason:
         raise InputError(f"this {type(model).__name__} itself failed: {reason}") from reason
     if comparison.differences:

@@ -15,7 +15,7 @@ import numpy as np
 
 from .answers import Unanswered
 from .arrays import Bools, Floats, Ints, batches, with_cells
-from .differences import CAUSES, SWITCHES, CopyComparison, Difference
+from .differences import CAUSES, CopyComparison, Difference
 from .methods import by_other_methods
 from .models import ModelFailed, Unusable
 from .pair import ModelAndCopy, Trials
@@ -34,8 +34,10 @@ thresholds lie on the data's own values, and the copy is wrong in everyday use."
 _ALONE: Final = 16
 """Queries that are asked on their own. Each costs a call, and a runtime's path for one row that is
 wrong at all is wrong on most."""
-_REPEATS: Final = 4
-"""How many starting points each odd number is put into."""
+_REPEATS: Final = 8
+"""Queries for each odd number in each column. A misreading shows in about every other one."""
+_FEWEST_STARTS: Final = 256
+"""Fewer starting points are used several times over, with other cells changed each time."""
 _MOST_NAMED: Final = 12
 """Columns in one line of the summary."""
 
@@ -75,16 +77,12 @@ class Tally:
         self._categories: Mapping[int, Sequence[object]] = parsed.categories if parsed else {}
         if rows is not None and rows.is_frame:
             self._names, self._categories = rows.names, rows.categories
-        self.gaps = self.allowing("gap", pair.types.gaps & options.gaps, np.nan, options.gaps)
+        self.gaps = self.allowing("gap", pair.types.gaps, np.nan, options.gaps)
         """The columns that are sent gaps."""
 
     def allowing(self, cause: str, columns: Bools, cells: Floats | float, wanted: bool) -> Bools:
         """In which of these columns the model takes that column's cell. The others are named."""
-        start, taken = self.starts[:1], columns & wanted
-        if taken.any() and not self.pair.taken(np.where(taken, cells, start))[0]:
-            own = np.flatnonzero(taken)
-            cells = np.broadcast_to(cells, len(taken))[own]
-            taken[own] = self.pair.taken(with_cells(start[own * 0], own, cells))
+        taken = self.pair.takes(self.starts[0], columns & wanted, cells)
         left = np.flatnonzero(~taken & (columns | (cause == "gap")))
         if wanted and len(left):
             names = [f"column {j}" if self._names is None else self._names[j] for j in left]
@@ -101,9 +99,6 @@ class Tally:
             else:
                 error.cause = built_for
                 error.args = (f"{error}, when sent {CAUSES[built_for]}",)
-                error.args += (
-                    (SWITCHES[built_for],) if "leaves" in SWITCHES.get(built_for, "") else ()
-                )
             raise
         self.asked[built_for] = self.asked.get(built_for, 0) + len(queries)
         return trials
@@ -146,36 +141,33 @@ class Tally:
         if differing["rounding"] > _MOST_ROUNDED * count:
             self.accepted.discard("rounding")
 
-    def ask_gaps(self) -> Floats:
-        """Ask the starting points with gaps, the first in every column. Returns those queries."""
-        emptied = np.random.default_rng(0).random(self.starts.shape) < 0.2
-        emptied[0] = True
-        emptied &= self.gaps
-        return self.ask_taken(np.where(emptied, np.nan, self.starts)[emptied.any(axis=1)], "gap")
+    def ask_cells(self, cause: str, columns: Bools, cells: Floats | float) -> Floats:
+        """Ask the starting points with these cells in a fifth of their places, and return them."""
+        starts = np.resize(self.starts, (max(len(self.starts), _FEWEST_STARTS), len(columns)))
+        places = columns & (np.random.default_rng(0).random(starts.shape) < 0.2)
+        return self.ask_taken(np.where(places, cells, starts)[places.any(axis=1)], cause)
 
     def ask_taken(self, queries: Floats, built_for: str) -> Floats:
         """Ask those of the queries that the model answers, and return them."""
         self.ask(queries := queries[self.pair.taken(queries)], built_for)
         return queries
 
-    def ask_odd_numbers(self, columns: Ints, ranges: Ranges) -> tuple[Ints, Floats]:
-        """Put markers and far values into these columns. Returns those that the model took."""
-        starts, rng = self.starts, np.random.default_rng(0)
-        columns, cells = odd_numbers(columns, starts.shape[1])
-        kept = self.pair.types.held(columns, cells) == cells
-        kept |= self.pair.types.single[columns]
-        kept &= self.options.extremes | ~ranges.is_far(columns, cells)
+    def ask_odd_numbers(
+        self, columns: Ints, ranges: Ranges, into: Callable[[Ints], Floats]
+    ) -> None:
+        """Put markers and far values into these columns, of the queries that `into` gives for them."""
+        width = self.starts.shape[1]
+        columns, cells = odd_numbers(columns, width)
+        cells = self.pair.types.held(columns, cells)
+        far = ranges.is_far(columns, cells)
+        kept = self.options.extremes | ~far
         if parsed := self.pair.original.parsed:  # The model's own marker is asked as a gap.
             kept &= ~parsed.forest.is_gap(columns, cells)
-        columns, cells = columns[kept], self.pair.types.held(columns, cells)[kept]
-        kept = self.pair.taken(with_cells(starts[columns * 0], columns, cells))
-        columns, cells = columns[kept], cells[kept]
-        for _ in range(_REPEATS):
-            queries = with_cells(starts[rng.integers(len(starts), size=len(cells))], columns, cells)
-            far = ranges.is_far(columns, cells)
-            self.ask_taken(queries[~far], "marker")
-            self.ask_taken(queries[far], "extreme")
-        return columns, cells
+        kept &= self.pair.taken(with_cells(self.starts[columns * 0], columns, cells))
+        for cause, own in (("marker", kept & ~far), ("extreme", kept & far)):
+            pairs = np.flatnonzero(own).repeat(_REPEATS)
+            for rows in map(pairs.take, batches(len(pairs), width)):
+                self.ask_taken(with_cells(into(columns[rows]), columns[rows], cells[rows]), cause)
 
     def ask_alone(self, gapped: Floats) -> None:
         """Ask some queries on their own, of those that the copy answers rightly in a batch."""

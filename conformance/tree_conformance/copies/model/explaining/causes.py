@@ -48,6 +48,7 @@ class Causes:
 
     def _steps(self) -> Iterator[tuple[str, Callable[[Ints, Floats], Floats]]]:
         """The ways to make cells plainer, each with the cause that it removes."""
+        columns = self.columns
         yield "rounding", self._as_held
         yield "rounding", self._off_halfway
         # A wrong sign errs on the threshold alone, if the copy holds values in float64, or on all
@@ -56,13 +57,13 @@ class Causes:
         if self.numbers.kind is np.float32:
             yield "rounding", partial(self._off_thresholds, 0.5 - _HAIR)
         yield "threshold", partial(self._off_thresholds, 1)
-        yield "rounding", self.columns.beyond_rounding
-        yield "extreme", self.columns.without_far
-        yield "marker", self.columns.without_markers
-        yield "moved", self.columns.cleared
-        yield "unseen", self.columns.without_unseen
-        yield "gap", self.columns.without_gaps
-        yield "threshold", self.columns.without_stuck
+        yield "rounding", columns.beyond_rounding
+        yield "extreme", partial(columns.without, columns.is_far)
+        yield "marker", partial(columns.without, columns.is_marker)
+        yield "moved", columns.cleared
+        yield "unseen", partial(columns.without, columns.is_unseen)
+        yield "gap", partial(columns.without, columns.is_gap)
+        yield "threshold", partial(columns.without, columns.is_stuck)
 
     def _climb(self, trials: Trials) -> tuple[list[str], Trials]:
         """Each one's cause, and its plainest form that still differs."""
@@ -71,7 +72,7 @@ class Causes:
         owners, columns = self.columns.odd(trials.queries)
         for cause, step in self._steps():
             plainer, cells = trials.queries.copy(), trials.queries[owners, columns]
-            plainer[owners, columns] = self.columns.stepped(step, columns, cells)
+            plainer[owners, columns] = self.pair.types.moved(columns, cells, step(columns, cells))
             if len(rows := np.unique(owners[changed_cells(cells, plainer[owners, columns])])):
                 again = self.pair.ask(plainer[rows])
                 differs = again.differs

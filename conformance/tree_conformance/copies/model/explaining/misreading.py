@@ -6,7 +6,7 @@ from typing import Final
 
 import numpy as np
 
-from ..arrays import Bools, Floats, with_cells
+from ..arrays import Bools, Floats, in_float32, with_cells
 from ..forest import Forest
 from ..pair import Trials
 from ..queries.building import QueryBuilder
@@ -27,8 +27,7 @@ def _with_gaps_going(forest: Forest, low: bool) -> Forest:
 def _readings(columns: Columns, j: int, cell: float) -> Iterator[tuple[Forest, float]]:
     """What the copy may take a cell for, with the trees by which it would then route it."""
     forest, clear = columns.forest, columns.clear.values[columns.clear.keys == j]
-    place, single = np.searchsorted(clear, cell), np.float32(cell)
-    near = [single, *np.nextafter(single, np.array([-np.inf, np.inf], dtype=np.float32))]
+    place, near = np.searchsorted(clear, cell), in_float32(np.array(cell))
     for value in (*near, *clear[max(0, place - 1) : place + 1], 0, columns.unseen[j], np.nan):
         yield forest, float(value)
     for low in (False, True):

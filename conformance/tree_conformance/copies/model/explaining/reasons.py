@@ -14,7 +14,7 @@ Theory = tuple[str, Floats]
 """A reason, and the answers that the copy would give for it."""
 
 _FEWEST_ANSWERS: Final = 5
-"""A line can be laid through fewer by chance."""
+"""With fewer, a wrong leaf can look like another scale."""
 
 
 def _listed(numbers: Floats) -> str:
@@ -50,42 +50,24 @@ def _offset(trials: Trials, link: Link) -> Iterator[Theory]:
 
 
 def _other_link(trials: Trials, link: Link) -> Iterator[Theory]:
-    """The copy's answers, under some link, lie on a line over the model's scores or answers."""
+    """The copy's scores or answers are a multiple of the model's, or it has another link."""
     expected, got = trials.expected, trials.got
     if _distinct(expected) < _FEWEST_ANSWERS:
         return
     # Of two classes only the second is looked at, since the first may be made up from it.
-    is_binary = expected.shape[1] == 2 and np.allclose(expected.sum(axis=1), 1)
-    if is_binary:
-        expected, got, link = expected[:, 1:], got[:, 1:], LOGISTIC if link is SOFTMAX else link
-    own = dict.fromkeys([link, IDENTITY, SOFTMAX if expected.shape[1] > 1 else LOGISTIC])
-    for ours in own:
-        for theirs in dict.fromkeys([ours, IDENTITY, LOGISTIC, SOFTMAX, EXPONENTIAL]):
-            scale, predicted = _line(ours, expected, theirs, got)
-            if is_binary:
-                predicted = np.column_stack([1 - predicted, predicted])
-            if theirs is ours:
-                what = "answers" if ours is IDENTITY else "scores, before the link function,"
-                yield f"the copy's {what} are {scale:.4g} times the model's", predicted
-            else:
-                said = f"the copy applies {theirs.name} where the model applies {ours.name}"
-                yield said, predicted
-
-
-def _line(ours: Link, expected: Floats, theirs: Link, got: Floats) -> tuple[float, Floats]:
-    """The best line's slope, and the answers on it. Sure answers say little of their scores."""
-    x, y = ours.scores(expected), theirs.scores(got)
-    # Softmax forgets what all of a query's scores share.
-    shared = y.mean(axis=1, keepdims=True) if ours is SOFTMAX else 0
-    y = y - shared
-    if theirs is SOFTMAX:
-        x = x - x.mean(axis=1, keepdims=True)
-    weights = np.minimum(abs(ours.slope(expected)), abs(theirs.slope(got))).min(axis=1) ** 2
-    weights = weights[:, None] / weights.sum()
-    x = x - (weights * x).sum(axis=0)
-    middle = (weights * y).sum(axis=0)
-    scale = float((weights * x * (y - middle)).sum() / (weights * x * x).sum())
-    return scale, theirs.answers(middle + scale * x + shared)
+    if is_binary := link is SOFTMAX and expected.shape[1] == 2:
+        expected, got, link = expected[:, 1:], got[:, 1:], LOGISTIC
+    theories = {}
+    for own, what in ((IDENTITY, "answers"), (link, "scores, before the link function,")):
+        scale = np.median(np.nan_to_num(own.scores(got) / own.scores(expected), nan=1))
+        theories[f"the copy's {what} are {scale:.4g} times the model's"] = own.answers(
+            scale * own.scores(expected)
+        )
+    for other in (IDENTITY, LOGISTIC, SOFTMAX, EXPONENTIAL):
+        said = f"the copy applies {other.name} where the model applies {link.name}"
+        theories[said] = other.answers(link.scores(expected))
+    for said, answers in theories.items():
+        yield said, np.column_stack([1 - answers, answers]) if is_binary else answers
 
 
 def _runs(parsed: ParsedModel) -> list[tuple[int, int]]:

@@ -59,11 +59,19 @@ class QueryBuilder:
         others = self.starts[self.rng.integers(len(self.starts), size=len(queries))]
         return np.where(self.rng.random(queries.shape) < share, others, queries)
 
+    def _least_sure_for(self, nodes: Ints) -> Floats:
+        """For each node, a starting point at which the model is unsure of its tree's output."""
+        ranks = self.rng.integers(len(self._least_sure), size=len(nodes))
+        return self.starts[self._least_sure[ranks, self.forest.output[self.forest.tree[nodes]]]]
+
+    def unsure(self, nodes: Ints) -> Floats:
+        """A query through each node, found without asking the model."""
+        return self.paths.moved(self._least_sure_for(nodes), nodes)
+
     def _candidates(self, nodes: Ints, best: Floats, turn: int) -> Floats:
         forest, paths, rng = self.forest, self.paths, self.rng
         if turn < _FRESH_TURNS or turn % _FRESH_TURNS == 0:
-            ranks = rng.integers(len(self._least_sure), size=len(nodes))
-            queries = self.starts[self._least_sure[ranks, forest.output[forest.tree[nodes]]]]
+            queries = self._least_sure_for(nodes)
         else:
             queries = self.mixed(best, rng.uniform(0.05, 0.5, (len(nodes), 1)))
         if turn >= _TURNS_WITHOUT_GAPS and not self._is_flat:

@@ -21,6 +21,10 @@ from .extremes import MARKERS, Ranges
 
 _ROUNDING: Final = 2**-22
 """Relatively this near to a threshold lie at least two float32 values on either side."""
+_LOWEST: Final = np.array(-np.inf)
+
+Test = Callable[[Ints, Floats], Bools]
+"""It says something of each cell, given the cells' columns."""
 
 
 def _zones(thresholds: Floats) -> tuple[Floats, Floats]:
@@ -103,12 +107,11 @@ class Columns:
         """In a categorical column, a code past all that are known."""
         nearest = np.array([values[np.argmin(abs(values))] for values in clear.values()])
         self.usual: Floats = np.where(self.is_used | self.is_categorical, nearest, 0)
-        least, most = rows.ends if rows else np.full((2, forest.width), np.nan)
-        lowest, highest = (
-            self.thresholds.above(self.all, np.array(-np.inf)),
-            self.thresholds.below(self.all, np.array(np.inf)),
+        outermost = (
+            self.thresholds.above(self.all, _LOWEST),
+            self.thresholds.below(self.all, -_LOWEST),
         )
-        self.ranges = Ranges(np.fmin(least, lowest), np.fmax(most, highest))
+        self.ranges = Ranges(np.vstack([*outermost, *(rows.sample if rows else ())]))
 
     def drawn(self, rng: np.random.Generator, count: int) -> Floats:
         """Random queries of clear values. Thresholds are dense where the data was."""
@@ -146,39 +149,30 @@ class Columns:
         """Each number gives way to the clear value that lies between the same thresholds."""
         end = self._ends.below(columns, self.beyond_rounding(columns, cells))
         clear = self.clear.above(columns, np.where(np.isnan(end), -np.inf, end))
-        stays = self.is_categorical[columns] | self.is_gap(columns, cells) | np.isnan(clear)
-        stays |= self._is_stuck(columns, cells)
+        stays = self.is_special(columns, cells) | np.isnan(clear)
         return np.where(self.is_used[columns] & ~stays, clear, cells)
 
-    def _is_stuck(self, columns: Ints, cells: Floats) -> Bools:
+    def is_stuck(self, columns: Ints, cells: Floats) -> Bools:
         """Whether each is a whole number on a threshold, which cannot be moved just off it."""
         return self.types.whole[columns] & self.is_near(columns, cells)
 
-    def without_stuck(self, columns: Ints, cells: Floats) -> Floats:
-        return np.where(self._is_stuck(columns, cells), self.usual[columns], cells)
+    def is_special(self, columns: Ints, cells: Floats) -> Bools:
+        """Whether each is a code, a gap, or a whole number on a threshold. None has a clear twin."""
+        special: Bools = self.is_categorical[columns] | self.is_gap(columns, cells)
+        return special | self.is_stuck(columns, cells)
 
-    def _without(self, odd: Bools, columns: Ints, cells: Floats) -> Floats:
-        plain = np.where(self.is_used[columns], self.cleared(columns, cells), self.usual[columns])
-        return np.where(odd & ~self.is_categorical[columns], plain, cells)
+    def is_marker(self, columns: Ints, cells: Floats) -> Bools:
+        return np.isin(cells, MARKERS) & ~self.is_special(columns, cells)
 
-    def without_far(self, columns: Ints, cells: Floats) -> Floats:
-        return self._without(self.ranges.is_far(columns, cells), columns, cells)
+    def is_far(self, columns: Ints, cells: Floats) -> Bools:
+        return self.ranges.is_far(columns, cells) & ~self.is_special(columns, cells)
 
-    def without_markers(self, columns: Ints, cells: Floats) -> Floats:
-        return self._without(np.isin(cells, MARKERS), columns, cells)
-
-    def stepped(
-        self, step: Callable[[Ints, Floats], Floats], columns: Ints, cells: Floats
-    ) -> Floats:
-        """The cells after a step that moves some. Those end on values that their columns hold."""
-        moved = step(columns, cells)
-        return np.where(moved == cells, cells, self.types.held(columns, moved))
-
-    def without_unseen(self, columns: Ints, cells: Floats) -> Floats:
-        return np.where(self.is_unseen(columns, cells), self.usual[columns], cells)
-
-    def without_gaps(self, columns: Ints, cells: Floats) -> Floats:
-        return np.where(self.is_gap(columns, cells), self.usual[columns], cells)
+    def without(self, is_odd: Test, columns: Ints, cells: Floats) -> Floats:
+        """Each odd cell gives way to a clear value: between the same thresholds, if there is one."""
+        plain = self.cleared(columns, cells)
+        has_twin = self.is_used[columns] & ~self.is_special(columns, cells)
+        plain = np.where(has_twin, plain, self.usual[columns])
+        return np.where(is_odd(columns, cells), plain, cells)
 
     def odd(self, queries: Floats) -> tuple[Ints, Ints]:
         """The rows and columns of the cells that may not be clear."""
@@ -190,6 +184,6 @@ class Columns:
         """The queries with clear values in place of all others."""
         plain = queries.copy()
         rows, columns = self.odd(queries)
-        for step in (self.cleared, self.without_unseen, self.without_gaps):
-            plain[rows, columns] = step(columns, plain[rows, columns])
+        cells = self.without(self.is_gap, columns, queries[rows, columns])
+        plain[rows, columns] = self.cleared(columns, self.without(self.is_unseen, columns, cells))
         return plain

@@ -5,15 +5,13 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, in_float32
 from .reaching import Paths
 
 _MOST_CODES: Final = 500_000
 """Where the categorical splits have more codes between them, each gets a sample."""
 _FEWEST_CODES: Final = 16
 """In a split's sample, however many splits there are."""
-_ODD_SPLITS: Final = 3
-"""For each odd number in each column. More than one, in case a fault at the first cannot show."""
 _FAR: Final = 64
 """A set of codes is kept as words of bits, and a code this far past the last is in none."""
 
@@ -69,38 +67,15 @@ def edges(paths: Paths, gaps: bool) -> Iterator[Edges]:
     yield _admitted(paths, "gap", marked, forest.blank[forest.column[marked]])
 
 
-def odd_edges(paths: Paths, columns: Ints, cells: Floats) -> Iterator[Edges]:
-    """For each odd number, a few splits on its column: first those that send a gap the other way."""
-    forest, chosen, numbers = paths.forest, [columns[:0]], [cells[:0]]
-    for cell in np.unique(cells):
-        splits = forest.splits[np.isin(forest.column[forest.splits], columns[cells == cell])]
-        splits = splits[paths.admits(splits, np.full(len(splits), cell))]
-        like_gap = forest.goes_low(splits, np.full(len(splits), cell)) == forest.gap_low[splits]
-        splits = splits[np.lexsort((forest.depth[splits], like_gap, forest.column[splits]))]
-        rank = np.arange(len(splits)) - np.searchsorted(
-            forest.column[splits], forest.column[splits]
-        )
-        chosen.append(splits[rank < _ODD_SPLITS])
-        numbers.append(np.full(len(chosen[-1]), cell))
-    splits, cells = np.concatenate(chosen), np.concatenate(numbers)
-    far = paths.columns.ranges.is_far(forest.column[splits], cells)
-    yield Edges("marker", splits[~far], cells[~far])
-    yield Edges("extreme", splits[far], cells[far])
-
-
 def neighbours(paths: Paths, splits: Ints) -> Iterator[tuple[Ints, Floats]]:
     """The values next to the thresholds in float32 and in float64, with their splits' positions."""
     forest = paths.forest
     types, columns = paths.columns.types, forest.column[splits]
     thresholds = types.held(columns, forest.threshold[splits])
-    single = thresholds.astype(np.float32)
     found = [thresholds]
-    for values in (
-        single,
-        *(np.nextafter(single, np.float32(end)) for end in (-np.inf, np.inf)),
-        *(types.beside(columns, thresholds, side) for side in (-1, 1)),
-    ):
-        cells = types.held(columns, values.astype(float))
+    beside = (types.beside(columns, thresholds, side) for side in (-1, 1))
+    for values in (*in_float32(thresholds), *beside):
+        cells = types.held(columns, values)
         asked = np.all([cells != other for other in found], axis=0) & paths.admits(splits, cells)
         asked &= abs(cells) <= forest.numbers.largest
         asked &= ~forest.is_gap(columns, cells)

@@ -20,10 +20,10 @@ that far past the outermost threshold."""
 
 
 class Ranges:
-    """Each column's range, from the least and the largest value that is known of it."""
+    """Each column's range, from a matrix of the values that are known of it."""
 
-    def __init__(self, least: Floats, most: Floats) -> None:
-        least, most = np.nan_to_num(least), np.nan_to_num(most)
+    def __init__(self, known: Floats) -> None:
+        least, most = np.nan_to_num([np.fmin.reduce(known), np.fmax.reduce(known)])
         margin = _FAR * np.maximum(np.maximum(abs(least), abs(most)), 1)
         self._least, self._most = least - margin, most + margin
 

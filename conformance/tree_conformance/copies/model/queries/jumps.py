@@ -47,9 +47,7 @@ class JumpFinder:
         self.is_numeric = ~np.isin(self.all, list(rows.categories))
         self._size = np.nan_to_num(abs(starts), posinf=0).mean(axis=0)
         halves = np.nan_to_num(starts[0]) + 0.5
-        self.is_continuous = self.is_numeric.copy()
-        if not pair.taken(np.where(self.is_numeric, halves, starts[:1]))[0]:
-            self.is_continuous &= pair.taken(with_cells(starts[self.all * 0], self.all, halves))
+        self.is_continuous = pair.takes(starts[0], self.is_numeric, halves)
         """Not the columns whose numbers the model takes for categories, and so refuses others."""
         self.found = Marks([], [])
         self._spikes = Marks([], [])
