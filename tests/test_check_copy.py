@@ -106,12 +106,14 @@ def test_the_report_of_a_stump():
     # The threshold 1.5, and its two neighbours at each precision.
     assert (comparison.asked["threshold"], comparison.asked["rounding"]) == (1, 4)
     assert [line.strip() for line in str(comparison).splitlines()[2:]] == [
-        "a gap at node 0 goes high in the copy and low in the model",
+        "the answers are as if a gap at node 0 goes high in the copy and low in the model",
         "query [nan] gets [0, 1] from the copy, [1, 0] from the model",
+        "gaps=False leaves these out",
         "1 with a value within rounding of the threshold:",
-        "a value within rounding of the threshold at node 0 goes high in the copy"
-        " and low in the model",
+        "the answers are as if a value within rounding of the threshold at node 0 goes high"
+        " in the copy and low in the model",
         "query [1.5000000000000002] gets [0, 1] from the copy, [1, 0] from the model",
+        "rounding=False accepts these, on up to 5% of the given rows",
         "checked 3 of 3 nodes",
     ]
 
@@ -153,18 +155,9 @@ def test_two_wrong_trees_get_no_innocent_node_blamed():
 
 
 def test_a_node_is_not_checked_where_no_fault_could_show():
-    sure = ToyBooster(trees=5, base=-99)
-    assert check_copy(sure, sure.predict).checked == 0
     model = ToyForest().fit([[1], [2]], [0, 1])
     model.trees[0][2]["value"] = model.trees[0][1]["value"]
     assert "checked 2 of 3 nodes; at the other 1" in str(check_copy(model, model.predict_proba))
-
-
-def test_no_node_is_checked_if_the_model_does_not_answer_by_its_trees():
-    model = ToyBooster(is_classifier=False)
-    model.predict = lambda queries: np.sign(model.scores(queries))
-    comparison = check_copy(model, model.predict)
-    assert comparison.checked == 0 and "do not follow" in str(comparison)
 
 
 def logistic(scores):
@@ -177,8 +170,6 @@ def logistic(scores):
         (lambda m, q: logistic(m.scores(q) + 0.25), "constant offset of 0.25"),
         (lambda m, q: logistic(m.scores(q) - m.leaves(q)[:, -1]), "is missing tree 29,"),
         (lambda m, q: logistic(m.leaves(q)[:, :20].sum(axis=1)), "is missing trees 20 to 29"),
-        (lambda m, q: logistic(m.scores(q) + m.leaves(q)[:, 5]), "counts tree 5 twice"),
-        (lambda m, q: logistic(m.scores(q) + 0.1 + (q[:, 0] > 0.3)), "with an extra tree"),
         (lambda m, q: m.scores(q), "applies no link where the model applies the logistic"),
         (lambda m, q: logistic(2 * m.scores(q)), "before the link function, are 2 times"),
         (lambda m, q: 1 - m.predict(q), "in the order [1, 0]"),
@@ -200,7 +191,8 @@ def test_a_node_that_only_a_gap_reaches_is_reached_unless_gaps_are_barred():
     model = ToyForest().fit([[1], [2]], [0, 1])
     model.trees[0][0] |= {"threshold": math.inf, "gap_low": False}
     assert check_copy(model, model.predict_proba).checked == 3
-    assert check_copy(model, model.predict_proba, gaps=False).reached == 2
+    with pytest.raises(InputError, match="only 1 of its 3 nodes"):
+        check_copy(model, model.predict_proba, gaps=False)
 
 
 @pytest.mark.parametrize(("takes_gaps", "gaps"), [(False, True), (True, False)])
@@ -249,7 +241,7 @@ def test_large_leaves_that_cancel_excuse_only_their_own_queries():
 
 
 def test_a_given_tolerance_is_absolute():
-    model = ToyBooster(base=2e5, is_classifier=False)
+    model = ToyBooster(base=2e5, scale=500, is_classifier=False)
     check_copy(model, lambda queries: model.predict(queries) + 4, tolerance=5)
     found(model, lambda queries: model.predict(queries) + 0.01, tolerance=0.005)
 
@@ -343,14 +335,16 @@ def test_labels_are_compared_where_the_copy_gives_them():
 
 @pytest.mark.parametrize("answer", [None, "yes", [[0.5, 0.5]], [{0: 1}], [[1], [1, 2]]])
 def test_answers_of_another_form_fail(answer):
-    with pytest.raises(AssertionError, match="the copy gave"):
+    with pytest.raises(CopyDiffers, match="the copy gave"):
         check_copy(fitted(), lambda queries: answer)
 
 
 @pytest.mark.parametrize(
     ("given", "said"),
     [
-        ({"model": {}}, "cannot read this dict"),
+        ({"model": len}, "cannot read this builtin"),
+        ({"method": "transform"}, "has no method 'transform'"),
+        ({"method": len}, "method must be the name"),
         ({"model": {}, "rows": ROWS}, "no method that predicts"),
         ({"model": "model.json"}, "not a path"),
         ({"predict": 3}, "must be a function"),

@@ -303,8 +303,8 @@ def test_generation_finds_a_fault_that_needs_a_certain_model(source, convert, pi
 
 
 @peers
-def test_reloading_notices_a_library_that_misreads_its_own_trees(monkeypatch):
-    """As XGBoost 1.7.2 did with a high category, in the model and in its copy alike."""
+def test_a_model_that_does_not_answer_by_its_trees_is_skipped(monkeypatch):
+    """As XGBoost 1.7.2 did with a high category, which looks just like a new format."""
     from xgboost import XGBClassifier
 
     assert findings("xgboost", reload, "one-hot") == set()
@@ -314,7 +314,11 @@ def test_reloading_notices_a_library_that_misreads_its_own_trees(monkeypatch):
         return right(model, np.where(rows > 31, np.nan, rows), **options)
 
     monkeypatch.setattr(XGBClassifier, "predict_proba", wrong)
-    assert "saved" in findings("xgboost", reload, "one-hot")
+    session = CopySession(CopyTarget.via_function("xgboost", reload))
+    (check,) = (one for one in copy_checks("xgboost") if "one-hot" in one.id)
+    trials = check.run(session, Search(0, 0.4)).trials
+    assert not any(trial.judgement.findings for trial in trials)
+    assert any("as read, do not give" in (trial.judgement.refused or "") for trial in trials)
 
 
 @peers

@@ -153,12 +153,15 @@ def test_a_search_over_settings_is_read_as_its_best_model():
     assert check_copy(model, model.predict).checked == 7
 
 
-def test_a_booster_that_gives_only_labels_gets_a_verdict_and_no_coverage():
+def test_a_booster_that_gives_only_labels_is_searched():
     settings = {"objective": "multi:softmax", "num_class": 3}
     model = built(f"xgboost.train({settings}, xgboost.DMatrix(X, y), 2)")
-    assert check_copy(model, reload(model)).checked == 0
+    with pytest.raises(InputError, match="give some real rows"):
+        check_copy(model, reload(model))
+    assert check_copy(model, reload(model), rows=built("X[:30]")).jumps
 
 
+@pytest.mark.onnx
 @pytest.mark.parametrize(
     ("code", "convert"),
     [
@@ -168,12 +171,18 @@ def test_a_booster_that_gives_only_labels_gets_a_verdict_and_no_coverage():
         ("lightgbm.LGBMRegressor(**quiet).fit(kinds, z * 1e4 + 2e5).booster_", onnx),
         ("lightgbm.LGBMClassifier(**quiet).fit(kinds, y).booster_", treelite),
         (next(code for code in READABLE if "early_stopping_rounds" in code), treelite),
-        # Its late leaves are below half a float32 step of the sum, so XGBoost loses them.
-        ("xgboost.XGBRegressor(n_estimators=500, max_depth=2, eta=0.02).fit(X, z + 132e3)", onnx),
     ],
 )
 def test_a_faithful_export_passes(code, convert):
     check_copy(model := built(code), convert(model), rounding=False)
+
+
+@pytest.mark.onnx
+def test_leaves_that_float32_loses_are_no_difference_and_are_not_checked():
+    """The late leaves are below half a float32 step of the sum, so XGBoost loses them."""
+    model = built("xgboost.XGBRegressor(n_estimators=500, max_depth=2, eta=0.02).fit(X, z + 132e3)")
+    with pytest.raises(InputError, match="a fault would show at only"):
+        check_copy(model, onnx(model), rounding=False)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +197,7 @@ def test_a_copy_must_know_the_number_that_stands_for_a_gap(code):
     assert [one.cause for one in found(model, predict).differences] == ["gap"]
 
 
+@pytest.mark.onnx
 def test_an_absent_cell_of_a_sparse_matrix_is_a_gap_to_xgboost():
     model, rows = built("xgboost.XGBClassifier(**few).fit(thin, two)"), built("thin")
     assert "give that as rows=" in str(check_copy(model, onnx(model)))
@@ -246,6 +256,7 @@ def test_rows_may_hold_text(rows, step):
     found(model, lambda queries: model.predict(queries) + 1, rows=built(rows))
 
 
+@pytest.mark.onnx
 def test_a_threshold_halfway_between_two_float32_values_differs_by_rounding():
     rows = 1e9 + 64 * np.arange(8.0)[:, None].repeat(5, axis=0)
     model = built("lightgbm.LGBMRegressor(**quiet)").fit(rows, np.arange(40) // 5 % 2)
@@ -258,6 +269,7 @@ def test_a_frame_of_polars_is_sent_as_one():
     check_copy(model, lambda frame: model.predict(frame.select(*"abcd")), rows=rows)
 
 
+@pytest.mark.onnx
 def test_a_pipeline_differs_from_its_onnx_file_though_its_last_step_would_agree(tmp_path):
     from skl2onnx import to_onnx
 
@@ -277,6 +289,7 @@ def test_a_pipeline_differs_from_its_onnx_file_though_its_last_step_would_agree(
         check_copy(lambda frame: frame["a b"], path, rows=rows.drop(columns="n"))
 
 
+@pytest.mark.onnx
 def test_an_onnx_file_may_be_made_for_one_row_and_has_to_be_one(tmp_path):
     from skl2onnx import convert_sklearn
     from skl2onnx.common.data_types import FloatTensorType

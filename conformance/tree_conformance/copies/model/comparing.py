@@ -32,7 +32,7 @@ _STARTS: Final = 4096
 _SAMPLE: Final = 512
 """Starting points, and as many leaves' queries, that a theory of a fault has to fit."""
 _PROOF_WALKS: Final = 2**21
-"""A proof walks about so many trees, which takes a second. A small model is proved on all queries."""
+"""A proof walks about so many trees, in a second. For a small model that covers all queries."""
 _LEAST_CHECKED: Final = 0.5
 """With a smaller share of its nodes checked, a fault would more likely be missed than found."""
 
@@ -49,6 +49,8 @@ def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
 
 
 class _Comparer:
+    """One comparison. Making it proves the reading on a few queries, before the copy is asked."""
+
     def __init__(self, pair: ModelAndCopy, parsed: ParsedModel, options: Options) -> None:
         self.parsed, self.forest = parsed, parsed.forest
         columns = Columns(parsed, pair.types, pair.rows)
@@ -70,8 +72,8 @@ class _Comparer:
         self.sample = [starts[:_SAMPLE]]
         self.leaves = np.flatnonzero(self.paths.reached & ~self.forest.is_split)
         self.edges = list(edges(self.paths, options.gaps))
-        self._work = 1 + len(self.leaves) + sum(map(_work_of, self.edges))
-        self._done = 1.0
+        self._work = len(self.leaves) + sum(map(_work_of, self.edges))
+        self._done = 0.0
         self._to_prove = [few]
         self._stride = 1 + self._work // (most + 1)
         if pair.rows:
@@ -138,7 +140,7 @@ class _Comparer:
         if checked < _LEAST_CHECKED * nodes and not tally.causes and len(self.forest.splits):
             raise Unreadable(f"a fault would show at only {checked:,} of its {nodes:,} nodes")
         sample = np.concatenate(self.sample)
-        explainer = Explainer(tally, self.causes, self.builder, self.parsed, sample)
+        explainer = Explainer(tally, self.causes, self.builder, sample)
         found = tally.comparison(explainer.differences())
         return replace(found, nodes=nodes, reached=int(self.paths.reached.sum()), checked=checked)
 

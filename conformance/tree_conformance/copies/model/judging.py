@@ -7,10 +7,11 @@ are real rows, and refused if not.
 """
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from .aliases import Model, Predict, Table
+from .aliases import Model, Predict
 from .answers import Unanswered
 from .arrays import Floats, batches
 from .column_types import ColumnTypes
@@ -28,7 +29,7 @@ from .tally import Options
 
 def _types(predict: Predict, rows: Rows | None, width: int) -> ColumnTypes:
     """A graph's input types win over the rows'. A function can be handed a gap in any column."""
-    kinds = list(rows.kinds) if rows else [np.dtype(float)] * width
+    kinds: list[np.dtype[Any]] = list(rows.kinds) if rows else [np.dtype(float)] * width
     gaps = np.ones(width, dtype=bool)
     if isinstance(predict, OnnxCopy):
         for j, kind in predict.kinds(rows.names if rows else None, width).items():
@@ -44,7 +45,7 @@ def _paired(original: Original, predict: Predict, rows: Rows | None, width: int)
     as_matrix = getattr(predict, "takes_matrix", False)
 
     def copy(queries: Floats) -> object:
-        table: Table = queries if rows is None or as_matrix else rows.for_copy(queries)
+        table = queries if rows is None or as_matrix else rows.for_copy(queries)
         try:
             return predict(table)
         except Unusable:
@@ -65,7 +66,7 @@ def _read_and_compared(
     model: Model, method: str, predict: Predict, rows: Rows | None, options: Options
 ) -> CopyComparison:
     parsed = read_model(model, rows)
-    if method != default_method(model):
+    if method != default_method(model):  # The proof will tell if it gives the trees' plain sums.
         parsed = parsed.without_link()
     rows = rows.suited(parsed) if rows else None
     pair = _paired(asked_by(model, method, parsed), predict, rows, parsed.forest.width)

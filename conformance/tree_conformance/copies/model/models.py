@@ -41,8 +41,8 @@ class ParsedModel:
     """It predicts with the rounds that early stopping discarded, too."""
 
     names: Sequence[str] | None = None
-    classes: Sequence[object] | None = None
-    """Of a bare booster, which names none, if it predicts their probabilities."""
+    classes: range | None = None
+    """Their positions, if a booster predicts their probabilities. A bare one names no classes."""
     decode: Predict | None = None
     """From a matrix of codes to the categories themselves, for a model that takes only those."""
     notes: tuple[str, ...] = ()
@@ -53,7 +53,7 @@ class ParsedModel:
         forest = copy.copy(self.forest)
         if forest.output.min() == 1:  # Of two classes, only the second has a score.
             forest.outputs, forest.output = 1, forest.output - 1
-        return replace(self, forest=forest, link=IDENTITY)
+        return replace(self, forest=forest, link=IDENTITY, classes=None)
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,9 @@ class Original:
             )
         answers = as_numbers(given, count, self.classes)
         counts = np.array([len(own) for own in self.classes if self.gives_shares])
-        if answers.shape[1] == 1 and counts.tolist() == [2]:  # The second's probability is enough.
+        # Fitted to one class, a booster still gives two probabilities.
+        is_binary = counts.tolist() == [2] or (self.parsed and self.parsed.classes == range(2))
+        if answers.shape[1] == 1 and is_binary:  # The second class's probability is enough.
             return np.column_stack([1 - answers, answers])
         if len(counts) > 1 and answers.shape[1] == counts.max() * len(counts):
             # A copy may pad the classes of each output to the largest number.

@@ -44,9 +44,11 @@ class OnnxCopy:
         first, *_ = outputs = self._session.get_outputs()
         self._numbers = [one.name for one in outputs if re.search("float|double", one.type)]
         self._labels = [] if first.name in self._numbers else [first.name]
-        if len(self._numbers) > 1 and any(
+        # Several are understood only as a classifier's, with one probability in each.
+        is_wide = any(
             one.shape[1:] not in ([], [1]) for one in outputs if one.name in self._numbers
-        ):
+        )
+        if len(self._numbers) > 1 and (is_wide or not self._labels):
             raise Unusable(
                 f"cannot tell which output is the answer: {', '.join(self._numbers):.200}"
             )
@@ -71,10 +73,8 @@ class OnnxCopy:
 
     def _parts(self, table: Table) -> list[Any]:
         """The table's cells for each input."""
-        if self.takes_matrix or (len(self._inputs) == 1 and not hasattr(table, "columns")):
-            return [table]
         if not hasattr(table, "columns"):
-            return list(table.T)
+            return [table] if len(self._inputs) == 1 else list(table.T)
         names = list(table.columns)
         return [table[names[j]] for j in self._columns(names, len(names))]
 

@@ -148,7 +148,7 @@ class ModelAndCopy:
             # Each of two probabilities may be off by the tolerance.
             slack = 2 * (trials.allowed[:, :1] if original.gives_shares else OF_PROBABILITIES)
             tied = _leads(own, shares, original, slack) & _leads(got, shares, original, slack)
-            trials.tied[rows] = (tied | same).all(axis=1)[rows]
+            trials.tied[rows] = (tied | same)[rows].all(axis=1)
         if original.gives_labels:  # Its numbers are the labels again, and would hide the tie.
             trials.got[trials.tied] = trials.expected[trials.tied]
 

@@ -62,6 +62,7 @@ class _Searcher:
         is_marker = np.isin(starts, MARKERS)
         self._markers = Marks(np.nonzero(is_marker)[1], starts[is_marker])
         """Those that real rows hold, and that are ordinary values in their columns."""
+        self._may_round = True
         self._varies = bool((abs(answers - answers[0]) > allowed.usual(answers)).any())
 
     def _filled(self, queries: Floats, odd: Bools) -> Floats:
@@ -97,7 +98,7 @@ class _Searcher:
 
     def _sort(self, trials: Trials) -> dict[str, Trials]:
         """Odd cells are to blame if the copy agrees without them. Else the query loses them."""
-        rounding = self._by_rounding(trials.queries)
+        rounding = self._by_rounding(trials.queries) & self._may_round
         found = {"rounding": trials.at(rounding)}
         trials = trials.at(~rounding)
         for cause in ("extreme", "marker", "unseen", "gap"):
@@ -127,7 +128,7 @@ class _Searcher:
     def _difference(self, cause: str) -> Difference:
         witnesses = self.tally.witnesses[cause]
         difference = self.tally.difference(cause, witnesses)
-        if cause != "plain" or difference.reason:
+        if cause != "plain" or self.pair.original.gives_labels:
             return difference
         starts = self.finder.starts[:1024]
         trials = self.pair.ask(self._filled(starts, np.isnan(starts)))
@@ -153,6 +154,9 @@ class _Searcher:
             tally.ask(np.concatenate([known.given(known.low), known.given(known.high)]), "plain")
             self._ask_around(jumps)
             tally.options.progress(0.7 + 0.3 * done / len(parts))
+        # Among whole numbers nearly every query may lie on a jump. If the copy has not differed at
+        # any so far, that must not excuse what it does with the odd cells that come now.
+        self._may_round = tally.counts["rounding"] > 0
         tally.ask_cells("unseen", self.takes_unseen, self.unseen)
         tally.ask_odd_numbers(finder.all[finder.is_continuous], self.ranges, self._unusual)
         tally.ask_alone(tally.ask_cells("gap", tally.gaps, np.nan))

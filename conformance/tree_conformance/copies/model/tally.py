@@ -6,7 +6,7 @@ copy's types cannot hold it, or the model refuses it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Final
@@ -73,18 +73,18 @@ class Tally:
         self.accepted = {cause for cause, minds in minded.items() if not minds}
         parsed, rows = pair.original.parsed, pair.rows
         self.notes = list(parsed.notes if parsed else ())
-        self._names: Sequence[str] | None = parsed.names if parsed else None
-        self._categories: Mapping[int, Sequence[object]] = parsed.categories if parsed else {}
-        if rows is not None and rows.is_frame:
-            self._names, self._categories = rows.names, rows.categories
+        # A frame names the columns and the categories. Without one, the model may.
+        namer = rows if rows and rows.is_frame else parsed
+        self._names = namer.names if namer else None
+        self._categories = namer.categories if namer else {}
         self.gaps = self.allowing("gap", pair.types.gaps, np.nan, options.gaps)
         """The columns that are sent gaps."""
 
     def allowing(self, cause: str, columns: Bools, cells: Floats | float, wanted: bool) -> Bools:
         """In which of these columns the model takes that column's cell. The others are named."""
         taken = self.pair.takes(self.starts[0], columns & wanted, cells)
-        left = np.flatnonzero(~taken & (columns | (cause == "gap")))
-        if wanted and len(left):
+        left = np.flatnonzero(~taken & (columns | (cause == "gap"))).tolist()
+        if wanted and left:
             names = [f"column {j}" if self._names is None else self._names[j] for j in left]
             more = f" and {len(left) - _MOST_NAMED:,} more" if len(left) > _MOST_NAMED else ""
             self.notes.append(f"never sent {CAUSES[cause]}: {', '.join(names[:_MOST_NAMED])}{more}")
@@ -155,7 +155,7 @@ class Tally:
     def ask_odd_numbers(
         self, columns: Ints, ranges: Ranges, into: Callable[[Ints], Floats]
     ) -> None:
-        """Put markers and far values into these columns, of the queries that `into` gives for them."""
+        """Put markers and far values into these columns. `into` gives a query for each column."""
         width = self.starts.shape[1]
         columns, cells = odd_numbers(columns, width)
         cells = self.pair.types.held(columns, cells)
@@ -185,9 +185,7 @@ class Tally:
                 pair = replace(self.pair, original=replace(other, parsed=None))
                 allowed = tolerance_for(pair.original, queries, pair.expected(queries), None)
                 if replace(pair, tolerance=allowed).ask(queries).differs.mean() <= _MOST_ROUNDED:
-                    found.append(
-                        f'the copy fits another method: if that is meant, give method="{other.method}"'
-                    )
+                    found.append(f'the copy fits method="{other.method}"; give that if it is meant')
         return tuple(found)
 
     def difference(self, cause: str, example: Trials) -> Difference:

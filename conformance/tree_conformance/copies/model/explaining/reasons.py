@@ -70,11 +70,9 @@ def _other_link(trials: Trials, link: Link) -> Iterator[Theory]:
         yield said, np.column_stack([1 - answers, answers]) if is_binary else answers
 
 
-def _runs(parsed: ParsedModel) -> list[tuple[int, int]]:
-    """Each tree, each round, and the first and the last so many, from the end."""
-    count, per_round = len(parsed.forest.roots), len(set(parsed.forest.output.tolist()))
+def _runs(count: int) -> list[tuple[int, int]]:
+    """The starts and ends of the runs of trees that get lost: each one, the first and the last."""
     runs = [(end - 1, end) for end in range(count, 0, -1)]
-    runs += [(end - per_round, end) for end in range(count, per_round - 1, -per_round)]
     runs += [run for cut in range(1, count) for run in ((cut, count), (0, cut))]
     return [run for run in dict.fromkeys(runs) if run != (0, count)]
 
@@ -85,18 +83,17 @@ def _lost_trees(trials: Trials, parsed: ParsedModel, link: Link) -> Iterator[The
     sums = forest.added(forest.ends(worst.queries)).cumsum(axis=1)
     sums = np.concatenate([np.zeros_like(sums[:, :1]), sums], axis=1)
     ends = forest.ends(trials.queries)
-    for start, end in _runs(parsed):
-        for sign, verb in ((-1, "is missing {}"), (1, "has an extra tree: it counts {} twice")):
-            scales = [1.0, count / (count + sign * (end - start))] if parsed.averaged else [1.0]
-            for scale in scales:
-                scores = link.scores(worst.expected) + sign * (sums[:, end] - sums[:, start])
-                if worst.fit(link.answers(scale * scores)).all():
-                    parts = batches(len(ends), (end - start) * forest.outputs)
-                    added = [forest.added(ends[rows, start:end]).sum(axis=1) for rows in parts]
-                    scores = link.scores(trials.expected) + sign * np.concatenate(added)
-                    trees = f"tree {start}" if end == start + 1 else f"trees {start} to {end - 1}"
-                    said = f"the copy {verb.format(trees)}, of the model's {count}"
-                    yield said, link.answers(scale * scores)
+    for start, end in _runs(count):
+        # A forest that lacks some trees may average the others.
+        for scale in (1, count / (count - end + start)) if parsed.averaged else (1,):
+            scores = link.scores(worst.expected) - sums[:, end] + sums[:, start]
+            if worst.fit(link.answers(scale * scores)).all():
+                parts = batches(len(ends), (end - start) * forest.outputs)
+                lost = [forest.added(ends[rows, start:end]).sum(axis=1) for rows in parts]
+                scores = link.scores(trials.expected) - np.concatenate(lost)
+                trees = f"tree {start}" if end == start + 1 else f"trees {start} to {end - 1}"
+                said = f"the copy is missing {trees}, of the model's {count}"
+                yield said, link.answers(scale * scores)
 
 
 def _theories(pair: ModelAndCopy, trials: Trials, link: Link) -> Iterator[Theory]:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Floats
 from ..differences import Difference
-from ..models import ParsedModel
 from ..pair import Trials
 from ..queries.building import QueryBuilder
 from ..tally import Tally
@@ -30,17 +29,15 @@ class Explainer:
         tally: Tally,
         causes: Causes,
         builder: QueryBuilder,
-        parsed: ParsedModel,
         sample: Floats,
     ) -> None:
         self.tally = tally
         self.causes = causes
         self.builder = builder
-        self.parsed = parsed
         self.sample = sample
 
     def _blamed(self, difference: Difference, example: Trials, blame: Blame) -> Difference:
-        forest, (node, *others) = self.parsed.forest, blame.nodes
+        forest, (node, *others) = self.builder.forest, blame.nodes
         place = forest.place(node)
         if others:
             more = ", ..." if len(others) >= _MOST_NAMED else ""

@@ -62,7 +62,8 @@ class QueryBuilder:
     def _least_sure_for(self, nodes: Ints) -> Floats:
         """For each node, a starting point at which the model is unsure of its tree's output."""
         ranks = self.rng.integers(len(self._least_sure), size=len(nodes))
-        return self.starts[self._least_sure[ranks, self.forest.output[self.forest.tree[nodes]]]]
+        rows: Ints = self._least_sure[ranks, self.forest.output[self.forest.tree[nodes]]]
+        return self.starts[rows]
 
     def unsure(self, nodes: Ints) -> Floats:
         """A query through each node, found without asking the model."""

@@ -157,7 +157,7 @@ class Columns:
         return self.types.whole[columns] & self.is_near(columns, cells)
 
     def is_special(self, columns: Ints, cells: Floats) -> Bools:
-        """Whether each is a code, a gap, or a whole number on a threshold. None has a clear twin."""
+        """Whether each is a code, a gap or stuck, so that no clear value can stand for it."""
         special: Bools = self.is_categorical[columns] | self.is_gap(columns, cells)
         return special | self.is_stuck(columns, cells)
 
@@ -168,7 +168,7 @@ class Columns:
         return self.ranges.is_far(columns, cells) & ~self.is_special(columns, cells)
 
     def without(self, is_odd: Test, columns: Ints, cells: Floats) -> Floats:
-        """Each odd cell gives way to a clear value: between the same thresholds, if there is one."""
+        """Each odd cell gives way to a clear value, if possible between the same thresholds."""
         plain = self.cleared(columns, cells)
         has_twin = self.is_used[columns] & ~self.is_special(columns, cells)
         plain = np.where(has_twin, plain, self.usual[columns])

@@ -25,7 +25,8 @@ class Ranges:
     def __init__(self, known: Floats) -> None:
         least, most = np.nan_to_num([np.fmin.reduce(known), np.fmax.reduce(known)])
         margin = _FAR * np.maximum(np.maximum(abs(least), abs(most)), 1)
-        self._least, self._most = least - margin, most + margin
+        self._least: Floats = least - margin
+        self._most: Floats = most + margin
 
     def is_far(self, columns: Ints, cells: Floats) -> Bools:
         return (cells < self._least[columns]) | (cells > self._most[columns])

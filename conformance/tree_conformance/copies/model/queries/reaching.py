@@ -104,9 +104,9 @@ class Paths:
             fits = self._leads_to(children[rows], values) & ~is_gap
             self._cell[children[rows[fits]]] = values[fits]
             open_[rows[fits]] = False
-        left = children[open_]
+        left: Ints = children[open_]
         self._cell[left] = np.nan
-        by_gap = self.gaps[forest.column[forest.parent[left]]]
+        by_gap: Bools = self.gaps[forest.column[forest.parent[left]]]
         return left[~(by_gap & self._leads_to(left, self._cell[left]))]
 
     def moved(self, queries: Floats, nodes: Ints) -> Floats:

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from ..aliases import Model
 from ..forest import Forest
 from ..models import Unreadable, Unusable
@@ -36,7 +34,4 @@ def saved_tree(saved: Mapping[str, Any], weight: float, output: int, listed_low:
 
 def forest_of(trees: Sequence[Tree], width: int, numbers: Numbers, outputs: int) -> Forest:
     require(trees, "it has no trees")
-    forest = Forest(trees, width, numbers, outputs)
-    numeric = forest.is_split & ~forest.is_categorical
-    require(not np.isnan(forest.threshold[numeric]).any(), "a threshold is not a number")
-    return forest
+    return Forest(trees, width, numbers, outputs)

@@ -11,7 +11,7 @@ from ..links import EXPONENTIAL, IDENTITY, LOGISTIC, SOFTMAX, Link
 from ..models import ParsedModel
 from ..rows import Rows
 from ..trees import Numbers
-from .common import forest_of, require, require_fitted, saved_tree
+from .common import forest_of, require_fitted, saved_tree
 
 _ZERO: Final = float(np.float32(1e-35))
 """`kZeroThreshold`: prediction drops smaller values from a row, as if it were sparse."""
@@ -27,7 +27,6 @@ def _booster(model: Model) -> Model:
 
     if isinstance(model, lightgbm.Booster):
         return model
-    require(isinstance(model, lightgbm.LGBMModel), "it is not a model")
     require_fitted(model)
     return model.booster_
 

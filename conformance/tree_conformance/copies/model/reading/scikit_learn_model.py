@@ -150,7 +150,6 @@ def _decoded(categories: dict[int, list[object]], queries: Floats) -> object:
 
 def read(model: Model, rows: Rows | None) -> ParsedModel:
     require(type(model).__name__ != "Pipeline", "it is a pipeline")
-    require(hasattr(model, "fit"), "it is not an estimator")
     require_fitted(model)
     known, is_frame = _known_categories(model), rows is not None and rows.is_frame
     # In a matrix, categories that were given as numbers are their own codes.

@@ -13,7 +13,7 @@ from ..methods import default_method
 from ..models import ParsedModel
 from ..rows import Rows
 from ..trees import Numbers
-from .common import forest_of, require, require_fitted, saved_tree
+from .common import forest_of, require_fitted, saved_tree
 
 _LINKS: Final[dict[str, Link]] = {
     **dict.fromkeys(("binary:logistic", "reg:logistic"), LOGISTIC),
@@ -39,12 +39,12 @@ def _categories(saved: dict[str, Any]) -> dict[int, list[object]]:
     return found
 
 
-def _classes(model: Model, objective: str, scores: int) -> list[object] | None:
+def _classes(model: Model, objective: str, scores: int) -> range | None:
     """The classes, or None where the answers are not the probabilities of one label."""
     if objective == "multi:softprob" or (objective == "multi:softmax" and hasattr(model, "fit")):
-        return list(range(scores))
+        return range(scores)
     is_regressor = hasattr(model, "fit") and not hasattr(model, "predict_proba")
-    return [0, 1] if objective == "binary:logistic" and scores == 1 and not is_regressor else None
+    return range(2) if objective == "binary:logistic" and scores == 1 and not is_regressor else None
 
 
 def _booster(model: Model) -> Model:
@@ -52,7 +52,6 @@ def _booster(model: Model) -> Model:
 
     if isinstance(model, xgboost.Booster):
         return model
-    require(isinstance(model, xgboost.XGBModel), "it is not a model")
     require_fitted(model)
     return model.get_booster()
 
