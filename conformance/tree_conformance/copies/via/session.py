@@ -56,7 +56,9 @@ def _with_differences(
     checked = Counter[Clause](
         {"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}}
     )
-    queries = [tuple(c if c is None else plain(c) for c in one.query) for one in differences]
+    # A far value may be infinite, which no request can hold. The comparison makes it anew.
+    kept = (one.query for one in differences if one.cause != "extreme")
+    queries = [tuple(c if c is None else plain(c) for c in query) for query in kept]
     request = asked.request.with_queries(queries or asked.request.queries)
     judgement = Judgement(findings, coverage=Coverage(checked))
     return _Narrowed(request, reply, asked.sent, judgement=judgement, earlier=asked.earlier)
