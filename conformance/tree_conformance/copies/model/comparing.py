@@ -48,7 +48,7 @@ def _starts(pair: ModelAndCopy, columns: Columns) -> Floats:
     return rng.permutation(np.concatenate([columns.plain(real), drawn]))
 
 
-class _Comparer:
+class Comparer:
     """One comparison. Making it proves the reading on a few queries, before the copy is asked."""
 
     def __init__(self, pair: ModelAndCopy, parsed: ParsedModel, options: Options) -> None:
@@ -119,6 +119,7 @@ class _Comparer:
         return self.builder.unsure(by_column.values[picked % len(by_column.values)].astype(int))
 
     def comparison(self) -> CopyComparison:
+        """Raises `Unreadable` if the model was misread, or too little of it could be checked."""
         tally, nodes = self.tally, len(self.forest)
         tally.ask_rows()
         tally.ask(tally.starts, "plain")
@@ -148,8 +149,3 @@ class _Comparer:
 def _work_of(part: Edges) -> int:
     """About how many queries these take: a threshold is asked with its neighbours."""
     return len(part.splits) * (4 if part.built_for == "threshold" else 1)
-
-
-def compare(pair: ModelAndCopy, parsed: ParsedModel, options: Options) -> CopyComparison:
-    """Raises `Unreadable` if the model was misread, or too little of it could be checked."""
-    return _Comparer(pair, parsed, options).comparison()

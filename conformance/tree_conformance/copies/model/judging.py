@@ -15,7 +15,7 @@ from .aliases import Model, Predict
 from .answers import Unanswered
 from .arrays import Floats, batches
 from .column_types import ColumnTypes
-from .comparing import compare
+from .comparing import Comparer
 from .differences import CopyComparison
 from .methods import asked_by, default_method
 from .models import ModelFailed, Original, Unreadable, Unusable, said
@@ -23,7 +23,7 @@ from .onnx_copy import OnnxCopy
 from .pair import ModelAndCopy
 from .reading import read_model, unwrapped
 from .rows import Rows
-from .searching import search
+from .searching import Searcher
 from .tally import Options
 
 
@@ -71,7 +71,7 @@ def _read_and_compared(
     rows = rows.suited(parsed) if rows else None
     pair = _paired(asked_by(model, method, parsed), predict, rows, parsed.forest.width)
     try:
-        return compare(pair, parsed, options)
+        return Comparer(pair, parsed, options).comparison()
     except ModelFailed as error:
         raise Unreadable(f"it fails on queries that were built from its trees: {error}") from None
 
@@ -91,5 +91,5 @@ def judged(model: Model, predict: Predict, rows: Rows | None, options: Options) 
             raise Unusable(why)
         if rows is None:
             raise Unusable(f"{why}; give some real rows as rows=, and it will be searched instead")
-        found = search(_paired(original, predict, rows, rows.width), rows, options)
+        found = Searcher(_paired(original, predict, rows, rows.width), rows, options).comparison()
         return replace(found, notes=[why, *found.notes])

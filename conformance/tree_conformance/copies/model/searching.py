@@ -43,7 +43,7 @@ def _weights(answers: Floats) -> Floats:
     return weights / float(weights.sum())
 
 
-class _Searcher:
+class Searcher:
     def __init__(self, pair: ModelAndCopy, rows: Rows, options: Options) -> None:
         starts = _starts(rows, pair.types.gaps & options.gaps)
         answers = pair.expected(starts)
@@ -167,7 +167,3 @@ class _Searcher:
         causes = ["plain"] if "plain" in tally.causes else tally.causes
         differences = list(map(self._difference, causes))
         return replace(tally.comparison(differences), jumps=len(finder.found.values))
-
-
-def search(pair: ModelAndCopy, rows: Rows, options: Options) -> CopyComparison:
-    return _Searcher(pair, rows, options).comparison()
