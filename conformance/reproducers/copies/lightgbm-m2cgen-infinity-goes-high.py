@@ -8,7 +8,7 @@ import numpy as np
 from lightgbm import LGBMClassifier
 
 model = LGBMClassifier(n_estimators=1, min_child_samples=1, min_data_in_bin=1, verbose=-1)
-model.fit(np.array([[1], [2], [1], [2], [np.nan], [np.nan]], float), [0, 0, 0, 0, 1, 1])
+model.fit(np.array([[-1], [1], [-1], [1], [np.nan], [np.nan]], float), [0, 0, 0, 0, 1, 1])
 query = np.array([[np.inf]], float)
 expected = model.predict_proba(query)[0]
 names = {}
