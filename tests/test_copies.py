@@ -316,7 +316,7 @@ def test_a_model_that_does_not_answer_by_its_trees_is_skipped(monkeypatch):
     monkeypatch.setattr(XGBClassifier, "predict_proba", wrong)
     session = CopySession(CopyTarget.via_function("xgboost", reload))
     (check,) = (one for one in copy_checks("xgboost") if "one-hot" in one.id)
-    trials = check.run(session, Search(0, 0.4)).trials
+    trials = check.run(session, Sampling(0, 0.4)).trials
     assert not any(trial.judgement.findings for trial in trials)
     assert any("as read, do not give" in (trial.judgement.refused or "") for trial in trials)
 
