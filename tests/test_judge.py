@@ -10,7 +10,7 @@ from itertools import product
 import pytest
 
 from judging import fails, report_on, session_for, session_with
-from learners import FAULTS, PROFILES, TIES, VISIBILITIES
+from learners import FAULTS, PROFILES, TIES, VISIBILITIES, make
 from learners.beyond import WRONG
 from reference_tree import Attribute
 from reference_tree.missing import METHODS
@@ -119,6 +119,17 @@ def test_right_learners_raise_no_alarm(profile, way):
     assert [cause.trial.finding for cause in report.causes] == []
     verdicts = [trial.verdict for trial in report.trials]
     assert verdicts.count("pass") >= 0.98 * len(verdicts) > 150
+
+
+def test_surrogates_that_are_not_shown_are_not_blamed_for_rounding():
+    class Discreet:
+        def handle(self, message):
+            reply = make(profile="article-surrogate").handle(message)
+            for node in (reply or {}).get("nodes", ()):
+                node.pop("surrogates", None)
+            return reply
+
+    assert not fails(session_with(Discreet), all_checks(only=["far-apart-weights"]))
 
 
 @pytest.mark.parametrize("method", METHODS)

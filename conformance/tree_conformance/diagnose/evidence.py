@@ -19,7 +19,7 @@ from ..generate.tables import Shape, table, using
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
-from .limits import at_leaf_limit, depths_of_chain, measured_limits
+from .limits import depths_of_chain, measured_limits, unsplit_at_limit
 from .witnesses import WITNESSES, gini_or_entropy
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
@@ -70,6 +70,11 @@ class Evidence:
         return measured_limits(self._reply)
 
     @cached_property
+    def against_leaf_limit(self) -> list[Trial]:
+        """Tables which show that no one leaf limit holds on both sides."""
+        return self._answered(unsplit_at_limit(self._reply))
+
+    @cached_property
     def depths(self) -> list[int]:
         """The depth limits that it may have, told without its tree."""
         return depths_of_chain(self._reply)
@@ -82,8 +87,7 @@ class Evidence:
         shapes = [shape for shape in _SHAPES if shape.always <= {*scope.supports}]
         drawn = (table(rng, scope, shape) for _ in range(_TABLES_PER_SHAPE) for shape in shapes)
         shortened = (r.with_queries(r.queries[-_MOST_QUERIES:]) for r in drawn)
-        at_limit = at_leaf_limit(self.limits.get("min_leaf_weight", 1))
-        return self._answered([*gini_or_entropy(), *at_limit, *shortened])
+        return self._answered([*gini_or_entropy(), *shortened])
 
     def outcomes(self, behaviour: Behaviour, trials: Iterable[Trial]) -> Iterator[bool | None]:
         """Whether each trial fails under a behaviour, or None if it would not be sent."""

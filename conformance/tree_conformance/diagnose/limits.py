@@ -53,9 +53,11 @@ def _sizes_to_split(ask: Ask) -> tuple[int, list[int]]:
     return node, [fewest(1, node, low), fewest(1, node, high)]
 
 
-def at_leaf_limit(limit: int) -> list[Request]:
-    """Tables in which the low side, or the high, has just so many rows."""
-    return [_stripes([limit, 2 * limit]), _stripes([2 * limit, limit])]
+def unsplit_at_limit(ask: Ask) -> list[Request]:
+    """A table that just meets the leaf limit and is not split, if one side needs more rows."""
+    node, sides = _sizes_to_split(ask)
+    tables = _stripes([min(sides), node]), _stripes([node, min(sides)])
+    return [table for table, side in zip(tables, sides) if side > min(sides)]
 
 
 def _leaf_budget(ask: Ask, size: int) -> int | None:
@@ -82,7 +84,6 @@ def measured_limits(ask: Ask) -> dict[str, int]:
     A node of twice the leaf limit needs no rule of its own.
     """
     node, sides = _sizes_to_split(ask)
-    # If one side needs a row more, a table of `at_leaf_limit` will contradict the limit.
     limits = {"min_leaf_weight": min(sides)} if min(sides) > 1 else {}
     if node > 2 * max(sides):
         limits["min_split_weight"] = node

@@ -6,7 +6,11 @@ trying a rule means judging them again, and costs the learner nothing.
 
 There is one standard for a rule: **no table may contradict it.** A table does so if it passes
 without the rule and fails with it. A bug can come very close to a real rule, and no share of the
-tables tells the two apart, so none is tried. What comes close is kept as a near miss, for a person.
+tables tells the two apart, so none is tried. A value that was found and then contradicted is kept
+as a near miss, with the count of tables on each side, for a person.
+
+An *axis* is one key of a profile, and a decision is *free* if its value is `any`. A table is
+*ordinary* if it has no extreme numbers, names or size.
 
 Rules are found in three ways:
 
@@ -39,7 +43,7 @@ from .stages import STAGES, NearMiss, Stages
 from .witnesses import ARITHMETIC, WITNESSES
 
 _PER_CHECK: Final = 2
-"""Of the run's own tables, to fit on. They add its kinds of table, and double the work."""
+"""How many of each check's tables join the small ones. Two already double the search's work."""
 _DECISIONS: Final = (
     "zero_weight",
     "absent_value",
@@ -66,7 +70,10 @@ _WIDER: Final = {
     "threshold": ("candidates",),
     "criterion": ("candidates",),
 }
-"""Those that excuse all that another does. They are no rivals to it, unless no value fits them."""
+"""By axis, those that excuse all that it does and more.
+
+They are not named beside it, unless no value fits them.
+"""
 
 
 def _sample(results: Sequence[Result]) -> Iterator[Trial]:
@@ -115,7 +122,10 @@ class ProfileSearch:
         return self._given(r for r in self.rules if r.is_declarable(self.start.profile)).profile
 
     def _moved(self, before: Behaviour, after: Behaviour) -> Iterator[Trial]:
-        """The small tables that pass under one behaviour, and fail under another."""
+        """The small tables that pass under one behaviour, and fail under another.
+
+        One that the first would not send has no outcome, and does not count.
+        """
         outcomes = zip(self._tables, self.evidence.outcomes(before, self._tables))
         return (t for t, fails in outcomes if fails is False and self.evidence.fails(after, t))
 
@@ -125,8 +135,20 @@ class ProfileSearch:
         kept = [rule for rule in self.rules if not rule.changes.keys() & axes]
         self.rules = kept + [one for one in new if self.start.given([one]) != self.start]
 
+    def _give_up(self, rule: Explanation, against: list[Trial]) -> None:
+        """Drop a rule, and keep it as a near miss if a profile could have stated it."""
+        is_new = all(near.changes != rule.changes for near in self.near_misses)
+        if is_new and rule.is_declarable(self.start.profile):
+            cleared = len(list(self._moved(self.behaviour, self.without(rule))))
+            self.near_misses.append(NearMiss(rule.changes, cleared, against))
+        self.rules.remove(rule)
+
     def _confirm(self) -> None:
         """Give up each rule that upsets a table which passed in the run."""
+        # A leaf limit that is too low upsets nothing, so it is held to the measured sides instead.
+        for rule in [rule for rule in self.rules if "min_leaf_weight" in rule.changes]:
+            if against := self.evidence.against_leaf_limit:
+                self._give_up(rule, against)
         passed = [t for r in self.results for t in r.trials if t.answers and t.verdict == "pass"]
         fails = self.evidence.fails
         while self.rules:
@@ -134,12 +156,8 @@ class ProfileSearch:
             if not (upset := [trial for trial in passed if fails(behaviour, trial)]):
                 return
             blamed = (rule for rule in self.rules if not fails(self.without(rule), upset[0]))
-            rule = next(blamed, self.rules[-1])
-            if rule.is_declarable(self.start.profile):
-                cleared = len(list(self._moved(behaviour, self.without(rule))))
-                self.near_misses.append(NearMiss(rule.changes, cleared, upset))
+            self._give_up(next(blamed, self.rules[-1]), upset)
             self._tables.append(upset[0])  # So that `explain` does not find the rule again.
-            self.rules.remove(rule)
 
     def fit(self) -> None:
         """Find the built-in values. Whenever it is stopped, `rules` holds those found by then."""
@@ -151,8 +169,9 @@ class ProfileSearch:
             stages.fit()
         finally:
             self._adopt(apart(stages.found, start))
-        self._loose = Behaviour(stages.profile)
-        # What no value fits stays free here, so that a tolerance cannot make up for it.
+        self._loose = Behaviour(stages.profile.but(dict.fromkeys(stages.unfitted, ANY)))
+        # Tolerances start from the run's own. What no value fits stays free, so that a wider
+        # tolerance cannot make up for it.
         before = Behaviour(stages.profile.but({a: getattr(start, a).name for a in ARITHMETIC}))
         for axis, name in WITNESSES:
             if self.evidence.shows_intent(one := by_values({axis: name}, start), before):
@@ -170,7 +189,10 @@ class ProfileSearch:
         return any(next(self._moved(*pair), None) for pair in possible)
 
     def explain(self, trial: Trial) -> bool:
-        """Adopt the rule that reproduces a shrunk table and clears the most others, if any does."""
+        """Adopt the rule that gives a shrunk table's very reply and clears the most others.
+
+        A rule that merely excuses the reply does not count. True if one was adopted.
+        """
         self._tables.append(trial)
         before, start = self.behaviour, self.start.profile
 
@@ -190,8 +212,8 @@ class ProfileSearch:
     def excusing(self, trial: Trial, given: Behaviour, clause: Clause | None) -> list[str]:
         """The decisions that may be to blame for a table, each of which excuses it if it is free.
 
-        With a `clause`, only those under it may be. Without, any may be but those
-        that the stages had checked before they met one that no value fits.
+        If the finding has a `clause`, only the decisions under it count. If not, those are left
+        out that the stages fitted, up to the end of the first stage with an axis that nothing fits.
         """
         freed = {axis: given.given([by_values({axis: ANY}, given.profile)]) for axis in _DECISIONS}
         axes = [axis for axis in freed if not self.evidence.fails(freed[axis], trial)]

@@ -47,6 +47,7 @@ STAGES: Final = (
 )
 """An axis that is in none is found from a shrunk table, or from its witnesses."""
 _LOOSE_MEANWHILE: Final = ("precision", "sums", "epsilon", "zero_weight")
+"""These are at their most lenient during the stages. Their witnesses settle them afterwards."""
 _FREED_IN_TURN: Final[dict[str, list[tuple[str, ...]]]] = {
     "threshold": [("equality",), ("threshold",), ("threshold", "equality"), ("candidates",)],
     "criterion": [("criterion",)],
@@ -64,7 +65,9 @@ _MOST_FREE_CELLS: Final = 48
 excused.
 """
 _CELLS_PER_ROW: Final = 6
-"""That limit grows by three columns, of a row and of a query, for each row that a split needs."""
+"""That limit grows for each row that a split needs: by a row and a query of the widest small
+table, which has three columns.
+"""
 _FAR_FEWER: Final = 3
 """A near miss fails so many times less often than the run's own value.
 
@@ -139,7 +142,8 @@ class Stages:
     def _suspects(self, first: Profile) -> list[Trial]:
         """The tables that may contradict a stage's first setting.
 
-        One that passes under the run's own profile passes under any that is only freer.
+        One that passes under the run's own profile passes under any that is only freer. A wider
+        `epsilon` is freer too, though it is a number and never `any`.
         """
         start, changes = Behaviour(self.start), first.differences(self.start)
         unchanged = all(name == ANY for axis, name in changes.items() if axis != "epsilon")
@@ -200,6 +204,7 @@ class Stages:
         free, exact = next(((free, exact) for free, exact in ways if exact), (stage, None))
         self.unfitted += free
         self.profile = (self._near(stage) if free else None) or exact or self.profile
+        # The exact values count only if a near miss for the freed axes did not overrule them.
         if exact and not exact.differences(self.profile).keys() - {*free}:
             self.found |= self._changes(exact, stage)
 
@@ -230,6 +235,7 @@ def _says_nothing(profile: Profile, changed: Sequence[str]) -> bool:
         or (profile.gap_query.follows_training and profile.gap_training.free),
         "collapse": no_rule or profile.stopping.free,
         "max_depth": profile.stopping.free,
+        # These are parts of a gain ratio. A filtered criterion has the last three built in.
         **dict.fromkeys(_PARTS_OF_RATIO[:2], not profile.criterion.ratio),
         **dict.fromkeys(
             _PARTS_OF_RATIO[2:], not profile.criterion.ratio or profile.criterion.filtered

@@ -20,7 +20,10 @@ only repeat that fault. A subtree is *hidden* when a free decision or an unseen 
 which rows went where; that is no fault, and is counted as excused. A node at which rounding may
 have decided leaves `doubt`, and the table is undecided unless something else is wrong.
 
-Beside the findings, each decision that was checked or excused is counted in `problem.coverage`.
+A *gap* is a missing value, and a *free* decision one that the profile leaves open. A tie is
+*unseen* if it decides where gaps go and the reply does not say how it fell. Codes such as D4 are
+clauses of the spec. Beside the findings, each decision that was checked or excused is counted in
+`problem.coverage`.
 """
 
 from collections.abc import Callable, Iterator
@@ -64,7 +67,9 @@ class _Visit:
     ties: tuple[Partition, ...] = ()
     """The nodes above, at which a tie that was not shown may have sent rows another way."""
     raised: bool = False
-    """Whether it may have been grown on other rows, before its subtree was raised."""
+    """Whether it may have been grown on other rows: C4.5's pruning can put a subtree in its
+    parent's place, and so *raise* it.
+    """
 
 
 class Audit:
@@ -102,7 +107,10 @@ class Audit:
         return tuple(self.findings)
 
     def _report(self, index: int, complaint: Complaint, node: Node | None = None) -> None:
-        """Add a finding. `node` is given for a wrong choice, whose traits include its targets'."""
+        """Add a finding, with its traits: the facts by which a known failure can single it out.
+
+        `node` is given for a wrong choice, since the spread of its targets is one of them.
+        """
         fault, clause, says, held = complaint
         held = held | {"root": index == 0, "narrow": node is not None and traits.is_narrow(node)}
         named = frozenset(filter(held.__getitem__, held))
@@ -124,7 +132,7 @@ class Audit:
         below = self._check(at)
         wrong = len(self.findings) > count
         if (wrong or self.stops.has_rules) and any(tie.training_is_unsure for tie in at.ties):
-            self.stops.forget(at.index)
+            self.stops.forget(at.index)  # Nor may the whole-tree checks rely on these rows.
             if wrong:
                 self.findings[count:], self.lost = [], lost
                 return self._hide(at.index, "D2")
@@ -144,6 +152,7 @@ class Audit:
             self._undecidable(lambda: self._check_leaf(at))
             return []
         if (read := as_meant(node, reported, self.nodes)) is None:
+            # `equality` is free, and nothing tells where the rows on the threshold went.
             return self._hide(index, "C3")
         return self._check_split(at, read)
 
@@ -160,10 +169,12 @@ class Audit:
 
     def _weighs_right(self, got: tuple[float, ...], node: Node) -> bool:
         problem, sums = self.problem, self.problem.profile.sums
+        # A learner may get a child's weight by subtraction, with the error of the root's.
         subtracted = sums.subtracted_weight(float(problem.weight)) if node.slack else 0
         slack = sums.tolerance * node.weight + subtracted
-        due = [node.weight] if problem.loss else node.class_weights
-        return close(got, due, slack + problem.profile.epsilon.name)
+        due = [node.weight] if problem.request.regresses else node.class_weights
+        epsilon: float = problem.profile.epsilon.name  # A numeric setting's name is its number.
+        return close(got, due, slack + epsilon)
 
     def _check_prediction(self, at: _Visit, got: float) -> None:
         if not (self.problem.profile.leaf.free or within(got, due := at.node.predictions)):
@@ -175,13 +186,6 @@ class Audit:
 
     def _wrong_weights(self, at: _Visit, got: tuple[float, ...]) -> None:
         self.lost = True
-        if at.clause == "S5" and not self.problem.exact_sums:
-            parent = self.nodes[self.parents[at.index]]
-            if parent.surrogates is None or parent.missing_to is None:
-                self._leave_undecided(
-                    Undecided("inexact weights may have changed an unseen routing")
-                )
-                return
         shown, due = f"class weights {words.figures(got)}", words.figures(at.node.class_weights)
         if self.problem.loss:
             shown, due = f"a weight of {words.figure(got[0])}", words.figure(at.node.weight)
@@ -237,14 +241,14 @@ class Audit:
         wrongs, candidate = min(judged, key=lambda pair: len(pair[0]))
         well_formed = sum(map(bool, candidate.scored_branches(node))) > 1
         if well_formed and not must_stop(node) and self._may_be_raised(at, bool(wrongs)):
+            # It was chosen on rows that are no longer known, so no choice here is wrong.
             at, wrongs = replace(at, raised=True), []
         for wrong in wrongs:
             self._report(index, wrong, node)
         self.stops.note_split(index, node, candidate if well_formed else None)
         counting.count_split(node, split, at.raised)
-        if not (
-            wrongs or isinstance(self.doubt, TooLarge) or at.raised
-        ) and freedom.choice_is_ruled(node):
+        is_proved_best = not (wrongs or isinstance(self.doubt, TooLarge) or at.raised)
+        if is_proved_best and freedom.choice_is_ruled(node):
             self.problem.coverage.best_splits.add(index)
         # Below here the rows are unknown if a value has no branch, or the gaps' side is open.
         placed, gaps = sum(map(len, candidate.branches)), node.rows.gaps(split.attribute)
@@ -285,6 +289,9 @@ class Audit:
     def _check_missing_to(
         self, index: int, reported: ReportedNode, query_node: QueryNode[int]
     ) -> None:
+        """Check the side that is reported for gaps, where the rules give them whole to
+        one child.
+        """
         way = query_node.gap
         if reported.missing_to is None or way.free or way.tied or 1 not in (way.shares or ()):
             return

@@ -139,6 +139,8 @@ class Partition:
         if self.shown is not None:
             asked = (s.split.branch(row[s.split.attribute]) for s in self.rule.surrogates)
             return len(self.sides) > 1 and all(branch is None for branch in asked)
+        if self.training.has_surrogates and not self.node.problem.exact_sums:
+            return True  # Rounding may have changed any agreement's rank.
         room = MOST_SURROGATES
         for attributes in self._variants:
             applying = 0
