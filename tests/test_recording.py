@@ -167,7 +167,7 @@ def test_a_change_is_accepted_by_the_printed_command_and_reasons_stay(tmp_path, 
     few += ["--profile", json.dumps(FREE | {"criterion": "any"})]
     listed, writing = ["--known-failures", str(path)], ["--write-known-failures", str(path)]
     assert main(["run", *few, *SERVE]) == 0
-    assert "nothing watches what was excused; to record it: " in capsys.readouterr().out
+    assert "nothing watches what was let off; to record it: " in capsys.readouterr().out
     main(["run", *few, "--only", "F5", *writing, *SERVE, "forgets-share-at-second-gap"])
     content = json.loads(path.read_text())
     content["failures"][0]["reason"] = "Somebody wrote this."

@@ -20,12 +20,12 @@ from typing import Final, NamedTuple
 from .budgets import brief_wait
 from .checks.session import Session
 from .checks.trial import Answered, Broke, Trial
-from .diagnose.behaviour import MOST_PLAIN_CELLS, Behaviour
+from .diagnose.behaviour import MOST_PLAIN_CELLS
 from .diagnose.misreadings import gaps_as_zero
 from .diagnose.needs import is_ordinary
 from .dialects.profile import Profile
-from .dialects.settings import ANY
 from .errors import CannotRun, OutOfTime, TooLarge
+from .judge.findings import Fault
 from .known.entries import KnownFailures
 from .known.recording import richness
 from .protocol.request import Cell, Request
@@ -41,11 +41,8 @@ _MOST_NAMED: Final = 4
 class Bug(NamedTuple):
     name: str
     alter: Callable[[Request], Request]
-    within: str | None = None
-    """A decision, if the bug is to be in that alone.
-
-    A reply that is wrong elsewhere too is left.
-    """
+    fault: Fault | None = None
+    """The kind of finding that shows this very bug, if the altered request causes others too."""
 
 
 class Planted(NamedTuple):
@@ -78,7 +75,7 @@ def _shifted(request: Request) -> Request:
 
 
 BUGS: Final = (
-    Bug("takes a worse split", _without_a_column, within="criterion"),
+    Bug("takes a worse split", _without_a_column, fault="split"),
     Bug("ignores a column", _without_a_column),
     Bug("stops early", lambda r: _flattened(r, range(len(r.attributes)))),
     Bug("misplaces thresholds", _shifted),
@@ -128,7 +125,7 @@ def _planted(
         trial = known.sifted(session.judged(reply), profile)
         if trial.verdict != "fail":
             missed += filter(None, [_excuse(trial, profile)])
-        elif not (bug.within and Behaviour(profile.but({bug.within: ANY})).fails(trial)):
+        elif bug.fault in (None, *(finding.fault for finding in trial.judgement.findings)):
             return Planted(bug.name, caught=True)
         if len(missed) == _MOST_MISSED:
             break

@@ -173,7 +173,8 @@ def releases():
 
 def record(*names):
     for name in names or PEERS:
-        if not (known := KnownFailures(known_of(name).entries)).entries:
+        old = known_of(name)
+        if not (known := KnownFailures(old.entries, tables=old.tables)).entries:
             continue
         with Target.named(name) as target:
             session = Session(target)

@@ -44,9 +44,12 @@ HELLO: Json = {
         "tree",
     ],
 }
-# Both came with 1.7, and the exact method takes no categories.
-if tuple(map(int, xgboost.__version__.split(".")[:2])) >= (1, 7):
-    HELLO["supports"] += ["absolute_error", *["discrete"] * HIST]
+RELEASE = tuple(map(int, xgboost.__version__.split(".")[:2]))
+if HIST and RELEASE >= (1, 7):
+    HELLO["supports"].append("discrete")
+# Since 3.4 that objective is a smooth approximation, whose leaves are not meant to be medians.
+if (1, 7) <= RELEASE < (3, 4):
+    HELLO["supports"].append("absolute_error")
 PARAMETERS = {
     "tree_method": "exact",
     "eta": 1,

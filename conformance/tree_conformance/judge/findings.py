@@ -50,6 +50,7 @@ NodeTrait = Literal[
     "discrete-surrogate",
     "idle-above",
     "just-meets-limit",
+    "gaps-alone",
     "in-range",
 ]
 """Facts about a node, by which a known failure may be narrowed. They decide no verdict."""

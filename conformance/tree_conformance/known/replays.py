@@ -41,7 +41,9 @@ class StillFailing(Check):
                 return
             reason = trial.judgement.refused or str(trial.judgement.undecided or "")
         if reason:
-            raise Stale(f"this known failure cannot be replayed: {reason}")
+            # The user's release may not take what a bundled entry needs.
+            kind = Skip if self.known.bundled else Stale
+            raise kind(f"this known failure cannot be replayed: {reason}")
         recording = self.known.recording
         # A bundled entry may be mended in the user's release, and a random learner may be lucky.
         excusable = self.known.bundled or (recording and recording.random)

@@ -48,9 +48,11 @@ def resemblance(
 
     for entry in sorted(filter(in_common, known.entries), key=in_common, reverse=True):
         wide = _widened(entry, trials)
+        if wide.everywhere and not entry.everywhere:
+            continue  # Nothing is left of its trigger.
         edited = replace(known, entries=tuple(wide if e is entry else e for e in known.entries))
         if covered := sum(edited.sifted(trial, profile).verdict != "fail" for trial in trials):
-            pairs = ((key, getattr(wide, key)) for key in ("faults", "when", "everywhere"))
+            pairs = ((key, getattr(wide, key)) for key in ("faults", "when"))
             edit = {key: value for key, value in pairs if value != getattr(entry, key)}
             return Resemblance(entry.id, edit, covered)
     return None

@@ -167,7 +167,7 @@ def _watching(report: Report) -> Iterator[str]:
     if report.unwatched:
         yield f"recorded replies were not compared: {report.unwatched}"
     if report.commands.record and not report.status and report.lacks_recording:
-        yield f"nothing watches what was excused; to record it: {report.commands.record}"
+        yield f"nothing watches what was let off; to record it: {report.commands.record}"
     kinds = {cause.kind for cause in report.causes}
     if report.commands.record and "changed" not in kinds:  # That cause gives the command itself.
         if kinds & {"defect", "lawless", "copy"}:

@@ -42,5 +42,6 @@ def of_rivals(node: Node, right: Choices) -> Traits:
     lighter = sorted(map(node.rows.weight, best.scored_branches(node)))[-2]
     return of_attributes(node, *(one.candidate.attribute for one in right.splits)) | {
         "idle-above": _idle_above(node, best.attribute),
+        "gaps-alone": sum(map(bool, best.branches)) == 1,
         "just-meets-limit": lighter == node.problem.limit,
     }

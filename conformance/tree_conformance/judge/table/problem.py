@@ -217,7 +217,7 @@ class Problem:
 
     def _fill_doubt(self, j: int, value: Fraction) -> str | None:
         name, levels, slack = (
-            self.table.attributes[j].name,
+            repr(self.table.attributes[j].name),
             self.given.levels[j],
             self.fill_slack(j, value),
         )
