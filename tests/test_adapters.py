@@ -68,7 +68,8 @@ class Tree:
 
     def fit(self, X, y, sample_weight=None):
         print("fitting")
-        self.tree = rt.fit(X, y, sample_weight, **self.options)
+        names = [f"x{j}" for j, cells in enumerate(zip(*X)) if str in map(type, cells)]
+        self.tree = rt.fit(X, y, sample_weight, discrete=names, **self.options)
         self.classes_ = [int(name) for name in self.tree.classes]
 
     def predict_proba(self, X):
@@ -375,7 +376,7 @@ test_tree, test_stump = conformance_tests(Tree, only=only), conformance_tests(St
 """
     Path("test_mine.py").write_text(LEARNER + tests)
     done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
-    assert "1 failed, 2 passed, 3 skipped" in done.stdout
+    assert "1 failed, 4 passed, 1 skipped" in done.stdout
     assert "got [1/2, 1/2], but" in done.stdout
 
 

@@ -91,7 +91,8 @@ def test_the_page_has_every_axis_and_value():
         others = (value for value in named if value != getattr(ARTICLE, axis.name))
         without |= {axis.name for value in others if (axis.name, value.name) not in shown}
     ratio = {"ratio_picks", "split_information", "side_limit", "cut_penalty", "mean_gain_filter"}
-    assert without == ratio | {"candidates", "sums", "least_gap", "zero_weight", "pruning"}
+    unseen = {"candidates", "sums", "least_gap", "zero_weight", "pruning", "approximated"}
+    assert without == ratio | unseen
 
 
 def test_a_profile_has_every_axis_and_is_written_as_it_is_read():

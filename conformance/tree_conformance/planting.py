@@ -20,12 +20,12 @@ from typing import Final, NamedTuple
 from .budgets import brief_wait
 from .checks.session import Session
 from .checks.trial import Answered, Broke, Trial
-from .diagnose.behaviour import MOST_PLAIN_CELLS
+from .diagnose.behaviour import MOST_PLAIN_CELLS, Behaviour
 from .diagnose.misreadings import gaps_as_zero
 from .diagnose.needs import is_ordinary
 from .dialects.profile import Profile
+from .dialects.settings import ANY
 from .errors import CannotRun, OutOfTime, TooLarge
-from .judge.findings import Fault
 from .known.entries import KnownFailures
 from .known.recording import richness
 from .protocol.request import Cell, Request
@@ -41,8 +41,8 @@ _MOST_NAMED: Final = 4
 class Bug(NamedTuple):
     name: str
     alter: Callable[[Request], Request]
-    fault: Fault | None = None
-    """The kind of finding that shows this very bug, if the altered request causes others too."""
+    in_choice: bool = False
+    """Whether it is to be in the choice of splits alone. The altered request may cause more."""
 
 
 class Planted(NamedTuple):
@@ -75,7 +75,7 @@ def _shifted(request: Request) -> Request:
 
 
 BUGS: Final = (
-    Bug("takes a worse split", _without_a_column, fault="split"),
+    Bug("takes a worse split", _without_a_column, in_choice=True),
     Bug("ignores a column", _without_a_column),
     Bug("stops early", lambda r: _flattened(r, range(len(r.attributes)))),
     Bug("misplaces thresholds", _shifted),
@@ -116,16 +116,24 @@ def _buggy_replies(session: Session, bug: Bug, tables: Sequence[Answered]) -> It
             yield Answered(trial.request, asked.answers)
 
 
+def _fails_for_choice(trial: Trial, profile: Profile) -> bool:
+    """Whether a split is named as wrong or, with no tree to name it in, nothing else can be."""
+    is_named = any(finding.fault == "split" for finding in trial.judgement.findings)
+    return is_named or not Behaviour(profile.but({"criterion": ANY})).fails(trial)
+
+
 def _planted(
     session: Session, known: KnownFailures, bug: Bug, tables: Sequence[Answered]
 ) -> Planted | None:
     """What becomes of one bug. None if it made no reply wrong, and so does not apply."""
     profile, missed = session.profile, list[str]()
+    if bug.in_choice:  # A tree grown in full would also have leaves that the lost column splits.
+        tables = sorted(tables, key=lambda trial: "max_depth" not in trial.request.options)
     for reply in _buggy_replies(session, bug, tables):
         trial = known.sifted(session.judged(reply), profile)
         if trial.verdict != "fail":
             missed += filter(None, [_excuse(trial, profile)])
-        elif bug.fault in (None, *(finding.fault for finding in trial.judgement.findings)):
+        elif not bug.in_choice or _fails_for_choice(trial, profile):
             return Planted(bug.name, caught=True)
         if len(missed) == _MOST_MISSED:
             break

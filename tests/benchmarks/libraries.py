@@ -37,7 +37,7 @@ OWN_ARITHMETIC = {"A1", "A3", "A4"}
 JUDGED = [clause for clause in CLAUSES if clause not in OWN_ARITHMETIC]
 # The judge names the clause where a fault shows. One that needs such values is also one of D12.
 OF_NUMBERS = {"huge-values", "huge-for-float32", "largest-double", "neighbouring-doubles"}
-RECORDED_BYTES = 60_000
+RECORDED_BYTES = 150_000
 RELEASES = [
     ("scikit-learn", ["scikit-learn==1.3.2", "numpy<2"]),
     ("scikit-learn", ["scikit-learn==1.7.2"]),

@@ -1,1 +1,1 @@
-"""The bundled adapters. Each is one file that runs on its own, and can be copied as a template."""
+"""The bundled adapters. Those for Python libraries are served by `serving.py`."""
