@@ -1,19 +1,35 @@
-"""Running the judge on the float learner, in this process."""
+"""Running the judge on the float learner, in this process.
+
+Tests also take from here the judge's internal names that several of them use. So moving a module
+changes this file and that module's own test, and no other.
+"""
 
 from functools import partial
 
 import learners
+from tree_conformance.adapters import reference
 from tree_conformance.adapters.python_class import ClassAdapter
+from tree_conformance.checks.cases import Case, case_checks
 from tree_conformance.checks.catalogue import all_checks
 from tree_conformance.checks.check import Check, Result, Sampling
-from tree_conformance.checks.generated import Generated
+from tree_conformance.checks.generated import GENERATED, Generated
+from tree_conformance.checks.invariants.listed import INVARIANTS
 from tree_conformance.checks.session import Session
 from tree_conformance.checks.trial import Answered, Trial
-from tree_conformance.dialects.profile import read_profile
+from tree_conformance.clauses import BEYOND, CLAUSES, OF_THE_ARTICLE
+from tree_conformance.dialects.own import load_rules
+from tree_conformance.dialects.profile import ARTICLE, AXIS_NAMES, PROFILES, read_profile
+from tree_conformance.dialects.pruning import estimated_errors
+from tree_conformance.dialects.settings import ANY, AXES, Amount
+from tree_conformance.errors import AdapterError
+from tree_conformance.judge import findings, growth, judge
 from tree_conformance.judge.findings import FAULTS as KINDS
+from tree_conformance.judge.findings import NODE_TRAITS, Judgement
+from tree_conformance.judge.table.problem import Problem, out_of_scope
 from tree_conformance.known.drafting import draft
-from tree_conformance.known.entries import KnownFailures
+from tree_conformance.known.entries import KnownFailure, KnownFailures
 from tree_conformance.known.files import (
+    KEYS,
     known_failures_from,
     known_failures_text,
     read_known_failures,
@@ -21,12 +37,16 @@ from tree_conformance.known.files import (
 from tree_conformance.known.replays import with_replays
 from tree_conformance.planting import BUGS
 from tree_conformance.probing import probe
-from tree_conformance.protocol.request import Request
-from tree_conformance.protocol.shorthand import request_from
-from tree_conformance.protocol.targets import Target
+from tree_conformance.protocol import process, reply
+from tree_conformance.protocol.reply import Reply, read_hello, read_reply
+from tree_conformance.protocol.request import REGRESSION, Request
+from tree_conformance.protocol.shorthand import request_from, shorthand_of
+from tree_conformance.protocol.targets import BUNDLED, WEKA_JAR, Target
 from tree_conformance.reports.machine import as_json, as_junit
+from tree_conformance.reports.page import as_html
 from tree_conformance.reports.probe import probe_text
-from tree_conformance.reports.text import text
+from tree_conformance.reports.text import KINDS as CAUSE_KINDS
+from tree_conformance.reports.text import not_judged, text
 from tree_conformance.running import run
 
 
@@ -67,8 +87,8 @@ def verdict_on(tables, profile, failures):
     """What the judge makes of stored replies, under a list with these entries."""
     known = known_failures_from({"format": 3, "failures": failures})
 
-    def replying(reply, message):
-        return {"protocol": 1, "supports": []} if message["op"] == "hello" else reply
+    def replying(stored, message):
+        return {"protocol": 1, "supports": []} if message["op"] == "hello" else stored
 
     for table in tables:
         target = Target.of_handler(partial(partial, replying, table["reply"]))

@@ -15,14 +15,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tree_conformance.adapters import reference
-from tree_conformance.checks.cases import case_checks
+from judging import PROFILES, AdapterError, case_checks, judge, process, read_reply, reference
 from tree_conformance.cli import main
-from tree_conformance.dialects.profile import PROFILES
-from tree_conformance.errors import AdapterError
-from tree_conformance.judge import judge
-from tree_conformance.protocol import process
-from tree_conformance.protocol.reply import read_reply
 
 ADAPTER = """
 import json, os, subprocess, sys, time
@@ -244,6 +238,14 @@ def test_too_old_an_interpreter_gets_one_line(target, least, monkeypatch, tmp_pa
     assert main(["run", *target.split(), "--python", sys.executable]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert f"needs Python {least} or later" in line
+
+
+def test_too_old_a_release_gets_one_line(monkeypatch, tmp_path, capsys):
+    Path("lightgbm.py").write_text("__version__ = '3.3.5'")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert main(["run", "lightgbm", "--python", sys.executable]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "needs lightgbm>=4.0, and found 3.3.5" in line
 
 
 def test_a_command_that_is_shown_can_be_pasted_into_the_shell():

@@ -2,12 +2,9 @@
 
 import pytest
 
-from judging import fails, session_with
+from judging import Sampling, all_checks, fails, run, session_with
 from learners import TIES, VISIBILITIES
 from learners.beyond import RIGHT, WRONG
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
-from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

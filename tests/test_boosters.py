@@ -4,15 +4,8 @@ from fractions import Fraction
 
 import pytest
 
+from judging import Request, Sampling, Session, Target, all_checks, judge, read_profile, read_reply
 from reference_tree import Attribute
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
-from tree_conformance.checks.session import Session
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.judge import judge
-from tree_conformance.protocol.reply import read_reply
-from tree_conformance.protocol.request import Request
-from tree_conformance.protocol.targets import Target
 
 EDGE = 1.0000000180025095e-35
 

@@ -11,12 +11,8 @@ from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
 import reference_tree as rt
+from judging import CLAUSES, PROFILES, Reply, Request, judge
 from learners.witnesses import right_replies
-from tree_conformance.clauses import CLAUSES
-from tree_conformance.dialects.profile import PROFILES
-from tree_conformance.judge import judge
-from tree_conformance.protocol.reply import Reply
-from tree_conformance.protocol.request import Request
 from vector_runner import as_request
 
 SPEC = Path(__file__).parents[1] / "spec"

@@ -4,13 +4,9 @@ import re
 
 import pytest
 
-from judging import report_on, session_with
+from judging import Sampling, all_checks, report_on, run, session_with, text
 from learners import FAULTS
 from learners.learner import Learner
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
-from tree_conformance.reports.text import text
-from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

@@ -13,18 +13,24 @@ from xml.etree import ElementTree
 
 import pytest
 
-from judging import report_on, session_for
+from judging import (
+    BUNDLED,
+    KEYS,
+    NODE_TRAITS,
+    Case,
+    Sampling,
+    as_html,
+    as_junit,
+    read_known_failures,
+    report_on,
+    session_for,
+    text,
+)
+from judging import CAUSE_KINDS as KINDS
+from judging import KINDS as FAULTS
 from reference_tree.shared.wording import for_shell
 from test_cases import validator
-from tree_conformance.checks.cases import Case
-from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
-from tree_conformance.judge.findings import FAULTS, NODE_TRAITS
-from tree_conformance.known.files import KEYS, read_known_failures
-from tree_conformance.protocol.targets import BUNDLED
-from tree_conformance.reports.machine import as_junit
-from tree_conformance.reports.page import as_html
-from tree_conformance.reports.text import KINDS, text
 
 ROOT = Path(__file__).parent.parent
 PAGES = ("README.md", "conformance/README.md", "conformance/lookup.md")

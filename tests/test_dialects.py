@@ -7,15 +7,22 @@ from pathlib import Path
 
 import pytest
 
+from judging import (
+    ANY,
+    AXES,
+    AXIS_NAMES,
+    PROFILES,
+    Amount,
+    Problem,
+    Reply,
+    Request,
+    judge,
+    out_of_scope,
+    read_profile,
+)
 from reference_tree import Attribute, InputError
-from tree_conformance.dialects.profile import AXIS_NAMES, PROFILES, read_profile
-from tree_conformance.dialects.settings import ANY, AXES, Amount
-from tree_conformance.judge import judge
 from tree_conformance.judge.routing.walking import Queries, Walk
-from tree_conformance.judge.table.problem import Problem, out_of_scope
 from tree_conformance.judge.trees import Trees
-from tree_conformance.protocol.reply import Reply
-from tree_conformance.protocol.request import Request
 
 PAGE = (Path(__file__).parent.parent / "spec" / "dialects.md").read_text("utf-8")
 ROWS = re.findall(

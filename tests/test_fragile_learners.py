@@ -6,16 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from judging import probed, report_of, session_with
+from judging import Sampling, all_checks, probe, probe_text, probed, report_of, session_with, text
 from learners import FAULTS
 from learners.learner import Learner
 from tree_conformance import running
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
-from tree_conformance.probing import probe
-from tree_conformance.reports.probe import probe_text
-from tree_conformance.reports.text import text
 
 SERVE = Path(__file__).parent / "learners" / "serve.py"
 

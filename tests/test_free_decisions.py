@@ -8,14 +8,20 @@ from pathlib import Path
 
 import pytest
 
-from judging import fails, session_for, session_with
+from judging import (
+    ANY,
+    AXES,
+    AXIS_NAMES,
+    Sampling,
+    all_checks,
+    fails,
+    read_profile,
+    run,
+    session_for,
+    session_with,
+)
 from learners.habits import HABITS
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
-from tree_conformance.dialects.profile import AXIS_NAMES, read_profile
-from tree_conformance.dialects.settings import ANY, AXES
-from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

@@ -2,15 +2,12 @@
 
 import pytest
 
-from judging import fails, session_for, session_with
+from judging import INVARIANTS, Judgement, Sampling, fails, session_for, session_with
 from learners import FAULTS
 from learners.beyond import WRONG
 from learners.habits import HABITS
 from learners.lookalikes import LOOKALIKES
 from tree_conformance.checks import session as sessions
-from tree_conformance.checks.check import Sampling
-from tree_conformance.checks.invariants.listed import INVARIANTS
-from tree_conformance.judge.findings import Judgement
 
 pytestmark = pytest.mark.proof
 

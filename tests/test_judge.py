@@ -9,23 +9,30 @@ from itertools import product
 
 import pytest
 
-from judging import fails, report_on, session_for, session_with
+from judging import (
+    GENERATED,
+    Reply,
+    Request,
+    Sampling,
+    Session,
+    Target,
+    all_checks,
+    case_checks,
+    fails,
+    growth,
+    judge,
+    read_profile,
+    read_reply,
+    reference,
+    report_on,
+    run,
+    session_for,
+    session_with,
+)
 from learners import FAULTS, PROFILES, TIES, VISIBILITIES, make
 from learners.beyond import WRONG
 from reference_tree import Attribute
 from reference_tree.missing import METHODS
-from tree_conformance.adapters import reference
-from tree_conformance.checks.cases import case_checks
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
-from tree_conformance.checks.generated import GENERATED
-from tree_conformance.checks.session import Session
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.judge import growth, judge
-from tree_conformance.protocol.reply import Reply, read_reply
-from tree_conformance.protocol.request import Request
-from tree_conformance.protocol.targets import Target
-from tree_conformance.running import run
 
 pytestmark = pytest.mark.proof
 

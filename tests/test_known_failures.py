@@ -9,18 +9,27 @@ from pathlib import Path
 import pytest
 
 import tree_conformance
-from judging import drafted, fails, report_of, report_on, session_for, session_with
+from judging import (
+    KnownFailure,
+    KnownFailures,
+    Sampling,
+    all_checks,
+    case_checks,
+    drafted,
+    fails,
+    findings,
+    known_failures_text,
+    read_known_failures,
+    report_of,
+    report_on,
+    session_for,
+    session_with,
+    text,
+    with_replays,
+)
 from learners import FAULTS
 from learners.learner import Learner
 from reference_tree import InputError
-from tree_conformance.checks.cases import case_checks
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.check import Sampling
-from tree_conformance.judge import findings
-from tree_conformance.known.entries import KnownFailure, KnownFailures
-from tree_conformance.known.files import known_failures_text, read_known_failures
-from tree_conformance.known.replays import with_replays
-from tree_conformance.reports.text import text
 
 DATA = Path(__file__).parent / "data"
 ONLY = ["tiny-tables", "gaps", "discrete", "weights", "min-leaf-weight", "perfect-split", "case/*"]
@@ -123,7 +132,7 @@ def stored_and_rewritten(path):
     return json.loads(path.read_bytes()), json.loads(known_failures_text(read_known_failures(path)))
 
 
-@pytest.mark.parametrize("version", [1, 2, 3])
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
 def test_a_stored_list_opens_whole(version):
     stored, written = stored_and_rewritten(DATA / f"format-{version}" / "known-failures.txt")
     for old, new in zip(stored.pop("failures"), written.pop("failures"), strict=True):

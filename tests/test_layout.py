@@ -4,6 +4,7 @@ import ast
 import inspect
 import re
 import sys
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
@@ -14,9 +15,9 @@ import literal
 import reference_tree as rt
 import tree_conformance
 from benchmarks import breaks
+from judging import KINDS as FAULTS
 from reference_tree import article
 from reference_tree.missing import METHODS
-from tree_conformance.judge.findings import FAULTS
 
 ROOTS = [literal.PACKAGE, Path(tree_conformance.__file__).parent]
 SOURCES = {
@@ -100,6 +101,14 @@ def test_the_judge_takes_the_fast_engine_through_one_module():
     users = {m for m in SOURCES if any(".fast." in name for name in imported_by(m))}
     judges = {module for module in users if module.startswith("tree_conformance.")}
     assert judges == {"tree_conformance.engine", "tree_conformance.adapters.reference"}
+
+
+def test_tests_share_the_judges_internals_through_one_module():
+    documented = {"cli", "dialects", "copies"}
+    pattern = re.compile(r"(?m)^from tree_conformance\.(?!copies\.)([\w.]+) import")
+    tests = Path(__file__).parent.glob("test_*.py")
+    users = Counter(name for path in tests for name in pattern.findall(path.read_text("utf-8")))
+    assert users and {name for name, count in users.items() if count > 1} <= documented
 
 
 def test_the_code_map_names_each_kind_of_finding():

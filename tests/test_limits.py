@@ -7,11 +7,9 @@ import tracemalloc
 import pytest
 
 import reference_tree as rt
+from judging import AdapterError, case_checks, reply
 from reference_tree.fast import grow
 from reference_tree.files import layout, loading, records, skimming, tables
-from tree_conformance.checks.cases import case_checks
-from tree_conformance.errors import AdapterError
-from tree_conformance.protocol import reply
 
 
 def test_a_tree_past_the_node_limit_is_refused(monkeypatch):

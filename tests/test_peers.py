@@ -22,17 +22,21 @@ from benchmarks.libraries import (
     run_of,
     standings,
 )
-from judging import fails, report_on
+from judging import (
+    PROFILES,
+    WEKA_JAR,
+    Request,
+    Session,
+    Target,
+    as_html,
+    fails,
+    probe,
+    report_on,
+    text,
+    with_replays,
+)
 from reference_tree import Attribute, build_table, fit
-from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
-from tree_conformance.dialects.profile import PROFILES
-from tree_conformance.known.replays import with_replays
-from tree_conformance.probing import probe
-from tree_conformance.protocol.request import Request
-from tree_conformance.protocol.targets import WEKA_JAR, Target
-from tree_conformance.reports.page import as_html
-from tree_conformance.reports.text import text
 
 pytestmark = pytest.mark.peers
 

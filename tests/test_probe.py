@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from judging import probed, report_of, session_with
+from judging import ARTICLE, judge, probe_text, probed, report_of, session_with, text
 from learners import FAULTS, make
 from learners.beyond import RIGHT
 from learners.beyond.stops import Stops
@@ -15,10 +15,6 @@ from learners.lookalikes import LOOKALIKES
 from tree_conformance.diagnose.evidence import Evidence
 from tree_conformance.diagnose.search import ProfileSearch
 from tree_conformance.diagnose.witnesses import gini_or_entropy
-from tree_conformance.dialects.profile import ARTICLE
-from tree_conformance.judge import judge
-from tree_conformance.reports.probe import probe_text
-from tree_conformance.reports.text import text
 
 pytestmark = pytest.mark.proof
 

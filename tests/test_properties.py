@@ -13,14 +13,11 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from judging import session_for
+from judging import AXES, INVARIANTS, request_from, session_for, shorthand_of
 from reference_tree import InputError
 from test_adapters import STUDENT
 from test_invariants import CATCHES
 from tree_conformance import assert_conforms, conformance_tests, property_tests, strategies
-from tree_conformance.checks.invariants.listed import INVARIANTS
-from tree_conformance.dialects.settings import AXES
-from tree_conformance.protocol.shorthand import request_from, shorthand_of
 
 SERVE = [sys.executable, str(Path(__file__).parent / "learners" / "serve.py")]
 QUICK = settings(max_examples=6, derandomize=True, database=None, deadline=None)

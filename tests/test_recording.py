@@ -10,14 +10,20 @@ from pathlib import Path
 import pytest
 
 import reference_tree as rt
-from judging import drafted, report_of, session_for, session_with
+from judging import (
+    Session,
+    drafted,
+    known_failures_text,
+    read_known_failures,
+    report_of,
+    session_for,
+    session_with,
+    text,
+)
 from learners import FAULTS
 from learners.learner import Learner
 from learners.lookalikes import LOOKALIKES
-from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
-from tree_conformance.known.files import known_failures_text, read_known_failures
-from tree_conformance.reports.text import text
 from tree_conformance.subject import target_of
 
 ONLY = ["complete-tables", "gaps", "weights"]

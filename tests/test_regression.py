@@ -9,24 +9,31 @@ from random import Random
 
 import pytest
 
-from judging import drafted, report_of, session_with
+from judging import (
+    ARTICLE,
+    REGRESSION,
+    AdapterError,
+    ClassAdapter,
+    Problem,
+    Request,
+    Session,
+    Target,
+    as_html,
+    drafted,
+    judge,
+    out_of_scope,
+    read_hello,
+    read_reply,
+    report_of,
+    session_with,
+    text,
+)
 from learners.beyond import RIGHT, WRONG
 from reference_tree import Attribute, InputError
 from test_cases import SPEC, validator
-from tree_conformance.adapters.python_class import ClassAdapter
 from tree_conformance.checks.comparing import change_in
-from tree_conformance.checks.session import Session
 from tree_conformance.cli import main
-from tree_conformance.dialects.profile import ARTICLE
-from tree_conformance.errors import AdapterError
-from tree_conformance.judge import judge
 from tree_conformance.judge.table.node import Node
-from tree_conformance.judge.table.problem import Problem, out_of_scope
-from tree_conformance.protocol.reply import read_hello, read_reply
-from tree_conformance.protocol.request import REGRESSION, Request
-from tree_conformance.protocol.targets import Target
-from tree_conformance.reports.page import as_html
-from tree_conformance.reports.text import text
 
 PAGE = (SPEC / "beyond.md").read_text("utf-8")
 EXAMPLES = re.findall(r"(?m)^\| `(\w+)` \| `([\d: ]+)` \| `([\d/ ]+)` \|$", PAGE)

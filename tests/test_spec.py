@@ -9,19 +9,22 @@ import re
 import pytest
 from jsonschema import Draft202012Validator
 
+from judging import (
+    BEYOND,
+    OF_THE_ARTICLE,
+    Request,
+    estimated_errors,
+    judge,
+    read_profile,
+    read_reply,
+)
 from learners.witnesses import request
 from reference_tree import article, fit
 from reference_tree.files.model import model_text, nodes_to_json
 from reference_tree.missing import METHODS
 from test_cases import CASES, SCHEMAS, SPEC, table_of, validator
 from tree_conformance.adapters.reference import answer
-from tree_conformance.clauses import BEYOND, OF_THE_ARTICLE
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.dialects.pruning import estimated_errors
-from tree_conformance.judge import judge
 from tree_conformance.protocol.process import MAX_REPLY
-from tree_conformance.protocol.reply import read_reply
-from tree_conformance.protocol.request import Request
 
 RULES = ["continuous", "missing", "surrogates", "fractional", "decisions", "arithmetic", "protocol"]
 PAGES = {path.stem: path.read_text("utf-8") for path in sorted(SPEC.glob("*.md"))}

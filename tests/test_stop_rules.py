@@ -7,13 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from judging import Request, estimated_errors, judge, load_rules, read_profile, read_reply
 from reference_tree import Attribute
-from tree_conformance.dialects.own import load_rules
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.dialects.pruning import estimated_errors
-from tree_conformance.judge import judge
-from tree_conformance.protocol.reply import read_reply
-from tree_conformance.protocol.request import Request
 
 PAGE = (Path(__file__).parent.parent / "spec" / "beyond.md").read_text("utf-8")
 EXAMPLES = re.findall(r"(?m)^\| `(\{.+?\})` \| `([^`]+)` \| `([a-c ]+)` \|$", PAGE)

@@ -5,30 +5,32 @@ import re
 import pytest
 
 from judging import (
+    KINDS,
+    ClassAdapter,
     Generated,
+    KnownFailure,
+    KnownFailures,
+    Request,
     Sampling,
+    Session,
+    Target,
+    all_checks,
     fails,
+    load_rules,
+    not_judged,
+    read_profile,
     report_of,
     report_on,
     request_from,
     run,
     session_with,
+    text,
 )
 from learners import FAULTS
 from learners.beyond import RIGHT
 from learners.learner import Learner
 from reference_tree import Attribute, InputError
-from tree_conformance.adapters.python_class import ClassAdapter
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.checks.session import Session
 from tree_conformance.diagnose.behaviour import Behaviour
-from tree_conformance.dialects.own import load_rules
-from tree_conformance.dialects.profile import read_profile
-from tree_conformance.judge.findings import FAULTS as KINDS
-from tree_conformance.known.entries import KnownFailure, KnownFailures
-from tree_conformance.protocol.request import Request
-from tree_conformance.protocol.targets import Target
-from tree_conformance.reports.text import not_judged, text
 
 ONLY = ["complete-tables", "gaps", "weights"]
 

@@ -11,13 +11,11 @@ import pytest
 import by_the_page
 from benchmarks.vectors import PLANTED, caught_by, splits_on_no_gain
 from by_the_page import PageLearner
-from judging import fails, session_with
+from judging import CLAUSES, all_checks, fails, session_with
 from learners import PROFILES
 from learners.beyond import RIGHT
 from learners.learner import Learner
 from test_cases import CASES, SPEC, validator
-from tree_conformance.checks.catalogue import all_checks
-from tree_conformance.clauses import CLAUSES
 from tree_conformance.cli import main
 from vector_runner import FILES, FOLDER, as_request, vectors, verdict, verdicts
 

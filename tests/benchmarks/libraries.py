@@ -46,6 +46,8 @@ RELEASES = [
     ("scikit-learn", ["scikit-learn==1.7.2"], "generated/absolute-error"),
     ("scikit-learn", ["scikit-learn==1.8.0"], "generated/poisson"),
     ("xgboost-hist", ["xgboost==1.5.1", "numpy<2"], "generated/stop-rules"),
+    ("xgboost-hist", ["xgboost==1.7.3", "numpy<2"]),
+    ("lightgbm", ["lightgbm==4.6.0"]),
 ]
 
 
