@@ -104,11 +104,12 @@ def test_the_judge_takes_the_fast_engine_through_one_module():
 
 
 def test_tests_share_the_judges_internals_through_one_module():
-    documented = {"cli", "dialects", "copies"}
-    pattern = re.compile(r"(?m)^from tree_conformance\.(?!copies\.)([\w.]+) import")
-    tests = Path(__file__).parent.glob("test_*.py")
-    users = Counter(name for path in tests for name in pattern.findall(path.read_text("utf-8")))
-    assert users and {name for name, count in users.items() if count > 1} <= documented
+    files = Path(__file__).parent.glob("test_*.py")
+    statements = (node for path in files for node in ast.parse(path.read_bytes()).body)
+    users = Counter(node.module for node in statements if isinstance(node, ast.ImportFrom))
+    shared = {name for name, count in users.items() if count > 1}
+    internal = re.compile(r"tree_conformance\.(?!cli$|dialects$|copies)")
+    assert "judging" in shared and not any(map(internal.match, shared))
 
 
 def test_the_code_map_names_each_kind_of_finding():
