@@ -31,6 +31,7 @@ from judging import (
     as_html,
     fails,
     probe,
+    probe_text,
     report_on,
     text,
     with_replays,
@@ -126,10 +127,12 @@ def test_the_probe_recovers_a_profile(name, left):
 @pytest.mark.parametrize(
     ("name", "axis"), [("rpart", "gap_training"), ("weka-j48-default", "criterion")]
 )
-def test_the_probe_keeps_a_value_that_a_defect_or_pruning_contradicts(name, axis):
+def test_the_probe_only_suggests_a_value_that_a_defect_or_pruning_contradicts(name, axis):
     with Target.named(name) as target:
-        fitted = probe(Session(target, PROFILES["article"])).fitted
-    assert axis not in fitted.differences(PROFILES[name])
+        report = probe(Session(target, PROFILES["article"]))
+    assert axis in report.fitted.differences(PROFILES[name])
+    value = json.dumps(getattr(PROFILES[name], axis).name)
+    assert re.search(f'Near miss, not written: .*"{axis}": {value}', probe_text(report))
 
 
 def test_the_probe_leaves_opencvs_own_rules_to_its_maintainer(tmp_path, capsys):
@@ -140,7 +143,6 @@ def test_the_probe_leaves_opencvs_own_rules_to_its_maintainer(tmp_path, capsys):
     assert "any" not in written.values()
     said = capsys.readouterr().out
     assert 'add "zero_weight": "any"' in said and '"gap_training": "any"' in said
-    assert "seems to prune" not in said
 
 
 @pytest.mark.parametrize("name", PEERS)
