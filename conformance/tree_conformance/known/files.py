@@ -21,7 +21,8 @@ FORMAT: Final = 4
 MAX_FILE: Final = 16 * 2**20
 """Ten times the largest list that any release has drafted. A larger file is some other file."""
 
-KEYS: Final = ("invariant", "model", "cause")
+KEYS: Final = ("invariant", "model", "options", "cause")
+"""One that has several values, as `options` may, parts them by commas."""
 
 _REQUIRED: Final = ("id", "reason", "faults", "request")
 _NEW_KEYS: Final = (
@@ -39,7 +40,7 @@ def _to_json(entry: KnownFailure) -> dict[str, Any]:
     optional = {
         "when": list(entry.when),
         "message": entry.message,
-        **dict(sorted(entry.keys)),
+        **{key: ", ".join(v for k, v in sorted(entry.keys) if k == key) for key in KEYS},
         "as_if": dict(entry.as_if),
         "misreads": entry.misreads and entry.misreads.key,
         "everywhere": entry.everywhere,
@@ -114,7 +115,7 @@ def _entry(entry: Any, version: int) -> KnownFailure:
         Request.from_json(entry["request"]),
         _words(entry, "when", [*REQUEST_TRAITS, *NODE_TRAITS]),
         text(entry.get("message", ""), "message"),
-        frozenset((key, text(entry[key], key)) for key in KEYS if key in entry),
+        frozenset((k, v) for k in KEYS if k in entry for v in text(entry[k], k).split(", ")),
         mapping(entry.get("as_if", {}), "as_if"),
         None if misreads is None else _BY_KEY[among(misreads, "misreads", _BY_KEY)],
         entry.get("everywhere", False),
