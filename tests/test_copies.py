@@ -21,11 +21,12 @@ from tree_conformance.cli import main
 from tree_conformance.copies import converters
 from tree_conformance.copies.converters import CONVERTERS, onnx, reload, treelite
 from tree_conformance.copies.model.reading import READERS
+from tree_conformance.copies.via import options
 from tree_conformance.copies.via.blame import BLAME
 from tree_conformance.copies.via.checks import REPORTED, copy_checks
 from tree_conformance.copies.via.recipes import Recipe
 from tree_conformance.copies.via.session import CopySession
-from tree_conformance.copies.via.sources import SOURCES
+from tree_conformance.copies.via.sources import SOURCES, recipe_for
 from tree_conformance.copies.via.target import CopyTarget
 from tree_conformance.known.files import read_known_failures
 
@@ -58,6 +59,17 @@ def one_wrong_model(model):
     return lambda queries: np.array(model.predict_proba(queries)) * (1 if model.count == 1 else 0.9)
 
 
+def needs_two_options(model):
+    wrong = {"depth", "rate"} <= model.settings.keys()
+    return lambda queries: np.array(model.predict_proba(queries)) * (0.9 if wrong else 1)
+
+
+def takes_no_gaps(model):
+    """It rounds wrongly, too."""
+    answers = copy_by(RULES["float64"][0])(model)
+    return lambda queries: fails(model) if np.isnan(queries).any() else answers(queries)
+
+
 PLANTED = {name: copy_by(rule) for name, (rule, _) in RULES.items()} | {
     "faithful": copy_by(faithful),
     "two-faults": copy_by(two_faults),
@@ -67,6 +79,8 @@ PLANTED = {name: copy_by(rule) for name, (rule, _) in RULES.items()} | {
     "one-wrong-model": one_wrong_model,
     "one-number": lambda model: lambda queries: [[1] * 9] * len(queries),
     "lone-trees-only": lone_trees_only,
+    "needs-two-options": needs_two_options,
+    "takes-no-gaps": takes_no_gaps,
 }
 
 
@@ -117,7 +131,8 @@ def test_a_run_shrinks_and_names_a_planted_fault(toy, tmp_path, name):
         ("classes-reversed", 1, ["F5"]),
         ("fails", 1, ["P1"]),
         ("one-number", 1, ["P1"]),
-        ("mislabels", 1, ["D3"]),
+        ("mislabels", 1, ["D12", "D3"]),
+        ("takes-no-gaps", 1, ["D12", "P1"]),
         ("one-wrong-model", 1, ["F5"]),
     ],
 )
@@ -135,6 +150,50 @@ def test_each_check_catches_a_planted_converter(toy):
         assert check.clauses[0] in clauses, check.id
 
 
+@pytest.fixture
+def toy_options(toy, monkeypatch):
+    table = {"depth": (1,), "rate": (0.5,), "bins": (8,), "loss": ("a", "b")}
+    monkeypatch.setitem(options._OPTIONS, "toy", table)
+
+
+@proof
+def test_a_failure_is_shrunk_to_its_options_and_an_entry_names_them(toy_options, tmp_path):
+    path = str(tmp_path / "known.json")
+    words = ["toy", "--via", "planted:needs-two-options", "--only", "generated/tree-*"]
+    status, content = report(tmp_path, *words, "--write-known-failures", path)
+    (failure,), (entry,) = content["failures"], json.loads(Path(path).read_text())["failures"]
+    assert (status, failure["request"]["options"]) == (1, {"model": "tree depth=1 rate=0.5"})
+    assert (entry["options"], entry["cause"]) == ("depth=1, rate=0.5", "plain")
+    words += ["--known-failures", path, "--seed", "7"]
+    assert report(tmp_path, *words)[0] == 0
+    # The same finding in a model without those options is another fault.
+    with mock.patch.dict(PLANTED, {"needs-two-options": PLANTED["classes-reversed"]}):
+        assert report(tmp_path, *words)[0] == 1
+
+
+def test_a_refused_option_does_not_end_its_check(toy_options):
+    def convert(model):
+        if "depth" in model.settings:
+            raise NotImplementedError("no depth")
+        return model.predict_proba
+
+    (check,) = (one for one in copy_checks("toy") if one.id == "generated/tree-gaps")
+    result = check.run(CopySession(CopyTarget.via_function("toy", convert)), Sampling())
+    assert len(result.trials) == check.count and result.tables.keys() == {"pass", "skipped"}
+
+
+@pytest.mark.parametrize("model", ["bush", "tree width=1", "tree depth=2", "tree  depth=1"])
+def test_an_unknown_model_or_option_is_not_sent(toy_options, model):
+    session = CopySession(CopyTarget.via_function("toy", PLANTED["faithful"]))
+    assert "no model or option" in session.scope.obstacle(
+        REPORTED[0].request.with_options(model=model)
+    )
+
+
+def test_a_model_fitted_without_gaps_is_asked_about_them(toy):
+    assert findings("toy", PLANTED["gap-high"], "forest-thresholds") == {"gap"}
+
+
 def test_a_fault_of_the_source_is_not_the_copys(toy, tmp_path, monkeypatch):
     monkeypatch.setattr(ToyForest, "predict_proba", lambda self, rows: rows * math.nan)
     status, content = report(tmp_path, "toy", "--via", "planted:faithful")
@@ -147,10 +206,14 @@ def test_a_converter_that_always_differs_on_rounding_is_watched_for_all_else(toy
     path, few = str(tmp_path / "known.json"), ["--budget", "0.2"]
     assert main(["run", "toy", "--via", "planted:float64", "--write-known-failures", path, *few])
     entries = json.loads(Path(path).read_text())["failures"]
-    assert {(one["model"], one["cause"], one.get("message")) for one in entries} == {
-        ("ToyClassifier", "rounding", None),
-        ("ToyClassifier forest", "rounding", None),
-    }
+    (entry,) = entries
+    assert (entry["cause"], entry.get("message"), entry.get("everywhere")) == (
+        "rounding",
+        None,
+        None,
+    )
+    # A draft names the model of its shrunk table. Only a person accepts the cause in all.
+    Path(path).write_text(re.sub(r'"model": "Toy.*\n', "", Path(path).read_text()))
 
     def clauses(name):
         words = ["--via", f"planted:{name}", "--known-failures", path, "--seed", "7", *few]
@@ -243,6 +306,17 @@ def test_each_known_failure_has_a_reproducer():
     }
 
 
+def test_each_bundled_entry_names_its_trigger_and_needs_no_digest():
+    """On another release the digests do not apply, so the entries have to do without them."""
+    for path in (ROOT / "conformance/tree_conformance/known/copies").glob("*.json"):
+        known = read_known_failures(path)
+        assert known.passed and known.recording.tables, path.name
+        for entry in known.entries:
+            assert entry.is_narrowed and not (entry.everywhere or entry.tables), entry.id
+            if ("cause", "plain") in entry.keys:  # Any wrong answer has that cause.
+                assert dict(entry.keys).keys() & {"model", "options"}, entry.id
+
+
 @peers
 @pytest.mark.parametrize(("source", "via"), PAIRS)
 def test_a_bundled_converter_passes_and_shows_each_known_failure(tmp_path, source, via):
@@ -300,6 +374,99 @@ def with_positions_as_labels(model):
 )
 def test_generation_finds_a_fault_that_needs_a_certain_model(source, convert, picked, cause):
     assert cause in findings(source, convert, picked)
+
+
+def with_codes(change):
+    def convert(model):
+        def predict(queries):
+            codes = change(queries[:, -1], model.booster_.dump_model())
+            return model.predict_proba(np.column_stack([queries[:, :-1], codes]))
+
+        return predict
+
+    return convert
+
+
+def gap_as_category_zero(codes, saved):
+    """As Treelite 2.1.0 did, in a model that saw no gap: github.com/dmlc/treelite/issues/277"""
+    return codes if '"NaN"' in json.dumps(saved["tree_info"]) else np.nan_to_num(codes)
+
+
+def last_code(saved):
+    return max(list(saved["feature_infos"].values())[-1]["values"], default=math.inf)
+
+
+@peers
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (gap_as_category_zero, "gap"),
+        (lambda codes, saved: np.where(codes < 0, 0, codes), "unseen"),
+        (lambda codes, saved: np.where(codes == last_code(saved) + 1, 0, codes), "unseen"),
+        (
+            lambda codes, saved: np.where(np.isin(codes, range(256, 262)), codes - 256, codes),
+            "unseen",
+        ),
+    ],
+    ids=["gap", "negative", "past-the-last", "past-255"],
+)
+def test_a_default_run_finds_a_misread_code(change, cause):
+    assert findings("lightgbm", with_codes(change), "categorical", budget=1) == {cause}
+
+
+def starting_from_a_half(is_wrong):
+    """A converter that loses the base score of some classifiers of two classes."""
+
+    def convert(model):
+        if len(model.classes_) == 2 and is_wrong(model):
+            return lambda queries: model.predict_proba(queries, base_margin=np.zeros(len(queries)))
+        return model.predict_proba
+
+    return convert
+
+
+@peers
+def test_a_default_run_finds_that_a_given_base_score_is_lost(tmp_path, monkeypatch):
+    """As in onnxmltools 1.11.1: github.com/microsoft/onnxruntime/issues/11892"""
+    convert = starting_from_a_half(lambda model: model.base_score is not None)
+    target = CopyTarget.via_function("xgboost", convert)
+    monkeypatch.setattr(CopyTarget, "via_converter", lambda *_: target)
+    status, content = report(tmp_path, "xgboost", "--via", "own:f", "--only", "generated/boosted-*")
+    models = [failure["request"]["options"]["model"] for failure in content["failures"]]
+    assert (status, models) == (1, ["boosted base_score=0.2"])
+
+
+@peers
+def test_the_entry_for_a_misread_base_score_hides_no_other_fault_of_it(tmp_path, monkeypatch):
+    """onnxmltools 1.11.2 loses the base score that XGBoost 2 estimates, in models that split."""
+    target = CopyTarget.via_function("xgboost", starting_from_a_half(lambda m: not m.base_score))
+    target.known_failures = CopyTarget.via_converter("xgboost", "onnx").known_failures
+    monkeypatch.setattr(CopyTarget, "via_converter", lambda *_: target)
+    status, content = report(tmp_path, "xgboost", "--via", "onnx", "--only", "generated/boosted-*")
+    assert (status, {failure["clause"] for failure in content["failures"]}) == (1, {"F5"})
+
+
+@peers
+@pytest.mark.parametrize("source", SOURCES)
+def test_each_option_is_one_that_its_model_takes(source):
+    """XGBoost and LightGBM pass over a misspelt name in silence, so each has to move an answer."""
+    rng = np.random.default_rng(0)
+    rows = np.where(rng.random((60, 2)) < 0.1, 0, rng.normal(size=(60, 2)))
+    labels = ["a" if x + y + rng.normal() > 1 else "b" for x, y in rows]
+    table = {"classes": ["a", "b"], "labels": labels, "rows": rows.tolist(), "queries": []}
+    gapped = table | {"rows": np.where(rng.random(rows.shape) < 0.1, None, rows).tolist()}
+
+    def answers(model):
+        recipe = recipe_for(source, {"model": model})
+        fitting = recipe.fitting(gapped if source == "lightgbm" else table)
+        return getattr(recipe.fitted(fitting), recipe.method)(np.array(fitting.rows)).tolist()
+
+    offered, moving = set(), set()
+    for name, recipe in SOURCES[source].items():
+        for word in options.choices(recipe).keys() - moving:
+            offered.add(word)
+            moving |= {word} if answers(f"{name} {word}") != answers(name) else set()
+    assert moving == offered
 
 
 @peers

@@ -19,8 +19,9 @@ def single(value):
 class ToyForest:
     """Random cuts at midpoints, and pure leaves. It rounds a query to float32, and asks `<=`."""
 
-    def __init__(self, trees=1, seed=0, takes_gaps=True):
+    def __init__(self, trees=1, seed=0, takes_gaps=True, **settings):
         self.count, self.rng, self.takes_gaps = trees, Random(seed), takes_gaps
+        self.settings = settings
 
     def fit(self, rows, labels):
         self.width, self.classes = len(rows[0]), max(labels) + 1

@@ -37,7 +37,8 @@ from tree_conformance.running import run
 
 KINDS = ("leaf", "small leaf", "threshold", "column", "gap", "children")
 LISTS = Path(tree_conformance.__file__).parent / "known" / "copies"
-RECORDED_TABLES = 40
+RECORDED_BYTES = 25_000
+"""About 40 tables. Each is fitted again in every run, and the digests guard the others."""
 
 
 def table(positives):
@@ -225,7 +226,8 @@ def record(*names):
             report = run(session, with_replays(copy_checks(source), known), Sampling(), known)
             if report.status:
                 sys.exit(text(report))
-            path.write_text(known_failures_text(draft(session, report, RECORDED_TABLES)), "utf-8")
+            guarded = draft(session, report, RECORDED_BYTES).known
+        path.write_text(known_failures_text(guarded), "utf-8")
 
 
 if __name__ == "__main__":

@@ -120,7 +120,7 @@ class Comparer:
 
     def comparison(self) -> CopyComparison:
         """Raises `Unreadable` if the model was misread, or too little of it could be checked."""
-        tally, nodes = self.tally, len(self.forest)
+        tally, nodes, split_count = self.tally, len(self.forest), len(self.forest.splits)
         tally.ask_rows()
         tally.ask(tally.starts, "plain")
         gapped = tally.ask_cells("gap", tally.gaps, np.nan)
@@ -138,12 +138,13 @@ class Comparer:
         checked = int(self.checked.sum())
         # A difference that was seen is true however little else was checked. And a model without
         # splits has only one answer, which was compared.
-        if checked < _LEAST_CHECKED * nodes and not tally.causes and len(self.forest.splits):
+        if checked < _LEAST_CHECKED * nodes and not tally.causes and split_count:
             raise Unreadable(f"a fault would show at only {checked:,} of its {nodes:,} nodes")
         sample = np.concatenate(self.sample)
         explainer = Explainer(tally, self.causes, self.builder, sample)
         found = tally.comparison(explainer.differences())
-        return replace(found, nodes=nodes, reached=int(self.paths.reached.sum()), checked=checked)
+        reached = int(self.paths.reached.sum())
+        return replace(found, nodes=nodes, reached=reached, checked=checked, splits=split_count)
 
 
 def _work_of(part: Edges) -> int:

@@ -89,6 +89,8 @@ class CopyComparison:
     jumps: int | None = None
     """At how many values a search saw the model's answer jump."""
     notes: Sequence[str] = ()
+    splits: int = 0
+    """How many of the nodes are splits."""
 
     @property
     def _extent(self) -> str:

@@ -18,14 +18,18 @@ from ...generate.queries import with_queries
 from ...generate.scope import Scope
 from ...generate.tables import Shape, table, using
 from ...protocol.request import Cell, Request
+from .options import drawn
 from .recipes import Recipe
-from .sources import SOURCES
+from .sources import SOURCES, model_words
 
 _COMPLETE: Final = Shape((6, 24), (1, 3), (2, 2), never=using("missing"))
 _ODD_NUMBERS: Final = (variants.offset, variants.scale, variants.neighbours)
-_LOW_CODES: Final = range(6)
-_HIGH_CODES: Final = (31, 32, 40, 63, 64, 99)
-"""Libraries keep a split's codes as bits, in words of 32."""
+_LOW_CODES: Final = range(1, 6)
+"""Beside 0, which every table has, since a gap is easily taken for it."""
+_HIGH_CODES: Final = (31, 32, 40, 63, 64, 99, 300)
+"""Libraries keep a split's codes as bits, in words of 32, and some keep a code in a byte."""
+_BYTE: Final = 256
+"""A copy that keeps a code in a byte takes one that is higher by so much for the same."""
 
 
 def _thresholds(rng: Random, scope: Scope, turn: int) -> Request:
@@ -50,23 +54,26 @@ def _classes(rng: Random, scope: Scope, turn: int) -> Request:
 def _gaps(rng: Random, scope: Scope, turn: int) -> Request:
     """In every third table only the queries have gaps."""
     shape = Shape((6, 24), (1, 3), (2, 3), always=using("missing")) if turn % 3 else _COMPLETE
-    request = with_queries(rng, table(rng, scope, shape), scope)
-    return replace(request, queries=(*request.queries, (None,) * len(request.attributes)))
+    return with_queries(rng, table(rng, scope, shape), scope)
 
 
 def _categories(rng: Random, scope: Scope, turn: int) -> Request:
-    """The last column holds codes, which mostly decide the class. Every other table has gaps."""
+    """The last column holds codes, which mostly decide the class. Every other table has gaps.
+
+    Each row is also asked with codes that none has: negative, just past the last, and past a byte.
+    """
     request = table(rng, scope, replace(_COMPLETE, rows=(16, 40), columns=(1, 2), classes=(2, 3)))
-    codes: list[Cell] = [*rng.sample(_LOW_CODES, 3), *rng.sample(_HIGH_CODES, 2)]
-    if turn % 2 == 0:
-        codes.append(None)
+    seen = [0, *rng.sample(_LOW_CODES, 2), *rng.sample(_HIGH_CODES, 2)]
+    codes: list[Cell] = [*seen] if turn % 2 else [*seen, None]
     classes = dict(zip(rng.sample(codes, len(codes)), cycle(request.classes)))
     rows = tuple((*row[:-1], rng.choice(codes)) for row in request.rows)
     labels = tuple(
         classes[row[-1]] if rng.random() < 0.9 else other
         for row, other in zip(rows, request.labels)
     )
-    return replace(request, rows=rows, labels=labels, queries=tuple(dict.fromkeys(rows)))
+    unseen = (-1, max(seen) + 1, *(code + _BYTE for code in seen))
+    queries = dict.fromkeys([*rows, *((*row[:-1], code) for row in rows for code in unseen)])
+    return replace(request, rows=rows, labels=labels, queries=tuple(queries))
 
 
 def _one_class(rng: Random, scope: Scope, turn: int) -> Request:
@@ -94,21 +101,29 @@ _AIMS: Final = {
 
 class _OfModel(Generated):
     def trials(self, session: Session, sampling: Sampling) -> Iterator[Trial]:
-        """One refusal of a kind of model stands for all its tables."""
+        """One refusal of a kind of model stands for all its tables. One of an option does not."""
         for trial in super().trials(session, sampling):
             yield trial
-            if isinstance(trial, Answered) and getattr(trial.reply, "declined", False):
+            declined = isinstance(trial, Answered) and getattr(trial.reply, "declined", False)
+            if declined and not model_words(trial.request.options)[1:]:
                 return
 
 
 def _generated(model: str, recipe: Recipe, aim: str) -> Generated:
     draw, count, clauses, about = _AIMS[aim]
+
+    def with_model(rng: Random, scope: Scope, turn: int) -> Request:
+        """One query with gaps is enough to have the model asked about a gap at every split."""
+        request = draw(rng, scope, turn)
+        request = request.with_queries([*request.queries, (None,) * len(request.attributes)])
+        return request.with_options(model=" ".join([model, *drawn(rng, recipe, turn)]))
+
     return _OfModel(
         f"generated/{model}" if model == aim else f"generated/{model}-{aim}",
         clauses_in(clauses),
         f"{recipe.title}, fitted to {about}.",
         count,
-        lambda rng, scope, turn: draw(rng, scope, turn).with_options(model=model),
+        with_model,
     )
 
 

@@ -10,7 +10,8 @@ Json = dict[str, Any]
 Matrix = list[list[float]]
 """NaN is a gap."""
 
-_CODES: Final = 100
+_CODES: Final = 1000
+"""Well past what a byte holds. Libraries keep a bit for each code, so huge ones are costly."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class Recipe:
     steps: tuple[Step, ...] = ()
     scaled: bool = False
     """Whether it is the last step of a pipeline, after a scaler."""
+    options: Mapping[str, object] = field(default_factory=dict)
+    """The further arguments of a variant, and those that were drawn. An entry may name them."""
 
     @property
     def module(self) -> str:
@@ -68,7 +71,7 @@ class Recipe:
         present = [name for name in request["classes"] if name in request["labels"]]
         codes = [present.index(label) for label in request["labels"]]
         rows, queries = _matrix(request["rows"]), _matrix(request["queries"])
-        fitting = Fitting(rows, codes, queries, self.arguments)
+        fitting = Fitting(rows, codes, queries, {**self.arguments, **self.options})
         for step in self.steps:
             fitting = step(fitting)
         return fitting
@@ -90,19 +93,19 @@ class Recipe:
     def script(self, fitting: Fitting) -> str:
         """Python that does what `fitted` does."""
         lines = ["from numpy import array, nan", f"from {self.module} import {self.name}"]
-        model = f"{self.name}({', '.join(_keywords(fitting.arguments))})"
+        model = f"{self.name}({', '.join(keywords(fitting.arguments))})"
         if self.scaled:
             lines.append("from sklearn.pipeline import make_pipeline")
             lines.append("from sklearn.preprocessing import StandardScaler")
             model = f"make_pipeline(StandardScaler(), {model})"
-        given = ["rows", str(fitting.targets), *_keywords(fitting.fit_arguments)]
+        given = ["rows", str(fitting.targets), *keywords(fitting.fit_arguments)]
         if fitting.other_targets:
             given.append(f"eval_set=[(rows, {fitting.other_targets})]")
         lines += [f"rows = array({fitting.rows}, float)", f"model = {model}"]
         return "\n".join([*lines, f"model.fit({', '.join(given)})"])
 
 
-def _keywords(arguments: Mapping[str, object]) -> list[str]:
+def keywords(arguments: Mapping[str, object]) -> list[str]:
     return [f"{name}={value!r}" for name, value in arguments.items()]
 
 
@@ -125,11 +128,13 @@ def gaps_as(blank: float) -> Step:
 def last_column_as_codes(fitting: Fitting) -> Fitting:
     """Any number stands for some code, so that a table stays valid as it is shrunk."""
 
-    def coded(table: Matrix, count: int) -> Matrix:
-        return [[*row, x if math.isnan(x) else int(abs(x)) % count] for *row, x in table]
+    def coded(table: Matrix, code: Callable[[float], float]) -> Matrix:
+        return [
+            [*row, x if math.isnan(x) else int(math.fmod(code(x), _CODES))] for *row, x in table
+        ]
 
-    # A query may hold a code that no row can.
-    rows, queries = coded(fitting.rows, _CODES), coded(fitting.queries, 10 * _CODES)
+    # A query may hold a negative code, which no row can.
+    rows, queries = coded(fitting.rows, abs), coded(fitting.queries, float)
     return replace(fitting, rows=rows, queries=queries)
 
 

@@ -1,6 +1,7 @@
 """A copy's comparisons as the suite's findings."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...checks.session import Session, Stored
@@ -13,7 +14,8 @@ from ...judge.findings import Coverage, Finding, Judgement
 from ...protocol.request import Request, plain
 from ..model.differences import CAUSES, CopyComparison
 from .blame import BLAME
-from .sources import PLAINEST, SOURCES
+from .recipes import keywords
+from .sources import model_words, recipe_for
 from .target import CopyReply, CopyTarget
 
 
@@ -27,14 +29,27 @@ class _CopyScope(Scope):
         return []
 
     def obstacle(self, request: Request) -> str | None:
-        if (model := request.options.get("model", PLAINEST)) not in SOURCES[self.source]:
-            return f"{self.source} has no model named {model!r}"
+        try:
+            recipe_for(self.source, request.options)
+        except KeyError as word:
+            return f"{self.source} has no model or option named {word}"
         return super().obstacle(request)
 
 
-def _finding(model: str, cause: str, message: str) -> Finding:
-    keys = frozenset({("model", model), ("cause", cause)})
-    return Finding(*BLAME[cause], f"{model}: {message}", keys=keys)
+def _finding(cause: str, message: str) -> Finding:
+    return Finding(*BLAME[cause], message, keys=frozenset({("cause", cause)}))
+
+
+def _findings(reply: CopyReply) -> Iterator[Finding]:
+    if reply.cause:
+        yield _finding(reply.cause, reply.words)
+    if reply.error:
+        yield Finding("error", "P1", f"the copy failed with {reply.error}")
+    if comparison := reply.comparison:
+        # Some faults need a model in which no split gained anything, and an entry can say so.
+        traits = frozenset(() if comparison.splits or comparison.jumps else ["zero-gain"])
+        for one in comparison.differences:
+            yield replace(_finding(one.cause, f"{one.sentence}\n{one.example}"), traits=traits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,17 +64,17 @@ class _Narrowed(Answered):
 
 
 def _with_differences(
-    asked: Trial, reply: CopyReply, model: str, comparison: CopyComparison
+    asked: Trial, reply: CopyReply, findings: tuple[Finding, ...], comparison: CopyComparison
 ) -> Trial:
-    differences = comparison.differences
-    findings = tuple(_finding(model, d.cause, f"{d.sentence}\n{d.example}") for d in differences)
     checked = Counter[Clause](
         {"P1": 1, **{BLAME[c][1]: n for c, n in comparison.asked.items() if n}}
     )
     # A far value may be infinite, which no request can hold. The comparison makes it anew.
-    kept = (one.query for one in differences if one.cause != "extreme")
+    kept = (one.query for one in comparison.differences if one.cause != "extreme")
     queries = [tuple(c if c is None else plain(c) for c in query) for query in kept]
-    request = asked.request.with_queries(queries or asked.request.queries)
+    # Where some finding has no query of its own, any of those that were sent may be needed.
+    is_shown = 0 < len(queries) == len(findings)
+    request = asked.request.with_queries(queries) if is_shown else asked.request
     judgement = Judgement(findings, coverage=Coverage(checked))
     return _Narrowed(request, reply, asked.sent, judgement=judgement, earlier=asked.earlier)
 
@@ -79,30 +94,24 @@ class CopySession(Session):
 
     def judged(self, asked: Trial, watcher: Watcher = lambda done, total: None) -> Trial:
         reply = asked.reply if isinstance(asked, Answered) else None
-        model = self._recipe(asked.request).title
-        keys = frozenset({("model", model)})
-        if not isinstance(reply, CopyReply):  # It crashed or hung.
-            findings = [
-                replace(one, message=f"{model}: {one.message}", keys=keys)
-                for one in asked.judgement.findings
-            ]
-        elif reply.comparison:
-            return _with_differences(asked, reply, model, reply.comparison)
-        elif reply.cause:
-            findings = [_finding(model, reply.cause, reply.words)]
-        elif reply.error:
-            message = f"{model}: the copy failed with {reply.error}"
-            findings = [Finding("error", "P1", message, keys=keys)]
-        else:
-            findings = []
+        recipe = self._recipe(asked.request)
+        model = ", ".join([recipe.title, *model_words(asked.request.options)[1:]])
+        keys = {("model", recipe.title), *(("options", word) for word in keywords(recipe.options))}
+        # Without a reply it crashed or hung.
+        found = _findings(reply) if isinstance(reply, CopyReply) else asked.judgement.findings
+        findings = tuple(
+            replace(one, message=f"{model}: {one.message}", keys=one.keys | keys) for one in found
+        )
+        if isinstance(reply, CopyReply) and reply.comparison:
+            return _with_differences(asked, reply, findings, reply.comparison)
         refused = reply.refused if reply else None
-        return replace(asked, judgement=Judgement(tuple(findings), refused=refused))
+        return replace(asked, judgement=Judgement(findings, refused=refused))
 
     def stored(self, trial: Answered) -> Stored:
         """The causes for which the copy differs. The model itself is not what is being watched."""
         reply = trial.reply
         assert isinstance(reply, CopyReply)
-        if reply.comparison:
+        if reply.comparison and not (reply.error or reply.cause):
             return {"differs": sorted({one.cause for one in reply.comparison.differences})}
         return {"error": "error"} if reply.refused is None else {"refused": "refused"}
 

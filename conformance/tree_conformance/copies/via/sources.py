@@ -1,8 +1,11 @@
 """The models that each library is asked to fit, for a converter to copy."""
 
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Final
 
+from .options import choices
 from .recipes import (
     Fitting,
     Recipe,
@@ -27,7 +30,7 @@ def _variant(base: Recipe, name: str, aims: str, *steps: Step, **arguments: obje
     """A recipe with some option, fitted to the tables on which that option matters."""
     return replace(
         base,
-        arguments={**base.arguments, **arguments},
+        options=arguments,
         variant=name,
         aims=tuple(aims.split()),
         steps=(*base.steps, *steps),
@@ -157,3 +160,16 @@ SOURCES: Final[dict[str, dict[str, Recipe]]] = {
     "lightgbm": _lightgbm(),
 }
 """By library, then by the name that a request gives in its option `model`."""
+
+
+def model_words(options: Mapping[str, str]) -> list[str]:
+    """A request's `model` is a recipe's name and then any options: `boosted base_score=0.2`."""
+    return options.get("model", PLAINEST).split(" ")
+
+
+def recipe_for(source: str, options: Mapping[str, str]) -> Recipe:
+    """The recipe that a request names. It raises `KeyError` for a word that it does not know."""
+    name, *words = model_words(options)
+    recipe = SOURCES[source][name]
+    known = choices(recipe)
+    return replace(recipe, options=ChainMap(*(known[word] for word in words), {**recipe.options}))

@@ -18,7 +18,7 @@ from ..converters import CONVERTERS
 from ..model.aliases import Converter
 from ..model.differences import CopyComparison, Difference
 from .recipes import Recipe
-from .sources import PLAINEST, SOURCES
+from .sources import SOURCES, recipe_for
 
 _HERE: Final = Path(__file__).parent
 
@@ -28,6 +28,7 @@ class CopyReply(Reply):
     """What `worker` replies. Its `error` is an exception of the converter or of the copy."""
 
     comparison: CopyComparison | None = None
+    """If the copy failed on gaps, it is the comparison without them."""
     cause: str | None = None
     """Of a fault that needs no comparison to show, such as answers of another shape."""
     words: str = ""
@@ -75,14 +76,15 @@ class CopyTarget(Target):
         return cls(lambda: InProcess(copier.handle), name, via)
 
     def recipe(self, request: Request) -> Recipe:
-        return SOURCES[self.source][request.options.get("model", PLAINEST)]
+        return recipe_for(self.source, request.options)
 
     def _read(self, message: Json, request: Request) -> Reply:
         if "comparison" not in message:
             return CopyReply(**message)
         found = json.loads(message["comparison"])
         differences = [Difference(**one) for one in found.pop("differences")]
-        return CopyReply(comparison=CopyComparison(**found, differences=differences))
+        comparison = CopyComparison(**found, differences=differences)
+        return CopyReply(**{**message, "comparison": comparison})
 
     def script(self, request: Request) -> str | None:
         if "<" in self.via:  # A lambda, or a function within another, cannot be imported.

@@ -21,7 +21,7 @@ from ..model.models import ModelFailed, Unusable, said
 from ..model.rows import Rows
 from ..model.tally import Options
 from .recipes import Json, Recipe
-from .sources import PLAINEST, SOURCES
+from .sources import PLAINEST, SOURCES, recipe_for
 
 
 def _failure(recipe: Recipe, error: BaseException) -> Json:
@@ -43,11 +43,20 @@ class Copier:
     def handle(self, message: Json) -> Json:
         if message["op"] == "hello":
             return {"protocol": 1, "name": self.name, "supports": ["missing"]}
-        recipe = SOURCES[self.source][message["options"].get("model", PLAINEST)]
+        recipe = recipe_for(self.source, message["options"])
+        gaps = any(None in row for row in (*message["rows"], *message["queries"]))
+        reply = self._reply(recipe, message, gaps)
+        if gaps and reply.keys() & {"error", "cause"}:
+            # A copy that cannot take a gap is still held to all else.
+            without = self._reply(recipe, message, gaps=False)
+            return reply | without if "comparison" in without else reply
+        return reply
+
+    def _reply(self, recipe: Recipe, request: Json, gaps: bool) -> Json:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
-                return self._compared(recipe, message)
+                return self._compared(recipe, request, gaps)
         except ModelFailed as error:
             return {"refused": f"the source failed: {error}"}
         except Unusable as error:
@@ -57,7 +66,7 @@ class Copier:
                 return _failure(recipe, error.__cause__)
             return {"cause": error.cause, "words": error.args[0]}
 
-    def _compared(self, recipe: Recipe, request: Json) -> Json:
+    def _compared(self, recipe: Recipe, request: Json, gaps: bool) -> Json:
         if len(set(request["labels"])) < 2 and "one-class" not in recipe.aims:
             # A fault on one class alone would hide among the faults of every other model.
             return {"refused": "the table has one class"}
@@ -67,14 +76,12 @@ class Copier:
             model = recipe.fitted(fitting)
         except Exception as error:
             return {"refused": f"the source failed: {said(error)}"}
-        # A model that cannot answer is not for the converter to copy.
-        asked_by(model, recipe.method).answers(rows)
+        # A model that cannot answer is not for the converter to copy. It need not take gaps.
+        asked_by(model, recipe.method).answers(rows[: len(fitting.rows)])
         try:
             predict = self.convert(model)
         except Exception as error:
             return _failure(recipe, error)
-        # Without gaps in its table a check is about thresholds, so that each cause shows alone.
-        gaps = any(None in row for row in (*request["rows"], *request["queries"]))
         # Only a pipeline is meant to be searched. Any other model that cannot be read is skipped.
         found = judged(model, predict, Rows(rows), Options(gaps, search=recipe.scaled))
         # As text, since a copy may answer NaN.

@@ -44,7 +44,9 @@ class Explainer:
             place += f" (or {', '.join(map(forest.place, others[: _MOST_NAMED - 1]))}{more})"
         if blame.change is not None:
             reason = f"the queries asked that end at {place} get a score off by {blame.change:+.4g}"
-            return replace(difference, cause="plain", place=place, reason=reason)
+            # A leaf that only gaps reach looks the same whether it is wrong or they go astray.
+            cause = "gap" if difference.cause == "gap" else "plain"
+            return replace(difference, cause=cause, place=place, reason=reason)
         low = forest.goes_low(np.array([node]), example.queries[0, forest.column[[node]]])[0]
         difference = replace(difference, place=place, goes_low=bool(low))
         if difference.cause != "plain":
@@ -77,9 +79,16 @@ class Explainer:
         return replace(difference, reason=reason)
 
     def differences(self) -> list[Difference]:
-        """A copy that is wrong on plain values is wrong on others for the same reason."""
+        """A copy that is wrong on plain values is wrong on others for the same reason.
+
+        Likewise one that sends gaps astray: a query with a gap then meets other thresholds in the
+        copy than in the model, and says nothing of how the copy treats them.
+        """
         found: list[Difference] = []
         for cause in self.tally.causes:
+            needs_gap = np.isnan(self.tally.witnesses[cause].queries).any(axis=1).all()
+            if needs_gap and cause not in _OWN_FAULTS and any(d.cause == "gap" for d in found):
+                continue
             plain = [other.place for other in found if other.cause == "plain"]
             one = self._explained(cause, traces=not plain)
             is_new = one.cause != "plain" and one.place not in (None, *plain)
