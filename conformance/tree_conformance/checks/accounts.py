@@ -75,7 +75,7 @@ def mostly_refused(trials: Sequence[Trial]) -> str | None:
     asked = [trial for trial in trials if isinstance(trial, Answered | Compared)]
     refused = [trial for trial in asked if trial.verdict == "skipped"]
     for feature, uses in (USES | _CRITERIA).items() if refused else ():
-        count, sent = (sum(uses(t.request) for t in some) for some in (refused, asked))
+        count, sent = (sum(uses(t.sent) for t in some) for some in (refused, asked))
         if sent >= _ENOUGH_TO_TELL and 2 * count > sent:
             return f"it declares {feature}, but refused {count:,} of the {sent:,} tables with them"
     return None
