@@ -326,10 +326,14 @@ def test_a_bundled_converter_passes_and_shows_each_known_failure(tmp_path, sourc
 
 
 @peers
-def test_an_older_list_still_excuses_its_faults():
+def test_an_older_list_still_excuses_its_faults(tmp_path):
     older = ["--known-failures", str(ROOT / "tests/data/format-2/lightgbm-onnx.txt")]
     only = ["--only", "known/*", "--only", "forest-classes", "--only", "boosted-decimals"]
-    assert main(["run", "lightgbm", "--via", "onnx", *older, *only]) == 0
+    _, content = report(tmp_path, "lightgbm", "--via", "onnx", *older, *only)
+    replays = {check["verdict"] for check in content["checks"] if check["id"].startswith("known/")}
+    assert replays == {"known failure"}
+    # It has no entry for the faults that need an option.
+    assert all("=" in failure["request"]["options"]["model"] for failure in content["failures"])
 
 
 @peers
@@ -459,7 +463,7 @@ def test_each_option_is_one_that_its_model_takes(source):
     def answers(model):
         recipe = recipe_for(source, {"model": model})
         fitting = recipe.fitting(gapped if source == "lightgbm" else table)
-        return getattr(recipe.fitted(fitting), recipe.method)(np.array(fitting.rows)).tolist()
+        return getattr(recipe.fitted(fitting), recipe.method)(np.array(fitting.rows) / 2).tolist()
 
     offered, moving = set(), set()
     for name, recipe in SOURCES[source].items():
@@ -511,8 +515,8 @@ def test_generation_finds_the_converters_faults(tmp_path, monkeypatch, via, chec
     monkeypatch.setattr(CopyTarget, "via_converter", lambda *_: target)
     words = ["scikit-learn", "--via", via, "--no-known-failures", "--only", check]
     status, content = report(tmp_path, *words)
-    (failure,) = content["failures"]
-    assert status == 1 and said in failure["message"] and len(failure["request"]["rows"]) <= 5
+    (failure,) = (one for one in content["failures"] if said in one["message"])
+    assert status == 1 and len(failure["request"]["rows"]) <= 5
     exec(failure["python"], names := {})
     own = names["model"].predict_proba(names["queries"])
     copied = names[via](names["model"])(names["queries"])

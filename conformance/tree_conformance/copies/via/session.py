@@ -62,6 +62,11 @@ class _Narrowed(Answered):
     def sent(self) -> Request:
         return self.drawn
 
+    @property
+    def signature(self) -> object:
+        """An error on gaps is no part of the differences that were found without them."""
+        return super().signature if self.family == "error" else self.family
+
 
 def _with_differences(
     asked: Trial, reply: CopyReply, findings: tuple[Finding, ...], comparison: CopyComparison
