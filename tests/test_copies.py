@@ -14,9 +14,9 @@ import numpy as np
 import pytest
 
 import toy_forest
+from judging import Sampling, read_known_failures
 from toy_forest import RULES, ToyForest, copy_by, faithful
 from tree_conformance import CopyDiffers, conformance_tests
-from tree_conformance.checks.check import Sampling
 from tree_conformance.cli import main
 from tree_conformance.copies import converters
 from tree_conformance.copies.converters import CONVERTERS, onnx, reload, treelite
@@ -28,7 +28,6 @@ from tree_conformance.copies.via.recipes import Recipe
 from tree_conformance.copies.via.session import CopySession
 from tree_conformance.copies.via.sources import SOURCES, recipe_for
 from tree_conformance.copies.via.target import CopyTarget
-from tree_conformance.known.files import read_known_failures
 
 ROOT = Path(__file__).parent.parent
 PAIRS = [(source, via) for via, sources in CONVERTERS.items() for source in sources]

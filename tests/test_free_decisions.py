@@ -70,7 +70,8 @@ def test_a_free_axis_hides_no_fault_in_another_decision(axis):
 
 
 def test_every_axis_may_be_free_but_a_tolerance_or_a_number_of_pruning():
-    assert set(AXIS_NAMES) - set(FREEABLE) == {"epsilon", "least_gap", "leaf_cost", "confidence"}
+    numbers = {"epsilon", "least_gap", "leaf_cost", "confidence"}
+    assert set(AXIS_NAMES) - set(FREEABLE) == numbers | {"approximated"}  # That frees by itself.
 
 
 @pytest.mark.parametrize(

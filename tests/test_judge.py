@@ -43,6 +43,7 @@ CATCHES = {
     "gaps": "shares-evenly",
     "discrete": "sends-unseen-value-first",
     "weights": "counts-rows-for-rho",
+    "weighted-classes": "shares-queries-evenly-among-many-classes",
     "entropy": "uses-gini-for-entropy",
     "max-depth": "grows-one-level-too-deep",
     "min-leaf-weight": "needs-more-than-given-limit",

@@ -73,7 +73,7 @@ def test_three_lines_give_a_shrunk_failure_that_is_replayed(tmp_path):
         for _ in range(2)
     )
     assert "1 failed, 1 passed" in first and "as if a value equal to the threshold" in first
-    assert re.search(r"x0 +class\n(E +\S+ +[ab]\n){2}E *\n", first)
+    assert re.search(r"x +class\n(E +\S+ +[ab]\n){2}E *\n", first)
     assert first.count("but its tree must give") == 1 and "Request(" not in first
     assert "during reuse phase" in second and "during reuse phase" not in first
 

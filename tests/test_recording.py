@@ -140,8 +140,8 @@ def test_a_bundled_recording_binds_only_its_own_release():
 
 
 @pytest.mark.proof
-def test_an_entry_for_every_table_does_not_hide_the_same_fault_on_other_tables():
-    def ignoring_weights(*sizes):
+def test_a_drafted_entry_does_not_hide_the_same_fault_on_other_tables():
+    def never_splitting(*sizes):
         class Faulty(Learner):
             def answer(self, request):
                 if len(request["rows"]) in sizes:
@@ -150,17 +150,19 @@ def test_an_entry_for_every_table_does_not_hide_the_same_fault_on_other_tables()
 
         return Faulty
 
-    known = drafted(session_with(ignoring_weights(7)), ONLY, budget=0.5)
+    known = drafted(session_with(never_splitting(7)), ONLY, budget=0.5)
     for sizes, status in (((7,), 0), ((7, 13), 1)):
-        session = session_with(ignoring_weights(*sizes))
-        assert report_of(session, [*ONLY, "known/*"], 3, 0.1, known).status == status
+        session = session_with(never_splitting(*sizes))
+        assert report_of(session, [*ONLY, "known/*"], 0, 0.5, known).status == status
 
 
 @pytest.mark.proof
 @pytest.mark.parametrize("name", list(FAULTS)[::9])
 def test_a_fault_is_caught_behind_a_profile_that_frees_everything(name):
-    known = all_free(FAULTS[name].profile)
-    assert report_of(session_for(name, by="any"), ["known/*"], known=known).status == 1
+    """By the recording; or by the laws, if it takes a long batch or an earlier request."""
+    known, session = all_free(FAULTS[name].profile), session_for(name, by="any")
+    ways = (["known/*"], ["invariant/*"])
+    assert any(report_of(session, only, known=known).status == 1 for only in ways)
 
 
 @cache

@@ -103,6 +103,15 @@ STORED = {
     "writes-six-digit-thresholds": FINE,
     "reloads-six-digit-thresholds": FINE,
     "splits-on-zero-gain": [request([[0, 0], [0, 1], [1, 0], [1, 1]], "abba", [[0, 0]])],
+    "splits-on-rounding-noise": [
+        request(
+            [[4, 4], [4, 4], [4, 8], [4, 8], [8, 4], [8, 4], [8, 8], [8, 8]],
+            "abababab",
+            [[4, 4]],
+            [3, 2, 3, 7, 3, 7, 9, 11],
+        )
+    ],
+    "keeps-branches-in-byte": [column([f"v{n}" for n in range(256)], "a" * 255 + "b")],
     "needs-gain-of-hundredth": [column([1, 2], "ab", weights=[256, 1])],
     "calls-tiny-impurity-pure": [column([1, 2], "ab", weights=[1e8, 1])],
     "caps-weights-in-byte": [column([1, 1], "ab", weights=[256, 1])],

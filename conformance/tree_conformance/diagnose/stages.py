@@ -108,7 +108,10 @@ class Stages:
         under it.
         """
         outcomes = zip(tables, self.evidence.outcomes(Behaviour(profile), tables))
-        return (t for t, fails in outcomes if fails and not self._fails(self.profile, t))
+        moved = (t for t, fails in outcomes if fails and not self._fails(self.profile, t))
+        # A wide `epsilon` also asks for more: a branch just short of the limit has to count.
+        plain = profile.but({"epsilon": self.start.epsilon.name})
+        return (trial for trial in moved if self._fails(plain, trial))
 
     def _telling(self) -> list[Trial]:
         """The tables that are worth judging as things stand."""
