@@ -161,7 +161,7 @@ def test_a_drafted_entry_does_not_hide_the_same_fault_on_other_tables():
 def test_a_fault_is_caught_behind_a_profile_that_frees_everything(name):
     """By the recording; or by the laws, if it takes a long batch or an earlier request."""
     known, session = all_free(FAULTS[name].profile), session_for(name, by="any")
-    ways = (["known/*"], ["invariant/*"])
+    ways = (["known/*"], ["invariant/*", "long-batches"])
     assert any(report_of(session, only, known=known).status == 1 for only in ways)
 
 
