@@ -10,6 +10,7 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -149,6 +150,9 @@ def costs(pool, seeds, names):
     target = "sklearn.tree:DecisionTreeClassifier"
     passing = cpu_seconds("run", target, "--profile", "scikit-learn")
     failing, probing = cpu_seconds("run", target), cpu_seconds("probe", target)
+    with tempfile.TemporaryDirectory() as folder:
+        drafting = cpu_seconds("run", target, "--write-known-failures", f"{folder}/known.json")
+    print(f"drafting a list, over a failing run: {drafting / failing:.1f}")
     print(f"a passing run takes {passing:.1f} s")
     print(f"over that, a failing run: {failing / passing:.1f}; probe: {probing / passing:.1f}")
 

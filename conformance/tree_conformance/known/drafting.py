@@ -113,7 +113,7 @@ def _with_tables(session: Session, known: KnownFailures, owners: dict[Trial, str
     """The list with each failing table that it would not excuse listed under its own entry."""
     listed: dict[str, set[str]] = defaultdict(set)
     for trial, owner in owners.items():
-        if known.sifted(trial, session.profile).verdict == "fail":
+        if known.sifted(trial, session.profile, verdict_only=True).verdict == "fail":
             listed[owner].add(trial.digest)
     return replace(
         known, entries=tuple(replace(e, tables=e.tables | listed[e.id]) for e in known.entries)

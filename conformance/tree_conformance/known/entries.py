@@ -122,8 +122,11 @@ class KnownFailures:
         """Whether a table passed when the list was written."""
         return trial.request.key in self._passing_keys or trial.digest in self.passed
 
-    def sifted(self, trial: Trial, profile: Profile) -> Trial:
-        """A trial with its known failures moved out of its findings. It may be sifted again."""
+    def sifted(self, trial: Trial, profile: Profile, verdict_only: bool = False) -> Trial:
+        """A trial with its known failures moved out of its findings. It may be sifted again.
+
+        `verdict_only` saves judging it once for each entry, and may credit the wrong ones.
+        """
         judgement = trial.judgement
         if isinstance(trial, Withheld):
             known = self.sifted(trial.broke, profile).judgement.known
@@ -133,12 +136,15 @@ class KnownFailures:
             return trial
         trial = trial.with_findings(*found)
         if isinstance(trial, Compared):
-            trial = replace(trial, replies=tuple(self.sifted(t, profile) for t in trial.replies))
-        known = self._hiding(trial, profile) if self.entries else {}
+            replies = (self.sifted(one, profile, verdict_only) for one in trial.replies)
+            trial = replace(trial, replies=tuple(replies))
+        known = self._hiding(trial, profile, verdict_only) if self.entries else {}
         left = tuple(f for f in found if not any(f in hidden for hidden in known.values()))
         return replace(trial, judgement=replace(judgement, findings=left, known=known))
 
-    def _hiding(self, trial: Trial, profile: Profile) -> dict[str, list[Finding]]:
+    def _hiding(
+        self, trial: Trial, profile: Profile, verdict_only: bool
+    ) -> dict[str, list[Finding]]:
         """By id, the entries that hide some of a reply's findings, and which."""
         # A breach of law 4 is excused only in a learner that keeps the law on some other table.
         findings = [
@@ -156,10 +162,13 @@ class KnownFailures:
         ]
         hiding = {entry.id: found for entry, found in described if not entry.explanation}
         explained = [pair for pair in described if pair[0].explanation]
-        for pair in explained:
-            hiding |= _explained([pair], trial, profile)
-        if explained[1:] and {f for found in hiding.values() for f in found} != {*findings}:
-            for name, gone in _explained(explained, trial, profile).items():
+        # Each explanation is tried alone, and then all together if something is left.
+        groups = [[pair] for pair in explained] + ([explained] if explained[1:] else [])
+        for group in reversed(groups) if verdict_only else groups:
+            is_settled = {f for found in hiding.values() for f in found} == {*findings}
+            if is_settled and (verdict_only or group[1:]):
+                break
+            for name, gone in _explained(group, trial, profile).items():
                 hiding[name] = [*hiding.get(name, []), *gone]
         return hiding
 
