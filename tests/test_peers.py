@@ -113,9 +113,13 @@ def test_a_bundled_list_does_not_hide_a_second_fault():
 @pytest.mark.parametrize(
     ("name", "left"),
     [
-        ("scikit-learn", {"min_leaf_weight": "unit"}),  # Counted in rows, that is the same as 0.
+        # Counted in rows, that limit is the same as 0. Releases before 1.10 take no categories.
+        (
+            "scikit-learn",
+            {"min_leaf_weight": "unit", "discrete": "multiway", "absent_value": "missing"},
+        ),
         ("weka-j48", {"zero_weight": "absent"}),  # Only a person may say that it is undefined.
-        ("xgboost", {"zero_weight": "absent"}),
+        ("xgboost", {"zero_weight": "absent", "approximated": None}),
     ],
 )
 def test_the_probe_recovers_a_profile(name, left):
@@ -124,25 +128,23 @@ def test_the_probe_recovers_a_profile(name, left):
     assert fitted.differences(PROFILES[name]) == left
 
 
-@pytest.mark.parametrize(
-    ("name", "axis"), [("rpart", "gap_training"), ("weka-j48-default", "criterion")]
-)
-def test_the_probe_only_suggests_a_value_that_a_defect_or_pruning_contradicts(name, axis):
-    with Target.named(name) as target:
+def test_the_probe_only_suggests_a_value_that_a_defect_contradicts():
+    with Target.named("rpart") as target:
         report = probe(Session(target, PROFILES["article"]))
-    assert axis in report.fitted.differences(PROFILES[name])
-    value = json.dumps(getattr(PROFILES[name], axis).name)
-    assert re.search(f'Near miss, not written: .*"{axis}": {value}', probe_text(report))
+    assert report.fitted.gap_training != PROFILES["rpart"].gap_training
+    near = 'Near miss, not written: .*"gap_training": "surrogate-by-rows"'
+    assert re.search(near, probe_text(report))
 
 
 def test_the_probe_leaves_opencvs_own_rules_to_its_maintainer(tmp_path, capsys):
     path = tmp_path / "profile.json"
     assert main(["probe", "opencv", "-o", str(path)]) == 0
     written = json.loads(path.read_text())
-    assert (written["discrete"], written["max_depth"]) == ("two-groups", 25)
+    assert (written["sums"], written["max_depth"]) == ("float32", 25)
     assert "any" not in written.values()
     said = capsys.readouterr().out
-    assert 'add "zero_weight": "any"' in said and '"gap_training": "any"' in said
+    assert 'add "zero_weight": "any"' in said
+    assert 'Near miss, not written: "discrete": "two-groups"' in said
 
 
 @pytest.mark.parametrize("name", PEERS)

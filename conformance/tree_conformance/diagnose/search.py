@@ -163,7 +163,12 @@ class ProfileSearch:
         """Find the built-in values. Whenever it is stopped, `rules` holds those found by then."""
         start = self.start.profile
         self._tables += [*_sample(self.results), *self.evidence.tables]
-        stages = Stages(self.evidence, [t for t in self._tables if is_ordinary(t.request)], start)
+        # The stages keep to the learner's main task, classes or else its first criterion. A fault
+        # in another would leave them with no value.
+        scope = self.evidence.session.scope
+        others = scope.losses[1:] if scope.regresses else scope.losses
+        usual = (t for t in self._tables if t.request.options.get("criterion") not in others)
+        stages = Stages(self.evidence, [t for t in usual if is_ordinary(t.request)], start)
         self.near_misses, self._unfitted = stages.near_misses, stages.unfitted
         try:
             stages.fit()
