@@ -33,16 +33,6 @@ def per_class(seen: dict[int, float], request: Json) -> list[float]:
     return [seen.get(code, 0) for code in range(len(request["classes"]))]
 
 
-def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
-    """A discrete value becomes its position among the declared values, and a gap NaN."""
-
-    def cell(value: Any, attribute: Json) -> Any:
-        is_number = value is None or attribute["kind"] == "continuous"
-        return value if is_number else attribute["values"].index(value)
-
-    return np.array([list(map(cell, row, attributes)) for row in rows], dtype=float)
-
-
 def branches(node: Any, attribute: Json) -> Json:
     if node.split_type == "numeric":
         return {"threshold": node.threshold}
@@ -85,7 +75,7 @@ def fit(request: Json) -> Json:
     for column in discrete:
         if len({row[column] for row in request["rows"]} - {None}) > MOST_VALUES:
             return {"refused": f"too many groupings: an attribute has over {MOST_VALUES} values"}
-    rows, queries = (encode(request[key], attributes) for key in ("rows", "queries"))
+    rows, queries = (np.array(request[key], dtype=float) for key in ("coded_rows", "coded_queries"))
     codes = [classes.index(label) for label in request["labels"]]
     model = learner(request.get("options") or {}, discrete)
     model.fit(rows, codes, sample_weight=request.get("weights"))

@@ -38,15 +38,9 @@ MOST_VALUES = 15
 LEAST_ERROR = float(np.finfo(np.float32).tiny)
 
 
-def encode(rows: list[list[Any]], attributes: list[Json]) -> Any:
-    """A discrete value becomes its position among the declared values."""
-
-    def cell(value: Any, attribute: Json) -> Any:
-        if value is None:
-            return GAP
-        return value if attribute["kind"] == "continuous" else attribute["values"].index(value)
-
-    return np.array([list(map(cell, row, attributes)) for row in rows], dtype=np.float32)
+def with_gaps_marked(rows: list[list[Any]]) -> Any:
+    marked = [[GAP if cell is None else cell for cell in row] for row in rows]
+    return np.array(marked, dtype=np.float32)
 
 
 def responses(request: Json) -> Any:
@@ -60,7 +54,7 @@ def train(request: Json, depth: int) -> Any:
     kinds = [ml.VAR_CATEGORICAL if a["kind"] == "discrete" else ml.VAR_ORDERED for a in attributes]
     kinds.append(ml.VAR_ORDERED if "targets" in request else ml.VAR_CATEGORICAL)
     data = ml.TrainData.create(
-        encode(request["rows"], attributes),
+        with_gaps_marked(request["coded_rows"]),
         ml.ROW_SAMPLE,
         responses(request),
         sampleWeights=None if weights is None else np.array(weights, dtype=np.float32),
@@ -129,7 +123,7 @@ def fit(request: Json) -> Json:
     if any(abs(target) > GAP for target in request.get("targets", ())):
         return {"refused": "a target is beyond the range of float32"}
     model = train(request, MOST_DEPTH if depth is None else depth)
-    queries = encode(request["queries"], request["attributes"])
+    queries = with_gaps_marked(request["coded_queries"])
     answers = model.predict(queries)[1].ravel().tolist() if len(queries) else []
     nodes = describe(saved(model), request)
     if "targets" in request:

@@ -41,15 +41,6 @@ def variable(name: str, values: list[str] | None) -> Any:
     return DiscreteVariable(name, values=[f"v{code}" for code in range(len(values))])
 
 
-def encode(rows: list[list[Any]], declared: list[list[str] | None]) -> Any:
-    """A gap becomes NaN."""
-
-    def cell(value: Any, values: list[str] | None) -> Any:
-        return value if value is None or values is None else values.index(value)
-
-    return np.array([list(map(cell, row, declared)) for row in rows], dtype=float)
-
-
 def branches(node: Any, attribute: Json) -> Json:
     if attribute["kind"] == "continuous":
         return {"threshold": node.threshold}
@@ -108,7 +99,7 @@ def fit(request: Json) -> Json:
     classes = request.get("classes")
     columns = [variable(f"x{column}", values) for column, values in enumerate(declared)]
     domain = Domain(columns, variable("y", classes))
-    rows, queries = (encode(request[key], declared) for key in ("rows", "queries"))
+    rows, queries = (np.array(request[key], dtype=float) for key in ("coded_rows", "coded_queries"))
     y = list(map(classes.index, request["labels"])) if classes else request["targets"]
     model = learner(request)(Table.from_numpy(domain, rows, np.array(y, dtype=float)))
     answers = classify(model, queries, classes) if classes else regress(model, queries)
