@@ -19,7 +19,7 @@ from ..generate.tables import Shape, table, using
 from ..protocol.reply import Reply
 from ..protocol.request import Request
 from .behaviour import Behaviour, Explanation
-from .limits import depths_of_chain, measured_limits, unsplit_at_limit
+from .limits import Limits
 from .witnesses import WITNESSES, gini_or_entropy
 
 _PLAIN: Final = using("missing", "discrete", "weights", "entropy", "gini", "min_leaf_weight")
@@ -65,19 +65,23 @@ class Evidence:
         return next((trial.answers for trial in self._answered([request])), None)
 
     @cached_property
+    def _measured(self) -> Limits:
+        return Limits(self._reply)
+
+    @cached_property
     def limits(self) -> dict[str, int]:
         """By axis, the whole-number limits that the learner seems to have."""
-        return measured_limits(self._reply)
+        return self._measured.by_axis()
 
     @cached_property
     def against_leaf_limit(self) -> list[Trial]:
         """Tables which show that no one leaf limit holds on both sides."""
-        return self._answered(unsplit_at_limit(self._reply))
+        return self._answered(self._measured.unsplit_at_limit())
 
     @cached_property
     def depths(self) -> list[int]:
         """The depth limits that it may have, told without its tree."""
-        return depths_of_chain(self._reply)
+        return self._measured.depths()
 
     @cached_property
     def tables(self) -> list[Trial]:
@@ -102,9 +106,9 @@ class Evidence:
         return bool(next(self.outcomes(behaviour, [trial])))
 
     def shows_intent(self, one: Explanation, without: Behaviour) -> bool:
-        """Whether the learner makes use of a lenient value, as `witnesses` tells.
+        """Whether the learner makes use of a lenient value, as `witnesses.py` tells.
 
-        True of others.
+        An explanation with no such value needs no witness, and gets True.
         """
         values, given = [v for v in one.changes.items() if v in WITNESSES], without.given([one])
         for value in values:

@@ -35,58 +35,66 @@ def _leaves(reply: Reply | None) -> int:
     return len(list(groupby(reply.numbers or reply.labels))) if reply else 0
 
 
-def _sizes_to_split(ask: Ask) -> tuple[int, list[int]]:
-    """The fewest rows that it splits, and the fewest that it puts on the low side and on
-    the high.
-    """
-
-    def splits(low: int, high: int) -> bool:
-        return _leaves(ask(_stripes([low, high]))) > 1
-
-    def fewest(least: int, most: int, works: Callable[[int], bool]) -> int:
-        return bisect_left(range(most), True, lo=least, key=works)
-
-    if splits(1, 1) or not splits(_MOST_ROWS // 2, _MOST_ROWS // 2):
-        return 2, [1, 1]
-    node = fewest(3, _MOST_ROWS, lambda n: splits(n // 2, n - n // 2))
-    low, high = (lambda n: splits(n, node)), (lambda n: splits(node, n))
-    return node, [fewest(1, node, low), fewest(1, node, high)]
+def _fewest(least: int, most: int, works: Callable[[int], bool]) -> int:
+    return bisect_left(range(most), True, lo=least, key=works)
 
 
-def unsplit_at_limit(ask: Ask) -> list[Request]:
-    """A table that just meets the leaf limit and is not split, if one side needs more rows."""
-    node, sides = _sizes_to_split(ask)
-    tables = _stripes([min(sides), node]), _stripes([node, min(sides)])
-    return [table for table, side in zip(tables, sides) if side > min(sides)]
+class Limits:
+    """One learner's limits. They are all told from the smallest tables that it splits."""
 
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+        self.node = 2
+        """The fewest rows that it splits."""
+        self.sides = [1, 1]
+        """The fewest rows that it puts on the low side, and on the high."""
+        splits = self._splits
+        if not splits(1, 1) and splits(_MOST_ROWS // 2, _MOST_ROWS // 2):
+            self.node = _fewest(3, _MOST_ROWS, lambda n: splits(n // 2, n - n // 2))
+            self.sides = [
+                _fewest(1, self.node, lambda n: splits(n, self.node)),
+                _fewest(1, self.node, lambda n: splits(self.node, n)),
+            ]
+        self.stripe = (self.node + 1) // 2
+        """So many rows that any two neighbouring stripes can be parted."""
 
-def _leaf_budget(ask: Ask, size: int) -> int | None:
-    """The count at which trees of any shape stop, if any. A depth limit or a cost gives none."""
-    chain = ask(_stripes([size] * _STRIPES))
-    if not (chain and (chain.nodes or chain.numbers) and 2 < (count := _leaves(chain)) < _STRIPES):
-        return None
-    two_chains = [2 * size, size] * (_STRIPES // 4) + [size, 2 * size] * (_STRIPES // 4)
-    others = (two_chains, [size] * (count + 2))
-    return count if all(_leaves(ask(_stripes(sizes))) == count for sizes in others) else None
+    def _splits(self, low: int, high: int) -> bool:
+        return _leaves(self.ask(_stripes([low, high]))) > 1
 
+    def _chain(self) -> Reply | None:
+        """Its tree for equal stripes, which each level takes one stripe off."""
+        return self.ask(_stripes([self.stripe] * _STRIPES))
 
-def depths_of_chain(ask: Ask) -> list[int]:
-    """The depth limits that could end a chain where it ends. Each level adds a leaf to it."""
-    node, _ = _sizes_to_split(ask)
-    count = _leaves(ask(_stripes([(node + 1) // 2] * _STRIPES)))
-    # Where only labels are shown, the last two leaves may look like one.
-    return [count - 1, count] if 1 < count < _STRIPES - 1 else []
+    def _leaf_budget(self) -> int | None:
+        """The count at which trees of any shape stop, if any.
 
+        A depth limit or a cost gives none.
+        """
+        chain, size = self._chain(), self.stripe
+        count = _leaves(chain)
+        if not (chain and (chain.nodes or chain.numbers) and 2 < count < _STRIPES):
+            return None
+        two_chains = [2 * size, size] * (_STRIPES // 4) + [size, 2 * size] * (_STRIPES // 4)
+        others = (self.ask(_stripes(sizes)) for sizes in (two_chains, [size] * (count + 2)))
+        return count if all(_leaves(reply) == count for reply in others) else None
 
-def measured_limits(ask: Ask) -> dict[str, int]:
-    """The limits that were seen, by axis.
+    def by_axis(self) -> dict[str, int]:
+        """The limits that were seen. A node of twice the leaf limit needs no rule of its own."""
+        limits = {"min_leaf_weight": min(self.sides)} if min(self.sides) > 1 else {}
+        if self.node > 2 * max(self.sides):
+            limits["min_split_weight"] = self.node
+        if budget := self._leaf_budget():
+            limits["max_leaves"] = budget
+        return limits
 
-    A node of twice the leaf limit needs no rule of its own.
-    """
-    node, sides = _sizes_to_split(ask)
-    limits = {"min_leaf_weight": min(sides)} if min(sides) > 1 else {}
-    if node > 2 * max(sides):
-        limits["min_split_weight"] = node
-    if budget := _leaf_budget(ask, (node + 1) // 2):
-        limits["max_leaves"] = budget
-    return limits
+    def depths(self) -> list[int]:
+        """The depth limits that could end a chain where it ends. Each level adds a leaf to it."""
+        count = _leaves(self._chain())
+        # Where only labels are shown, the last two leaves may look like one.
+        return [count - 1, count] if 1 < count < _STRIPES - 1 else []
+
+    def unsplit_at_limit(self) -> list[Request]:
+        """A table that just meets the leaf limit and is not split, if one side needs more rows."""
+        least = min(self.sides)
+        tables = _stripes([least, self.node]), _stripes([self.node, least])
+        return [table for table, side in zip(tables, self.sides) if side > least]
