@@ -16,23 +16,21 @@ from .generate.traits import REQUEST_TRAITS, request_traits
 from .protocol.request import Request
 
 BEFORE_RECORDING: Final = 0.5
-"""For the run, where a list is to be written too. Recording sends each table twice."""
+"""The run's share, where a list is to be written too. Recording sends each table twice."""
 FIRST_RECORDING: Final = 0.4
-"""For sending the recording's tables once. The second time needs as long, and a restart."""
+"""The share for sending the recording's tables once. Sending them again needs as long."""
 BEFORE_SELF_TEST: Final = 0.9
-"""For the checks. The self-test sends about a tenth as many tables, and small ones."""
+"""The checks' share. The self-test sends about a tenth as many tables, and small ones."""
 BEFORE_EXPLAINING: Final = 0.55
-"""For the checks, once something has failed. Finding out why takes about as long as they do."""
+"""The checks' share once something has failed. Finding out why takes about as long."""
 SMALL_TABLES: Final = 0.7
-"""For fitting a profile, and within that for asking. Most of what `probe` finds, it finds there."""
+"""The share for fitting a profile, and of that for asking. `probe` finds most of it there."""
 OF_CHECKS: Final = {"generated": 3, "known": 2}
 """By group of checks; any other has 1. Generated tables find most, and a recording comes next."""
 
 BREAKS_UNANSWERED: Final = 10
 HANGS_UNANSWERED: Final = 3
-"""After so many, with no request answered yet, it is the set-up that is broken, and the
-run ends.
-"""
+"""So many breaks or hangs before any answer mean that the set-up is broken. The run ends."""
 
 SHRINKING_ATTEMPTS: Final = 1200
 """Enough to take a table of a thousand rows down to a few, in about the time of a run."""
@@ -45,11 +43,11 @@ SHRINKING_SECONDS: Final = 120
 """Only a very slow learner meets this. Otherwise the same failure always shrinks alike."""
 
 _COST_OF_HANG: Final = 20
-"""In crashes. A time-out is a minute, and a restart up to a few seconds."""
+"""A hang's cost, counted in crashes. A time-out is a minute, and a restart a few seconds."""
 _BEFORE_BARRING: Final = 2 * _COST_OF_HANG
 """Two hangs are the fewest that can have something in common."""
 _MOST_COST: Final = 12 * _COST_OF_HANG
-"""At the default time-out, that is twelve minutes of waiting."""
+"""The cost after which nothing more is sent: twelve minutes at the default time-out."""
 _REMEMBERED: Final = 300
 """Enough answered tables to tell a rare trait from a common one."""
 
@@ -60,7 +58,7 @@ def brief_wait(slowest: float, least: float = 1) -> float:
 
 
 LEAST_OVERDUE: Final = 5
-"""Seconds, for the table in flight when the time limit comes. A busy machine can pause for less."""
+"""The seconds after which the last reply of a timed run is overdue. A busy machine pauses less."""
 
 
 class Breaks:
@@ -73,9 +71,7 @@ class Breaks:
         self._barred: dict[str | None, Broke] = {}
 
     def note(self, trial: Trial) -> None:
-        """After costly breaks, bar the trait that best tells their tables from the
-        answered ones.
-        """
+        """After costly breaks, bar the trait that best tells those tables from answered ones."""
         if not isinstance(trial, Broke):
             self._answered.append(trial.request)
             return

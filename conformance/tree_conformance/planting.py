@@ -31,7 +31,7 @@ from .known.recording import richness
 from .protocol.request import Cell, Request
 
 _MOST_SENT: Final = 24
-"""For each bug. If all are missed, the self-test then costs about a tenth of a run."""
+"""Tables for each bug. If all are missed, the self-test costs about a tenth of a run."""
 _MOST_MISSED: Final = 10
 """Wrong replies that got through, after which a bug counts as missed."""
 _MOST_NAMED: Final = 4
@@ -146,9 +146,7 @@ def self_test(
     """What became of each bug that applies, as far as there was time."""
 
     def promise(trial: Trial) -> tuple[bool, bool, object]:
-        """For sorting: first the tables that passed with least excused, and of those the
-        richest.
-        """
+        """A sort key: the tables that passed with least excused, and of those the richest."""
         is_clean = trial.verdict == "pass" and not trial.judgement.coverage.free
         return is_clean, trial.verdict == "pass", richness(trial)
 

@@ -36,7 +36,7 @@ class Commands:
     """What a report tells its reader to run."""
 
     rerun: Callable[[str], str | None] = lambda check: f"tree-conformance run --only {check} TARGET"
-    """For the check with this id."""
+    """The command that runs the check with this id again."""
     record: str | None = None
     """What writes the list with today's replies, where that can be done."""
 

@@ -21,7 +21,7 @@ from .known.replays import Unchanged
 from .report import Commands, Report
 
 _MOST_SCRIPTED: Final = 300
-"""In cells. The Python for a larger table is too long to paste."""
+"""The Python for a table of more cells is too long to paste."""
 
 
 def _try_checks(session: Session, report: Report, progress: Callable[[str], None]) -> None:

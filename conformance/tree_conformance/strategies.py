@@ -27,7 +27,7 @@ _TURNS: Final = st.integers(0, 59)
 def _of_each_kind(
     supports: Collection[str], profile: object, strategy: Callable[[Scope], Requests]
 ) -> Requests:
-    """With classes, with targets, or both, as the learner takes them."""
+    """Tables with classes, with targets, or both, as the learner takes them."""
     return st.one_of(*map(strategy, Scope(supports, read_profile(profile)).kinds))
 
 

@@ -88,7 +88,7 @@ class Subject:
 
     @cached_property
     def evidence(self) -> Evidence:
-        """For tests.
+        """What the tests of one subject share.
 
         The learner is started when it is first needed, and runs until Python exits.
         """

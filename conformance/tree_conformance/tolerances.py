@@ -48,7 +48,7 @@ class Float64Values:
 
 
 class Float32Values(Float64Values):
-    """The same in float32. Printing a float32 as a double loses nothing, which saves a bit."""
+    """How far a value may be off in float32. Printing one loses nothing, which saves a bit."""
 
     bits, smallest, last_places = 24, Fraction(1, 2**149), 22
 
@@ -93,7 +93,7 @@ class Float64Sums:
 
 
 class Float32Sums(Float64Sums):
-    """The same in float32, whose one rounding is 6e-8. These allow some dozens of them."""
+    """How far a sum may be off in float32: some dozens of its roundings, each of 6e-8."""
 
     bits, tolerance, rounding = 24, 2e-6, Fraction(1, 10**6)
 

@@ -17,11 +17,11 @@ from .gaps import GAPS, blanked, markers
 from .header import NO_HEADER
 from .keywords import Spelling, check_keywords
 from .layout import read_sheet
+from .non_data_rows import doubtful_queries
 from .numerals import TRUTHS, decimal_mark, is_numeral, meaning, read_numbers
 from .objects import sheet_of
 from .sheet import Column, Sheet, check_names, clean, folded
 from .source import Path
-from .strangers import doubtful_queries
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

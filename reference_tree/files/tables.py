@@ -16,12 +16,12 @@ from .gaps import blanked, check_markers, markers
 from .keywords import Reading, check_keywords, warn
 from .kinds import check_numbers, respellings, strays, useless
 from .layout import read_sheet
+from .non_data_rows import check_training_rows
 from .numerals import against_commas, decimal_mark, read_numbers
 from .roles import Roles, find_roles, without_unused_rows
 from .sheet import Column, Sheet, clean
 from .skimming import Batch, may_be_past_limit
 from .source import Path
-from .strangers import check_training_rows
 from .summary import Summary, decoding, doubts, merges
 
 if TYPE_CHECKING:

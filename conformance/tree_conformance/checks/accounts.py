@@ -55,9 +55,7 @@ USES: Final[dict[str, Callable[[Request], bool]]] = {
     "max_depth": REQUEST_TRAITS["max-depth"],
     "min_leaf_weight": REQUEST_TRAITS["min-leaf-weight"],
 }
-"""What a learner may or may not take, in a report's words, with the test for a table that
-has it.
-"""
+"""The features that a learner may lack, in a report's words, each with its test of a table."""
 _CRITERIA: Final[dict[str, Callable[[Request], bool]]] = {
     "gini": lambda r: r.options.get("criterion") == "gini",
     **{loss: partial(_is_complete_under, loss) for loss in REGRESSION},

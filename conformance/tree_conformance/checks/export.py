@@ -63,6 +63,7 @@ _MORE: Final = {
     ),
 }
 _SHAPE: Final = Shape((6, 24))
+"""Rows enough for a tree of some depth, and few enough that a person can read the vector."""
 _ENOUGH_NODES: Final = 4
 """Small trees have the fewest ties, so they would crowd out the rest. Only the first vectors of a
 series may have this many nodes or fewer."""
@@ -178,7 +179,7 @@ def _generated(name: str, profile: str | Json, problem: Problem, tree: Tree) -> 
 
 
 def _vectors(listed: dict[str, _Series], seed: int, count: int) -> Iterator[Json]:
-    """So many of each series. Tables are drawn until enough of them have one right tree."""
+    """`count` vectors of each series. Tables are drawn until so many have one right tree."""
     for name, (profile, losses, variant) in listed.items():
         supports = [*INPUTS, *losses, "regression-only"] if losses else INPUTS
         rng = Random(f"{seed} {name}")

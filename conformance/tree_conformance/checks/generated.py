@@ -27,7 +27,7 @@ _OF_NAMES: Final = replace(
 )
 """A value's name matters only if the tree splits on it."""
 _FEW_VALUES: Final = Shape((5, 10), (1, 2), (2, 3), levels=(2, 3), noise=(1,), values=(2, 3))
-"""So that light rows end in leaves of several classes."""
+"""Few values and much noise, so that light rows end in leaves of several classes."""
 _MANY_CLASSES: Final = Shape((9, 16), (1, 2), (9, 12), always=using("weights", "missing"))
 _MOST_CELLS: Final = 10_000
 """Two oddities of size multiply, and a larger table would take seconds of every run."""

@@ -43,7 +43,7 @@ _MAY_VARY: Final = re.compile(r"""'.*?'|".*?"|\(.*?\)|\[.*?\]|\S*[/\\]|(?<![\w:]
 _TELLING_WORDS: Final = 5
 """An error's type and the start of its sentence. What follows often names a value of the table."""
 _DIGEST_LENGTH: Final = 10
-"""In hexadecimal digits. Two of a list's few thousand tables then collide once in 100,000 lists."""
+"""Hexadecimal digits. Two of a list's few thousand tables collide once in 100,000 lists."""
 _LAST_DIGITS: Final = re.compile(r"(?<=\.\d{9})\d+")
 """Another platform's `log` or `exp` may draw a weight that differs in these."""
 

@@ -105,7 +105,7 @@ def treelite(model: Model) -> Predict:
 
 
 def m2cgen(model: Model) -> Predict:
-    """As the Python that it writes."""
+    """m2cgen's copy of a model, as the Python that it writes."""
     from m2cgen import export_to_python
 
     names: dict[str, Any] = {}

@@ -72,13 +72,13 @@ class Cause:
 
 
 def plainness(trial: Trial) -> tuple[int, int]:
-    """For sorting: tables with few features come first, and then the small ones."""
+    """A sort key: tables with few features come first, and then the small ones."""
     large = trial.request.size > MOST_PLAIN_CELLS
     return len(features(trial.request)) + 2 * large, trial.size
 
 
 def _turn(failure: Failure) -> tuple[bool, bool, int, bool, int]:
-    """For sorting: the failures that tell most come first.
+    """A sort key: the failures that tell most come first.
 
     An invariant's usually go with what the judge finds. Breaks come late, since what explains the
     answers may rule their tables out. A generated table has more queries than a case, so it shrinks

@@ -36,9 +36,7 @@ from .explanations import by_values
 from .grouping import MOST_CAUSES, Grouping, like
 
 _MOST_SEARCHED_CELLS: Final = 12_000
-"""Each of some two hundred rules judges the table once, which on a larger one would take
-minutes.
-"""
+"""Each of some two hundred rules judges the table, which would take minutes on a larger one."""
 _MOST_TURNS: Final = 3 * MOST_CAUSES
 """A turn may also end in a rule, or in a cause that is already known."""
 _OF_IDLENESS: Final = ("split", "probabilities", "unlearnt")

@@ -119,9 +119,7 @@ def _recoded(request: Request, columns: Sequence[int], code: Callable[[int, Any]
 
 
 def numbered(request: Request) -> Request:
-    """The table with each column's training values 4, 8, 12 and so on, and queries in
-    like places.
-    """
+    """The table with each column's values 4, 8, 12 and so on, and its queries in like places."""
     columns = [j for j, attribute in enumerate(request.attributes) if attribute.continuous]
     levels: dict[int, list[Any]] = {
         j: sorted({row[j] for row in request.rows} - {None}) for j in columns

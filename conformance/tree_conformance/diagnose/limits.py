@@ -22,7 +22,7 @@ _STRIPES: Final = 72
 
 
 def _stripes(sizes: Sequence[int]) -> Request:
-    """So many rows for each value of one column, whose class changes with every value."""
+    """A table of one column, with so many rows for each value. Each value changes the class."""
     values = [x for x, size in enumerate(sizes, start=1) for _ in range(size)]
     rows, labels = tuple(zip(values)), tuple("ab"[x % 2] for x in values)
     return Request((Attribute("x"),), ("a", "b"), rows, labels, queries=tuple(dict.fromkeys(rows)))
@@ -56,7 +56,7 @@ class Limits:
                 _fewest(1, self.node, lambda n: splits(self.node, n)),
             ]
         self.stripe = (self.node + 1) // 2
-        """So many rows that any two neighbouring stripes can be parted."""
+        """The rows in a stripe, such that any two neighbouring ones can be parted."""
 
     def _splits(self, low: int, high: int) -> bool:
         return _leaves(self.ask(_stripes([low, high]))) > 1

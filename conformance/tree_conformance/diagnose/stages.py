@@ -61,9 +61,7 @@ _FREED_IN_TURN: Final[dict[str, list[tuple[str, ...]]]] = {
 _MOST_CHANGES: Final = 3
 """Within one stage. No bundled library needs more, and each further one multiplies the settings."""
 _MOST_FREE_CELLS: Final = 48
-"""Under a free choice and with no tree, a larger table takes long to judge, and is mostly
-excused.
-"""
+"""A larger table, with a free choice and no tree, is slow to judge and mostly excused."""
 _CELLS_PER_ROW: Final = 6
 """That limit grows for each row that a split needs: by a row and a query of the widest small
 table, which has three columns.
@@ -104,9 +102,7 @@ class Stages:
         return self.evidence.fails(Behaviour(profile), trial)
 
     def _failing(self, profile: Profile, tables: Sequence[Trial]) -> Iterator[Trial]:
-        """The tables that contradict a profile: they pass as things stand, and would not
-        under it.
-        """
+        """The tables that contradict a profile: they pass as things stand, and fail under it."""
         outcomes = zip(tables, self.evidence.outcomes(Behaviour(profile), tables))
         moved = (t for t, fails in outcomes if fails and not self._fails(self.profile, t))
         # A wide `epsilon` also asks for more: a branch just short of the limit has to count.
@@ -177,9 +173,7 @@ class Stages:
     def _fewest_against(
         self, settings: Sequence[Profile], tables: Sequence[Trial], most: int
     ) -> Profile | None:
-        """The least contradicted setting after the first, if at most so many tables are
-        against it.
-        """
+        """The least contradicted setting after the first, if `most` tables or fewer object."""
         best = None
         for profile in settings[1:]:
             against = list(islice(self._failing(profile, tables), most + 1))

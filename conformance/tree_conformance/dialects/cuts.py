@@ -35,7 +35,7 @@ class OfTheTable(Candidates):
 
 
 class OfTheTableAndZero(OfTheTable):
-    """As LightGBM has them: zero has a bin of its own, whose edges replace the nearest cuts."""
+    """LightGBM's cuts: zero has a bin of its own, whose edges replace the nearest cuts."""
 
     name = "table-and-zero"
     says = "cuts were found once for the whole table, and hugged zero"

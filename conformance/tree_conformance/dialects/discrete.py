@@ -50,7 +50,7 @@ class Multiway(Branching):
 
 
 class MultiwayOverLimit(Branching):
-    """As Orange has it."""
+    """Orange's discrete split."""
 
     name = "multiway-over-limit"
     says = "only a value that reached the leaf limit had a branch"
@@ -129,7 +129,7 @@ class OneAgainstRest(TwoGroups):
 
 
 class OneAgainstAllElse(OneAgainstRest):
-    """As LightGBM has it."""
+    """LightGBM's discrete split."""
 
     name = "one-against-rest-and-gaps"
     says = "one value were split from the rest, and rows with a gap stayed with the rest"

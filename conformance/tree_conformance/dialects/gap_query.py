@@ -17,7 +17,7 @@ class Fork:
     weights: Sequence[float]
     """Each child's share of the training weight. The first child is the low side of a cut."""
     known: Sequence[float]
-    """The same among the rows that know the attribute."""
+    """Each child's share of the weight of the rows that know the attribute."""
     rows: Sequence[int]
     """How many training rows each child got."""
     side: int | None

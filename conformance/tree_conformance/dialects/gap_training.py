@@ -90,7 +90,7 @@ class BySurrogates(ToHeaviest):
 
 
 class BySurrogatesOfRows(BySurrogates):
-    """As rpart has them."""
+    """rpart's surrogates."""
 
     name = "surrogate-by-rows"
     says = "a row with a gap followed surrogates sized in rows"

@@ -67,7 +67,7 @@ class Loss(Score):
 
 
 class _TargetSweep(Sweep):
-    """Only the targets that the node holds are numbered."""
+    """A sweep for regression, which numbers only the targets that the node holds."""
 
     def __init__(self, node: NodeRows, loss: Loss) -> None:
         super().__init__(node)

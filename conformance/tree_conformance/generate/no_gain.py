@@ -16,9 +16,9 @@ from .scope import Scope
 from .variants import in_turn
 
 _SHARES: Final = ((1, 2), (2, 3), (1, 4), (1, 5), (3, 4), (2, 5))
-"""Of the two classes. None adds up to a power of two."""
+"""The two classes' parts in a table. No pair adds up to a power of two."""
 _SIZES: Final = ((1, 2), (2, 1), (1, 3), (3, 2), (1, 1))
-"""Of a column's two values. Sides of one size would round alike."""
+"""The sizes of a column's two sides. Sides of one size would round alike."""
 
 
 def no_gain_table(rng: Random, scope: Scope, turn: int) -> Request:

@@ -38,10 +38,11 @@ _WEIGHTS: Final = (
     (1, 2, 5, 300, 1000),
     (2**-10, 2**-11, 2**-9, 3 * 2**-11),
 )
+"""The sets that a table draws its weights from. Floats add all of these exactly."""
 _LIMITS: Final = (1, 2, 3, 2, 4, 0.5, 1.5, 0, 5, 1, 3)
 """Mostly small whole limits, which tables meet exactly. Repeats are drawn more often."""
 _GAP_RATES: Final = (0.2, 0, 0.3, 0.1, 0.5, 0.2, 0.8)
-"""For each column. Some stay complete, and some are nearly empty."""
+"""A column's chance of a gap. Some columns stay complete, and some are nearly empty."""
 _CHANCES: Final = {"missing": 0.6, "weights": 0.4, "discrete": 0.4, "gini": 0.5}
 """How often a table uses a feature that it may use. Any other is used three times in ten."""
 _SPLITS_ANYWAY: Final = 4

@@ -157,7 +157,10 @@ def _labels(rng: Random, classes: tuple[str, ...]) -> list[str]:
 
 
 def _targets(rng: Random) -> list[str]:
-    """Likewise. Each pair has targets of its own, or most splits would keep the median."""
+    """The targets of the rows that share one pair of values.
+
+    Each pair has targets of its own, or most splits would keep the median.
+    """
     usual = rng.randint(1, 60)
     return [str(usual)] * rng.randint(2, 6) + [str(usual + rng.randint(1, 4))] * rng.randint(1, 4)
 

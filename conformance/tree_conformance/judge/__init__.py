@@ -56,9 +56,7 @@ def _left_open(problem: Problem) -> Clause | None:
 
 
 def _blurred_targets(problem: Problem) -> str | None:
-    """A reason for doubt, if the targets differ by so little for their size that any tree
-    passes.
-    """
+    """A reason for doubt, if the targets are so close for their size that any tree passes."""
     targets = problem.loss.targets if problem.loss else ()
     is_blurred = targets[1:] and are_blurred(targets[0], targets[-1], problem.target_rounding)
     return "the targets are within rounding of each other" if is_blurred else None

@@ -289,9 +289,7 @@ class Audit:
     def _check_missing_to(
         self, index: int, reported: ReportedNode, query_node: QueryNode[int]
     ) -> None:
-        """Check the side that is reported for gaps, where the rules give them whole to
-        one child.
-        """
+        """Check the side reported for gaps, where the rules give them whole to one child."""
         way = query_node.gap
         if reported.missing_to is None or way.free or way.tied or 1 not in (way.shares or ()):
             return

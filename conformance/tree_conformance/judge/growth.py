@@ -25,8 +25,10 @@ from .table.problem import Problem
 # Work is counted, not timed, so that a verdict is the same on every machine.
 _BASE_EFFORT: Final = 60_000
 _EFFORT_PER_CELL: Final = 300
-"""A unit is about one step of one query. With these, under 1% of a right learner's tables are left
-undecided."""
+"""A unit of effort is about one step of one query.
+
+With these two amounts, under 1% of a right learner's tables are left undecided.
+"""
 _FREE_EFFORT: Final = 4_000
 """A free choice leaves so many trees that a long search among them is seldom worth it."""
 _MOST_FREE_CELLS: Final = 120

@@ -12,6 +12,7 @@ from ..protocol.splits import Groups, Threshold
 
 _LARGEST: Final = sys.float_info.max
 _MOST_LISTED: Final = 12
+"""A list of more entries would not fit the line of a finding."""
 
 T = TypeVar("T")
 

@@ -28,9 +28,9 @@ NO_REPLY: Final = {"error": "no reply"}
 _MOST_QUERIES: Final = 16
 """A reply's size goes with its queries. So many still reach most leaves of a small tree."""
 _SMALL: Final = 300
-"""In cells of rows.
+"""The most cells in the rows of a recorded table.
 
-It takes in dozens of rows, which a learner that prunes needs to split at all.
+That takes in dozens of rows, which a learner that prunes needs to split at all.
 """
 _LARGEST: Final = 1500
 """A table that is not small is kept only where a kind has no smaller one, and only up to this."""
@@ -68,9 +68,9 @@ def _kinds(result: Result, trial: Trial) -> Iterator[object]:
 
 
 def richness(trial: Trial) -> tuple[int, int]:
-    """For sorting.
+    """A sort key: how many different answers and nodes a reply has.
 
-    A tree with many different answers has made many decisions that a bug could change.
+    A tree with many has made many decisions that a bug could change.
     """
     reply = trial.answers
     different = len({*(reply.numbers or reply.labels)}) + len(reply.nodes or ()) if reply else 0

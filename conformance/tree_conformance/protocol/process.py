@@ -20,7 +20,9 @@ from reference_tree.shared.wording import for_shell
 from ..errors import AdapterError, Crashed, OutOfStep
 
 MAX_REPLY: Final = 32 * 2**20
+"""Far more than the tree of any table that is sent. An adapter that floods cannot fill memory."""
 _STDERR_KEPT: Final = 2000
+"""The last so many bytes hold the end of a traceback, which says why it crashed."""
 _TOO_OLD: Final = 42
 """An exit status that a broken interpreter would not give."""
 _WINDOWS_CRASHES: Final = {0xC0000005: "access violation", 0xC00000FD: "stack overflow"}

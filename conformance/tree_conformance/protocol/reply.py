@@ -32,7 +32,7 @@ from .splits import INFINITY, Groups, Question, Threshold
 PROTOCOL: Final = 1
 
 _LONGEST_MESSAGE: Final = 4000
-"""Of an error or a refusal: room for a traceback, and no flood."""
+"""An error or a refusal is cut to so many characters: room for a traceback, and no flood."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Reply:
     refused: str | None = None
     error: str | None = None
     predictions: tuple[float, ...] = ()
-    """With targets, these take the place of the labels and the probabilities."""
+    """The answers to a table with targets, in place of labels and probabilities."""
     message: Mapping[str, object] = field(
         default_factory=dict, compare=False, repr=False, kw_only=True
     )

@@ -31,7 +31,10 @@ def _attribute(given: object, column: Sequence[object]) -> dict[str, object]:
 
 
 def request_from(given: Mapping[str, Any], loss: str = "squared_error") -> Request:
-    """Only `rows`, and `labels` or `targets`, are needed. The queries are then the rows."""
+    """A request from its shorthand, which needs only `rows`, and `labels` or `targets`.
+
+    The queries are then the rows.
+    """
     message = dict(record(dict(given), "a request", ["rows"], (*_KEYS, *OPTIONS)))
     if options := {name: message.pop(name) for name in OPTIONS if name in message}:
         message["options"] = {**mapping(message.get("options", {}), "options"), **options}

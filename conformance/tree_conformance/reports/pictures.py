@@ -43,7 +43,7 @@ def _contents(node: ReportedNode) -> Iterator[str]:
 def picture(
     nodes: Sequence[ReportedNode], request: Request, profile: Profile, failing: int | None = None
 ) -> str:
-    """As SVG. Of a large tree, only the failing node with its parent and its children."""
+    """A tree as SVG. Of a large one, only the failing node with its parent and its children."""
     whole = len(nodes) <= _MOST_BOXES
     parent = next((i for i, node in enumerate(nodes) if failing in node.children), 0)
     shown, edges = [0 if whole else parent], list[Edge]()
@@ -64,7 +64,7 @@ def _reported(node: Node) -> ReportedNode:
 
 
 def right_tree(request: Request, profile: Profile) -> list[ReportedNode] | None:
-    """With the reference's way of breaking ties. None if it is large, or left open."""
+    """A right tree, with ties broken as the reference does. None if it is large, or left open."""
     if any(s.free for s in profile) or request.size > _MOST_CELLS or out_of_scope(request, profile):
         return None
     with suppress(Undecided):

@@ -23,6 +23,7 @@ from . import properties, restatements
 from .restatements import Pair, Restate, difference
 
 _SMALL: Final = Shape((3, 12))
+"""An invariant sends several tables for each one drawn, so they are kept small."""
 
 SmallTables = Callable[[Random, Scope, Shape], Request]
 """The way to draw a small table: a run's own, or Hypothesis's."""

@@ -86,9 +86,7 @@ def empty_query_gets_root_shares(request: Request, reply: Reply, profile: Profil
 
 
 def no_candidate_beats_the_root(request: Request, reply: Reply, profile: Profile) -> str | None:
-    """How the root is beaten, by the literal learner's list, which shares nothing with
-    the audit.
-    """
+    """The candidate that beats the root, if any. The literal learner lists them, not the audit."""
     problem = Problem(request, profile)
     if not reply.nodes or not (own := as_asked(reply.nodes[0], profile.equality.strict).question):
         return None

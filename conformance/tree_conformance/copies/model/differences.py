@@ -85,9 +85,9 @@ class CopyComparison:
     reached: int = 0
     """The others lie where no query can go."""
     checked: int = 0
-    """At these a wrong turn, or a leaf that is a tenth off, would have shown."""
+    """The nodes at which a wrong turn, or a leaf that is a tenth off, would have shown."""
     jumps: int | None = None
-    """At how many values a search saw the model's answer jump."""
+    """The number of values at which a search saw the model's answer jump."""
     notes: Sequence[str] = ()
     splits: int = 0
     """How many of the nodes are splits."""

@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import Floats
 
 _SMALLEST: Final = 1e-300
-"""In place of a probability of 0, whose logarithm is not finite."""
+"""What is used in place of a probability of 0, whose logarithm is not finite."""
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Link:
     answers: Callable[[Floats], Floats]
     scores: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]
-    """At these answers, how fast each follows its score."""
+    """How fast each of some answers follows its score."""
 
     def moved(self, answers: Floats, change: Floats) -> Floats:
         """What the answers would be if their scores changed by so much."""
@@ -56,4 +56,4 @@ LOGISTIC: Final = Link(
     _doubt,
 )
 SOFTMAX: Final = Link("softmax", _softmax, _centred_log, _doubt)
-"""Also of two classes, where all the trees add to the second one's score."""
+"""Softmax serves two classes too, where all the trees add to the second one's score."""

@@ -34,7 +34,7 @@ class Trials(NamedTuple):
     got: Floats
     allowed: Floats
     labels: Labels
-    """For each, the model's label and the copy's if they differ, else twice None."""
+    """For each query, the model's label and the copy's if they differ, else twice None."""
     tied: Bools
     """Whether those two labels tie in the model."""
 

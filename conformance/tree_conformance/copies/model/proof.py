@@ -20,8 +20,11 @@ from .queries.columns import Columns
 from .tolerance import tolerance_for
 
 _SLACK: Final = 8
-"""In default tolerances. The base score is taken from one answer, whose rounding adds to every
-other's, and the model's own sum may be kept in float32."""
+"""The error allowed, in default tolerances.
+
+The base score is taken from one answer, whose rounding adds to every other's, and the model's own
+sum may be kept in float32.
+"""
 
 
 def scattered(columns: Columns, starts: Floats) -> Floats:

@@ -12,7 +12,7 @@ from .arrays import BATCH_CELLS, Floats, Ints
 from .models import ParsedModel, Unusable
 
 _SAMPLE: Final = 8192
-"""As many rows as a search makes tries."""
+"""The most rows that are sampled: as many as a search makes tries."""
 
 
 class Rows:

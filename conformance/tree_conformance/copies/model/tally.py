@@ -27,7 +27,7 @@ Sorter = Callable[[Trials], dict[str, Trials]]
 """Sorts queries that differ by cause. It may make them plainer, as long as they still differ."""
 
 _WITNESSES: Final = 64
-"""For each cause. A wrong theory of a fault seldom fits so many."""
+"""The queries kept for each cause. A wrong theory of a fault seldom fits so many."""
 _MOST_ROUNDED: Final = 0.05
 """Few real rows lie within rounding of a threshold by chance. If more than this share differ, the
 thresholds lie on the data's own values, and the copy is wrong in everyday use."""

@@ -13,7 +13,7 @@ from .models import Original, ParsedModel, Unusable
 OF_PROBABILITIES: Final = 1e-5
 """About 80 steps of float32 at 1, which covers a sum of some hundred trees."""
 _UNKNOWN_SHARE: Final = 2e-5
-"""For a sum of unknown length. It is enough for a forest of about 700 trees at its worst."""
+"""The relative error of a sum of unknown length: that of about 700 trees at their worst."""
 _EPSILON: Final = float(np.finfo(np.float32).eps)
 _SMALLEST: Final = 1e-300
 """It keeps a tolerance above 0, so that errors can be divided by it."""

@@ -8,7 +8,7 @@ import numpy as np
 from .arrays import Floats
 
 _FEW_CELLS: Final = 12
-"""So many fit a line with their zeros."""
+"""A query of so many cells fits a line with its zeros."""
 _MOST_CELLS: Final = 60
 """More would bury the rest of the message. The whole query is a field of its difference."""
 

@@ -48,7 +48,7 @@ _OPTIONS: Final[dict[str, dict[str, tuple[object, ...]]]] = {
 """By a pattern that is searched for in a class's path, each option with the values to draw."""
 
 _MOST_DRAWN: Final = 4
-"""With more, one option with a known fault would hide the others on most tables."""
+"""With more options at once, one with a known fault would hide the others on most tables."""
 
 
 def choices(recipe: Recipe) -> dict[str, dict[str, object]]:

@@ -59,7 +59,7 @@ class Recipe:
 
     @property
     def title(self) -> str:
-        """In messages, and in known-failure lists."""
+        """Its name in messages, and in known-failure lists."""
         return f"{self.name} {self.variant}".strip()
 
     @property

@@ -21,7 +21,7 @@ PLAINEST: Final = "tree"
 
 _NO_GAPS: Final = ("thresholds", "decimals", "odd-numbers", "classes")
 _LABELS: Final = targets(lambda code: 7 + 3 * code)
-"""So that a label is not its class's position."""
+"""Labels that are not their classes' positions, so that a copy cannot confuse the two."""
 _PRICES: Final = targets(lambda code: 2e5 + 1234.56 * code)
 _COUNTS: Final = targets(lambda code: 1 + 4 * code)
 

@@ -30,7 +30,7 @@ class CopyReply(Reply):
     comparison: CopyComparison | None = None
     """If the copy failed on gaps, it is the comparison without them."""
     cause: str | None = None
-    """Of a fault that needs no comparison to show, such as answers of another shape."""
+    """The cause, if a fault needs no comparison to show, as with answers of another shape."""
     words: str = ""
     declined: bool = False
     """Whether it was refused because the converter takes no such model."""

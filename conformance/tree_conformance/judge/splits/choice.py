@@ -18,7 +18,7 @@ from .questions import splits_for
 from .ranking import Choices, Rated, below, choices, gains_nothing, penalty, ranks_by_gain, rate
 
 _WORTH_A_ROUGH_SWEEP: Final = 24
-"""In rows. On fewer, setting up the rough sweep costs more than the exact one."""
+"""On fewer rows, setting up the rough sweep costs more than the exact one."""
 
 
 def _asked(node: Node, split: Question, candidate: Candidate) -> str:

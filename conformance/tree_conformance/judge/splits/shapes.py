@@ -26,9 +26,7 @@ def misplaced(node: Node, split: Threshold, branches: list[list[int]]) -> Thresh
 
 
 def parts_gaps_from_rest(node: Node, candidate: Candidate) -> bool:
-    """Whether a split with every known value on one side may stand, since the gaps take
-    the other.
-    """
+    """Whether a split may have every known value on one side, since the gaps take the other."""
     if candidate.missing_to is not None:
         return any(candidate.branches) and not candidate.branches[candidate.missing_to]
     return _may_split_off_gaps(node, candidate)

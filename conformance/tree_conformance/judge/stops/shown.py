@@ -27,7 +27,7 @@ class StopChecks:
         self.leaves = sum(not reported.children for reported in self.shown)
         self.nodes: dict[int, Node] = {}
         self.worths: dict[int, Worth] = {}
-        """Of each split, and of the split that each leaf would have had but for the budget."""
+        """The worth of each split, and of the one that each leaf would have but for the budget."""
 
     @property
     def has_rules(self) -> bool:

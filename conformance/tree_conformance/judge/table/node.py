@@ -59,7 +59,7 @@ class Node:
 
     @property
     def share(self) -> float:
-        """Of the whole table's weight."""
+        """The node's share of the whole table's weight."""
         return float(self.rows.weight() / self.problem.weight)
 
     @cached_property

@@ -18,7 +18,7 @@ from ..queries.columns import Columns
 _HAIR: Final = 2**-20
 """A share of the step between two float32 values: far below it, and far above that of float64."""
 _ROUNDS: Final = 6
-"""Of simplifying an example. Each resets many cells at once, so later ones gain little."""
+"""Rounds of simplifying an example. Each resets many cells at once, so later ones gain little."""
 _MOST_SHRINKING: Final = 4
 """A simpler example has to keep the difference within this factor."""
 

@@ -14,7 +14,7 @@ Theory = tuple[str, Floats]
 """A reason, and the answers that the copy would give for it."""
 
 _FEWEST_ANSWERS: Final = 5
-"""With fewer, a wrong leaf can look like another scale."""
+"""With fewer answers to go by, a wrong leaf can look like another scale."""
 
 
 def _listed(numbers: Floats) -> str:

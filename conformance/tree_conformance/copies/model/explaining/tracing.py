@@ -14,7 +14,7 @@ from ..pair import Trials
 from ..queries.building import QueryBuilder
 
 _VARIATIONS: Final = 256
-"""In each round. An innocent node seldom lies on the path of all that differ among so many."""
+"""Queries in a round. An innocent node seldom lies on the path of all that differ among so many."""
 _ROUNDS: Final = 4
 """Each clears most of the innocent suspects that it tries."""
 _MOST_SUSPECTS: Final = 24
@@ -43,7 +43,7 @@ class Tracer:
         self._ends = np.concatenate([self._ends, self.forest.ends(queries)])
 
     def _variations(self, count: int) -> Floats:
-        """Of the queries that differ, and more often of those that differ much."""
+        """Variations of the queries that differ, and more often of those that differ much."""
         trials, rng = self.trials, self.builder.rng
         order = np.argsort(-trials.excess)[: trials.differs.sum()]
         picked = order[(rng.random(count) ** 2 * len(order)).astype(int)]

@@ -11,7 +11,7 @@ from .reaching import Paths
 _MOST_CODES: Final = 500_000
 """Where the categorical splits have more codes between them, each gets a sample."""
 _FEWEST_CODES: Final = 16
-"""In a split's sample, however many splits there are."""
+"""The least that a split's sample holds, however many splits there are."""
 _FAR: Final = 64
 """A set of codes is kept as words of bits, and a code this far past the last is in none."""
 

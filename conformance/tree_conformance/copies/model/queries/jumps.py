@@ -17,9 +17,9 @@ from ..pair import ModelAndCopy
 from ..rows import Rows
 
 _HALVINGS: Final = 64
-"""As many as float64 has bits, which brings any two ordinary values together."""
+"""A halving for each bit of a float64, which brings any two ordinary values together."""
 _ROUNDING: Final = 2**-21
-"""Of a column's size, and not only the value's: a step before the trees may subtract the mean."""
+"""A share of a column's size, and not only the value's: an earlier step may subtract the mean."""
 
 
 class Jumps(NamedTuple):
@@ -48,7 +48,7 @@ class JumpFinder:
         self._size = np.nan_to_num(abs(starts), posinf=0).mean(axis=0)
         halves = np.nan_to_num(starts[0]) + 0.5
         self.is_continuous = pair.takes(starts[0], self.is_numeric, halves)
-        """Not the columns whose numbers the model takes for categories, and so refuses others."""
+        """The columns that take any number. A model refuses others where it expects a category."""
         self.found = Marks([], [])
         self._spikes = Marks([], [])
         """Values that the model tells from all around them, such as a code or a mark for a gap."""

@@ -15,7 +15,7 @@ def require(holds: object, otherwise: str) -> None:
 
 
 def require_fitted(model: Model) -> None:
-    """For a model in scikit-learn's style."""
+    """Refuse a model in scikit-learn's style that has not been fitted."""
     from sklearn.exceptions import NotFittedError
     from sklearn.utils.validation import check_is_fitted
 

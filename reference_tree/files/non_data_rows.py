@@ -112,7 +112,7 @@ def _notes(columns: Sequence[Column], odd: Sequence[set[str]]) -> Iterator[int]:
             yield i
 
 
-def _strangers(
+def _not_data(
     used: Sequence[Column], captions: Sequence[Column], values: Mapping[str, Collection[str]]
 ) -> dict[int, str]:
     """By row, what it looks like. A word like `Total` may stand in any of `captions`."""
@@ -136,7 +136,7 @@ def check_training_rows(
     """Refuse a row that is not data, unless it has no label and so is left out anyway."""
     captions = [column for column in sheet.columns if column.name not in ignored]
     used = [column for column in captions if column.name not in dropped]
-    for row, kind in sorted(_strangers(used, captions, {}).items()):
+    for row, kind in sorted(_not_data(used, captions, {}).items()):
         if label.cells[row]:
             advice = "remove any such row, or give --all-rows if it is data"
             raise InputError(f"{_described(sheet, row, kind)}; {advice}")
@@ -146,5 +146,5 @@ def doubtful_queries(sheet: Sheet, tree: Tree) -> Iterator[str]:
     """A note on the first row that may be no query. A word that the tree knows is no sign."""
     values = {a.name: set(a.values) for a in tree.attributes} | {tree.label: set(tree.classes)}
     used = [column for column in sheet.columns if column.name in values]
-    if found := _strangers(used, used, values):
+    if found := _not_data(used, used, values):
         yield f"{_described(sheet, *min(found.items()))}, and was answered like any other"
