@@ -33,7 +33,7 @@ from ..clauses import Clause
 from ..engine import collector_paused
 from ..errors import TooLarge, Undecided
 from ..protocol.reply import Reply, ReportedNode
-from ..protocol.splits import Groups
+from ..protocol.splits import Groups, Threshold
 from ..tolerances import close, within
 from . import counting, words
 from .findings import Complaint, Finding, Traits
@@ -241,8 +241,10 @@ class Audit:
         wrongs, candidate = min(judged, key=lambda pair: len(pair[0]))
         well_formed = sum(map(bool, candidate.scored_branches(node))) > 1
         if well_formed and not must_stop(node) and self._may_be_raised(at, bool(wrongs)):
-            # It was chosen on rows that are no longer known, so no choice here is wrong.
-            at, wrongs = replace(at, raised=True), []
+            # It was chosen on rows that are no longer known. Only a cut that no rows give is wrong.
+            at, wrongs = replace(at, raised=True), [w for w in wrongs if w.fault == "threshold"]
+            if wrongs and isinstance(split, Threshold) and shapes.is_some_cut(self.problem, split):
+                wrongs = []
         for wrong in wrongs:
             self._report(index, wrong, node)
         self.stops.note_split(index, node, candidate if well_formed else None)

@@ -1,5 +1,8 @@
 """Whether a reported split has the form that the profile gives it, whatever its score."""
 
+from bisect import bisect_left, bisect_right
+from fractions import Fraction
+
 from reference_tree.table import Value
 
 from ...clauses import Clause
@@ -7,8 +10,30 @@ from ...protocol.splits import Groups, Question, Threshold
 from .. import words
 from ..findings import Complaint
 from ..table.node import Node
+from ..table.problem import Problem
 from .candidates import Candidate
 from .limits import leaf_limit
+
+
+def _is_cut_between(problem: Problem, split: Threshold, low: Fraction, high: Fraction) -> bool:
+    slack = problem.profile.precision.rounding(low, high)
+    zones = (due.zone or (due.threshold,) * 2 for due in problem.cuts(split.attribute, low, high))
+    return any(least - slack <= split.threshold <= most + slack for least, most in zones)
+
+
+def is_some_cut(problem: Problem, split: Threshold) -> bool:
+    """Whether a threshold is the cut between any two of the table's values, however far apart."""
+    j, threshold = split.attribute, split.threshold
+    levels = problem.table.levels[j]
+
+    def has_partner(position: int) -> bool:
+        """The cut rises with the higher value, so only the two nearest to a fit need be tried."""
+        low, highs = levels[position], levels[position + 1 :]
+        at = bisect_left(highs, threshold, key=lambda high: problem.cut(j, low, high).threshold)
+        nearest = highs[max(0, at - 1) : at + 1]
+        return any(_is_cut_between(problem, split, low, high) for high in nearest)
+
+    return any(map(has_partner, reversed(range(bisect_right(levels, threshold)))))
 
 
 def misplaced(node: Node, split: Threshold, branches: list[list[int]]) -> Threshold | None:
@@ -17,12 +42,7 @@ def misplaced(node: Node, split: Threshold, branches: list[list[int]]) -> Thresh
     if problem.places_freely:
         return None
     low, high = problem.number(branches[0][-1], j), problem.number(branches[1][0], j)
-    slack = problem.profile.precision.rounding(low, high)
-    for due in problem.cuts(j, low, high):
-        least, most = due.zone or (due.threshold, due.threshold)
-        if least - slack <= split.threshold <= most + slack:
-            return None
-    return problem.cut(j, low, high)
+    return None if _is_cut_between(problem, split, low, high) else problem.cut(j, low, high)
 
 
 def parts_gaps_from_rest(node: Node, candidate: Candidate) -> bool:
