@@ -9,9 +9,10 @@ answered one by one on a tree that grows as they need it. When an answer disagre
 that this query passed can be to blame. The search returns to the latest of those and tries its next
 option (conflict-directed backjumping). If no tie is left to blame, no tree fits.
 
-A search that fails is run once more, letting off each query that lies within rounding of a
-threshold. If that one succeeds the table is undecided, and only otherwise is it wrong. Even then
-the finding is not `located`: the answer is wrong, but any node on its way may be the reason.
+A search may fail on a query that lies within rounding of a threshold. It is then run once more,
+letting off every such query. If that one succeeds the table is undecided, and only otherwise is it
+wrong. Even then the finding is not `located`: the answer is wrong, but any node on its way may be
+the reason.
 """
 
 from collections.abc import Callable, Collection
@@ -54,6 +55,8 @@ class _Backjumping:
         self.step = 0
         self.passed: list[Node] = []
         self.excused: dict[int, Clause] = {}
+        self.met_doubt = False
+        """Whether rounding may have moved some query. If not, being lenient changes nothing."""
 
     def option(self, node: Node) -> Option:
         options = self.trees.options(node)
@@ -79,7 +82,9 @@ class _Backjumping:
             self.trees.spend(0)  # Out of effort is not the same as a doubtful query.
             if isinstance(reason, Excused):
                 self.excused[query] = reason.clause
-            return self.lenient or isinstance(reason, Excused)
+                return True
+            self.met_doubt = True
+            return self.lenient
         return False
 
     def _backjump(self) -> bool:
@@ -167,12 +172,15 @@ def _searched(trees: Trees, asked: Queries, reply: Reply) -> int | None:
     """The query that no right tree gets past, if there is one."""
     order, problem = _in_order(trees, asked), trees.problem
     trees.begin_search()
-    if (search := _Backjumping(trees, asked, reply, lenient=False)).unexplained(order) is None:
+    search = _Backjumping(trees, asked, reply, lenient=False)
+    if (stuck := search.unexplained(order)) is None:
         trees.end_search()
         _count(trees, asked, reply, search.option, search.excused)
         problem.coverage.free.update(search.excused.values())
         return None
-    if (stuck := _Backjumping(trees, asked, reply, lenient=True).unexplained(order)) is None:
+    if search.met_doubt:
+        stuck = _Backjumping(trees, asked, reply, lenient=True).unexplained(order)
+    if stuck is None:
         raise Undecided("a query lies within rounding of a threshold")
     if problem.profile.gap_training.has_surrogates and not problem.exact_sums:
         raise Undecided("inexact weights may have changed a surrogate, and no tree was shown")
