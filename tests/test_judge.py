@@ -213,6 +213,14 @@ def test_answers_must_come_from_one_tied_tree():
     ]
 
 
+def test_an_answer_that_is_wrong_in_every_tree_is_named_before_any_tie_is_searched():
+    # The root parts b, a, b from the four a. The three then tie, and no tree has both ends pure.
+    request = one_column([1, 2, 3, 10, 11, 12, 13], "bab" + "aaaa", [1, 3, 12], max_depth=2)
+    pure_b = (0.0, 1.0)
+    (finding,) = judge(request, Reply((1, 1, 1), (pure_b,) * 3), ARTICLE).findings
+    assert finding.message.startswith("query (12) got [0, 1], but its tree must give [1, 0]")
+
+
 def test_a_query_within_rounding_of_a_cut_is_undecided():
     # In floats the cut is 0.39999999999999997, so a right learner sends 0.4 to the high side.
     request, high = one_column([0.1, 0.7], "ab", [0.4]), Reply((1,))

@@ -138,9 +138,15 @@ def probes(pool, seeds, names):
 
 
 def cpu_seconds(*arguments):
-    """Of the command and its adapter together."""
-    before = os.times()
-    subprocess.run([sys.executable, "-m", "tree_conformance", *arguments], capture_output=True)
+    """Of the command and its adapter together. One run varies by a tenth, so five are made."""
+    return statistics.median(cpu_seconds_once(arguments) for _ in range(5))
+
+
+def cpu_seconds_once(arguments):
+    command, before = [sys.executable, "-m", "tree_conformance", *arguments], os.times()
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(command, capture_output=True, cwd=folder)
+    assert done.returncode in (0, 1), done.stderr
     after = os.times()
     return sum(after[2:4]) - sum(before[2:4])
 
@@ -150,11 +156,10 @@ def costs(pool, seeds, names):
     target = "sklearn.tree:DecisionTreeClassifier"
     passing = cpu_seconds("run", target, "--profile", "scikit-learn")
     failing, probing = cpu_seconds("run", target), cpu_seconds("probe", target)
-    with tempfile.TemporaryDirectory() as folder:
-        drafting = cpu_seconds("run", target, "--write-known-failures", f"{folder}/known.json")
+    drafting = cpu_seconds("run", target, "--write-known-failures", "known.json")
     print(f"drafting a list, over a failing run: {drafting / failing:.1f}")
     print(f"a passing run takes {passing:.1f} s")
-    print(f"over that, a failing run: {failing / passing:.1f}; probe: {probing / passing:.1f}")
+    print(f"over that, a failing run: {failing / passing:.2f}; probe: {probing / passing:.2f}")
 
 
 def timing(pool, seeds, names):

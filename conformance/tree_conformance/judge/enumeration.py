@@ -55,6 +55,7 @@ class _Backjumping:
         self.step = 0
         self.passed: list[Node] = []
         self.excused: dict[int, Clause] = {}
+        self._plain, self._wary = Walk(asked, self._meet), Walk(asked, self._meet, wary=True)
         self.met_doubt = False
         """Whether rounding may have moved some query. If not, being lenient changes nothing."""
 
@@ -64,20 +65,21 @@ class _Backjumping:
 
     def _meet(self, node: Node) -> QueryNode[Node]:
         self.trees.spend(1)
-        if len(self.trees.options(node)) > 1:
-            self.passed.append(node)
-            if node not in self.ties:
-                self.ties[node] = _Tie(self.step)
+        if len(options := self.trees.options(node)) == 1:
+            return self.trees.query_node(node, options[0])
+        self.passed.append(node)
+        if node not in self.ties:
+            self.ties[node] = _Tie(self.step)
         return self.trees.query_node(node, self.option(node))
 
     def _agrees(self, query: int) -> bool:
         self.passed, root = [], self.trees.root
         self.excused.pop(query, None)
-        due = Walk(self.asked, self._meet).answers([query], root)[query]
+        due = self._plain.answers([query], root)[query]
         if disagreement(self.asked.problem, self.reply, query, due) is None:
             return True
         try:
-            Walk(self.asked, self._meet, wary=True).answers([query], root)
+            self._wary.answers([query], root)
         except (Excused, Undecided) as reason:
             self.trees.spend(0)  # Out of effort is not the same as a doubtful query.
             if isinstance(reason, Excused):
@@ -151,21 +153,26 @@ def _count(
 
 
 def _in_order(trees: Trees, asked: Queries) -> list[int]:
-    """The order in which to answer the queries: the fewest gaps first, and then by their paths.
+    """The order in which to answer the queries.
 
-    A query without gaps pins ties down one at a time, and neighbours keep the jumps back short.
+    Those that pass no tie come first: one that is wrong is so in every tree, and ends the search.
+    The rest go by fewest gaps, and then by their paths. A query without gaps pins ties down one at
+    a time, and neighbours keep the jumps back short.
     """
-    numbers, routes = dict[Node, int](), {}
+    numbers, route, keys = dict[Node, int](), list[Node](), {}
 
     def meet(node: Node) -> QueryNode[Node]:
-        route.append(numbers.setdefault(node, len(numbers)))
+        route.append(node)
         return trees.first_query_node(node)
 
+    walk = Walk(asked, meet)
     for query, cells in enumerate(asked.rows):
-        route: list[int] = []
-        Walk(asked, meet).answers([query], trees.root)
-        routes[query] = cells.count(None), route
-    return sorted(routes, key=routes.__getitem__)
+        route.clear()
+        walk.answers([query], trees.root)
+        tied = any(len(trees.options(node)) > 1 for node in route)
+        path = [numbers.setdefault(node, len(numbers)) for node in route]
+        keys[query] = tied, sum(cell is None for cell in cells), path
+    return sorted(keys, key=keys.__getitem__)
 
 
 def _searched(trees: Trees, asked: Queries, reply: Reply) -> int | None:

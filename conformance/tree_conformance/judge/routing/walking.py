@@ -61,11 +61,12 @@ class Walk(Generic[N]):
     def answers(self, queries: Iterable[int], root: N) -> Answers:
         size = 2 if self.problem.loss else len(self.problem.table.classes)
         self._sums = {query: [0.0] * (size + 1) for query in queries}
-        first = self.meet(root)
+        self._hidden, self.doubt = set(), ""
+        first, epsilon = self.meet(root), self.problem.profile.epsilon.name
         waiting = [(first, first, [(query, 1.0) for query in self._sums])]
         while waiting:
             node, parent, here = waiting.pop()
-            if self.wary and node is not first and 0 < node.weight <= self.problem.epsilon:
+            if self.wary and node is not first and 0 < node.weight <= epsilon:
                 self.doubt = "a query reaches a node that is lighter than the profile's epsilon"
             if node.excuse:
                 self._hide(here, node.excuse)
@@ -111,7 +112,9 @@ class Walk(Generic[N]):
             self.coverage.checked["S1"] += max(len(aided) - len(unplaced), 0)
             if node.gap.free:
                 self._hide(aided, node.gap.clause)
-        if unplaced and isinstance(split, Groups):
+        if not unplaced:
+            return children
+        if isinstance(split, Groups):
             absent = [one for one in unplaced if rows[one[0]][split.attribute] is not None]
             unplaced = [one for one in unplaced if rows[one[0]][split.attribute] is None]
             self._send(node, node.absent, absent, children)

@@ -60,6 +60,8 @@ def _held(number: float, bits: int) -> Fraction:
     return exact(_PRECISIONS[bits].held(number))
 
 
+_FITS_A_DOUBLE: Final = 10**308
+"""An integer, since comparing a fraction with so large a float is slow."""
 _PRECISIONS: Final = {p.bits: p for p in Precision.axis.values.values() if isinstance(p, Precision)}
 
 
@@ -202,7 +204,8 @@ class Problem:
         if split.zone and split.between and split.between[0] < value < split.between[1]:
             slack += split.zone[1] - split.zone[0]
         # 2^-24 prints with fewer digits than it has, so it is read as just off a cut that it is on.
-        same_double = abs(split.threshold) < 1e308 and float(value) == float(split.threshold)
+        is_finite = abs(split.threshold) < _FITS_A_DOUBLE
+        same_double = is_finite and float(value) == float(split.threshold)
         return (distance > 0 and (same_double or distance <= self.epsilon)) or 0 < slack >= distance
 
     def doubt(self) -> str | None:
