@@ -137,27 +137,28 @@ def probes(pool, seeds, names):
     print(f"{sum(job.result()[1] for job in jobs.values())} of {len(jobs)} are still red")
 
 
-def cpu_seconds(*arguments):
-    """Of the command and its adapter together. One run varies by a tenth, so five are made."""
-    return statistics.median(cpu_seconds_once(arguments) for _ in range(5))
-
-
-def cpu_seconds_once(arguments):
+def cpu_seconds(arguments):
+    """Of the command and its adapter together."""
     command, before = [sys.executable, "-m", "tree_conformance", *arguments], os.times()
     with tempfile.TemporaryDirectory() as folder:
         done = subprocess.run(command, capture_output=True, cwd=folder)
     assert done.returncode in (0, 1), done.stderr
-    after = os.times()
-    return sum(after[2:4]) - sum(before[2:4])
+    return sum(os.times()[2:4]) - sum(before[2:4])
 
 
 def costs(pool, seeds, names):
     """What explaining and probing add to a run that passes, on scikit-learn's class."""
     target = "sklearn.tree:DecisionTreeClassifier"
-    passing = cpu_seconds("run", target, "--profile", "scikit-learn")
-    failing, probing = cpu_seconds("run", target), cpu_seconds("probe", target)
-    drafting = cpu_seconds("run", target, "--write-known-failures", "known.json")
-    print(f"drafting a list, over a failing run: {drafting / failing:.1f}")
+    commands = [
+        ["run", target, "--profile", "scikit-learn"],
+        ["run", target],
+        ["probe", target],
+        ["run", target, "--write-known-failures", "known.json"],
+    ]
+    # A machine's speed drifts by a tenth, so the commands take turns.
+    rounds = [list(map(cpu_seconds, commands)) for _ in range(5)]
+    passing, failing, probing, drafting = map(statistics.median, zip(*rounds))
+    print(f"drafting a list, over a failing run: {drafting / failing:.2f}")
     print(f"a passing run takes {passing:.1f} s")
     print(f"over that, a failing run: {failing / passing:.2f}; probe: {probing / passing:.2f}")
 
