@@ -132,7 +132,8 @@ def red_test(name):
 
 def main(names):
     missed = 0
-    with multiprocessing.Pool(maxtasksperchild=1) as pool:
+    # A worker that is forked while this process prints would wait for ever on the lock of stdout.
+    with multiprocessing.get_context("spawn").Pool(maxtasksperchild=1) as pool:
         for name, red in pool.imap(red_test, names):
             print(f"{name}: {f'red in {red}' if red else 'NOT NOTICED'}", flush=True)
             missed += not red
