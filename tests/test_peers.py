@@ -59,27 +59,26 @@ GENERATION_FINDS = {
 }
 
 
-@pytest.fixture(scope="module", params=PEERS)
-def report(request):
-    """Pytest runs together the tests that share a target's run."""
-    return run_of(request.param)
-
-
-def test_a_library_passes_with_its_known_failures(report):
+@pytest.mark.parametrize("name", PEERS)
+def test_a_library_passes_with_its_known_failures_and_the_page_says_so(name):
+    """It is one test, since parallel workers would each repeat a run that several tests share."""
+    report = run_of(name)
     assert report.status == 0, text(report)
     assert report.profile == PROFILES[report.hello.name]
     found = {name for trial in report.generated for name in trial.judgement.known}
     assert found >= GENERATION_FINDS.get(report.hello.name, set())
+    assert_the_page_says_what_the_run_shows(report)
+    assert_a_clause_follows_only_if_it_was_checked_and_its_own_checks_pass(report)
 
 
-def test_the_page_says_what_the_run_shows(report):
+def assert_the_page_says_what_the_run_shows(report):
     name, (header, *rows) = report.hello.name, published("clauses")
     assert header[1:] == PEERS
     assert {row[0].split()[0]: row[header.index(name)] for row in rows} == standings(report)
     assert [row for row in published("known") if row[0] == name] == list(known_rows(report))
 
 
-def test_a_clause_follows_only_if_it_was_checked_and_its_own_checks_pass(report):
+def assert_a_clause_follows_only_if_it_was_checked_and_its_own_checks_pass(report):
     followed = {clause for clause, cell in standings(report).items() if cell == "follows"}
     own = (r for r in report.results if r.check.id.startswith(("case/", "invariant/")))
     failed = {r.check.clauses[0] for r in own if r.verdict in ("fail", "known failure")}
